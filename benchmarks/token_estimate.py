@@ -13,7 +13,7 @@ from pathlib import Path
 
 from score import tokens as exact
 
-from tinyjuice.base.tokens import estimate
+from tinyjuice.view.tokens import estimate
 
 TOLERANCE = 0.10
 

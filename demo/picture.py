@@ -4,7 +4,7 @@ from html import escape
 
 from run import run_suite
 
-from tinyjuice.base.tokens import estimate
+from tinyjuice.view.tokens import estimate
 
 GREY, WHITE, RED, ORANGE = "#8b949e", "#e6edf3", "#ff7b72", "#ffa657"
 LINE_PIXELS = 19

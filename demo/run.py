@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tinyjuice.base.tokens import estimate
+from tinyjuice.view.tokens import estimate
 
 SUITE = """\
 import pytest

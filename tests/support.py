@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from tinyjuice.adapters import pipeline
-from tinyjuice.base.call import ToolCall
+from tinyjuice.call import ToolCall
 
 TINYJUICE = str(Path(sys.executable).with_name("tinyjuice"))
 

@@ -1,16 +1,16 @@
 """The library's functions. Import them from `tinyjuice`; every other module is private."""
 
 from tinyjuice import detect, router
-from tinyjuice.base import store
-from tinyjuice.base.job import MlCallback
-from tinyjuice.base.types import (
+from tinyjuice.policies import reads
+from tinyjuice.storage import store
+from tinyjuice.types import (
     CompressInput,
     CompressOptions,
     CompressOutput,
     ContentHint,
     ContentKind,
 )
-from tinyjuice.policies import reads
+from tinyjuice.view.job import MlCallback
 
 __all__ = [
     "CompressInput",

@@ -2,10 +2,10 @@
 
 import re
 
-from tinyjuice.base import shell
-from tinyjuice.base.shell_lexer import Simple
-from tinyjuice.base.text import visible_lines
-from tinyjuice.base.types import ContentHint, ContentKind
+from tinyjuice import shell
+from tinyjuice.shell.lexer import Simple
+from tinyjuice.text import visible_lines
+from tinyjuice.types import ContentHint, ContentKind
 
 
 def _table(**names: str) -> dict[str, ContentKind]:

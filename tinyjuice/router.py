@@ -2,19 +2,20 @@
 
 import shlex
 
-from tinyjuice import compressors, detect, repeats, rules
-from tinyjuice.base import limits, markers, render, shell, store, tokens
-from tinyjuice.base.draft import Draft
-from tinyjuice.base.job import DEFAULT_BUDGET, Job, MlCallback
-from tinyjuice.base.record import Record
-from tinyjuice.base.text import split_lines, visible_lines
-from tinyjuice.base.types import (
+from tinyjuice import compressors, detect, limits, repeats, rules, shell
+from tinyjuice.record import Record
+from tinyjuice.storage import store
+from tinyjuice.text import split_lines, visible_lines
+from tinyjuice.types import (
     CompressInput,
     CompressOptions,
     CompressOutput,
     ContentHint,
     ContentKind,
 )
+from tinyjuice.view import markers, render, tokens
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import DEFAULT_BUDGET, Job, MlCallback
 
 # Who is asked, in order, until one does not decline.
 _COMPRESSORS = {

@@ -7,8 +7,8 @@ from pathlib import Path
 import typer
 from typer.testing import CliRunner
 
-from tinyjuice.base import ledger
 from tinyjuice.cli import savings
+from tinyjuice.storage import ledger
 
 DAY = 24 * 3600
 

@@ -10,8 +10,10 @@ import pytest
 from tests.accounts.books import current, enter, report
 from tests.support import hook
 from tinyjuice import router
-from tinyjuice.base import family, ledger, store, tokens
-from tinyjuice.base.call import ToolCall
+from tinyjuice.call import ToolCall
+from tinyjuice.shell import family
+from tinyjuice.storage import ledger, store
+from tinyjuice.view import tokens
 
 LOG = "".join(f"tests/test_a.py::test_case_{n} PASSED   [ 50%]\n" for n in range(900))
 
@@ -142,7 +144,7 @@ def test_it_is_bounded_and_drops_the_oldest(monkeypatch):
 def test_parallel_hooks_lose_nothing_while_segments_turn_over():
     script = """
 import os
-from tinyjuice.base import ledger
+from tinyjuice.storage import ledger
 ledger._SEGMENT_BYTES = 2000
 for hook in range(32):
     if not os.fork():

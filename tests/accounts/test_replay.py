@@ -11,8 +11,8 @@ from tests.accounts.books import report, run
 from tests.support import cli
 from tinyjuice import entry
 from tinyjuice.adapters import pipeline
-from tinyjuice.base.tokens import estimate
 from tinyjuice.reports import names, replay
+from tinyjuice.view.tokens import estimate
 
 RECORDED = Path(__file__).with_name("transcripts")
 CLAUDE, CODEX = RECORDED / "claude-code", RECORDED / "codex"

@@ -5,7 +5,7 @@ import pytest
 
 from tests.accounts.books import enter, run
 from tests.support import hook
-from tinyjuice.base import ledger, store
+from tinyjuice.storage import ledger, store
 
 COLOUR = {"FORCE_COLOR": "1", "TERM": "xterm"}
 

@@ -6,8 +6,8 @@ import pytest
 
 from tests.accounts.books import DAY, current, enter, enter_retrieval, report, run
 from tests.support import TINYJUICE, hook
-from tinyjuice.base import ledger, store
 from tinyjuice.reports import discover, tally
+from tinyjuice.storage import ledger, store
 
 
 def row(output, label):

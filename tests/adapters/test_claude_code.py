@@ -5,7 +5,7 @@ import pytest
 from tests.adapters.support import LOG, claude_code, original_of, recorded, reply
 from tests.hosts.logs import FAILURE, pytest_log
 from tests.support import cli
-from tinyjuice.base import ledger
+from tinyjuice.storage import ledger
 
 HITS = "\n".join(f"src/billing/invoices/tax.py:{n}:    rate = {n * 7}" for n in range(1, 60))
 

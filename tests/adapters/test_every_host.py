@@ -10,7 +10,7 @@ from tests.adapters.support import LOG, PAYLOADS, original_of, reply
 from tests.hosts.logs import FAILURE
 from tests.support import cli
 from tinyjuice.adapters import hook
-from tinyjuice.base import ledger
+from tinyjuice.storage import ledger
 
 each_host = pytest.mark.parametrize("host", PAYLOADS)
 

@@ -16,11 +16,12 @@ TARGETS = (*_COMMANDS, "command")
 
 def check(target, data):
     # Imported here, so that a fuzzer can instrument them first.
-    from tinyjuice import compressors, policies, rules
-    from tinyjuice.base import family, limits, render, text
-    from tinyjuice.base.call import ToolCall
-    from tinyjuice.base.job import Job
-    from tinyjuice.base.types import ContentHint
+    from tinyjuice import compressors, limits, policies, rules, text
+    from tinyjuice.call import ToolCall
+    from tinyjuice.shell import family
+    from tinyjuice.types import ContentHint
+    from tinyjuice.view import render
+    from tinyjuice.view.job import Job
 
     content = text.from_bytes(data)
     if target == "command":

@@ -16,10 +16,10 @@ import pytest
 
 from tests.core import samples
 from tests.support import TINYJUICE, cli, hook
-from tinyjuice import detect, retrieve
+from tinyjuice import detect, limits, retrieve
 from tinyjuice.adapters import pipeline
-from tinyjuice.base import ledger, limits, store
-from tinyjuice.base.call import ToolCall
+from tinyjuice.call import ToolCall
+from tinyjuice.storage import ledger, store
 
 RUN, _ = samples.pytest_run(random.Random(0), 500)
 

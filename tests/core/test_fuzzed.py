@@ -5,8 +5,8 @@ import random
 import pytest
 
 from tests.core import fuzzing, samples
-from tinyjuice.base.draft import Draft
-from tinyjuice.base.render import render
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.render import render
 
 _LIB = "/home/dev/tools/node_modules/typescript"
 _FILES = (

@@ -12,11 +12,11 @@ from tests.core import samples
 from tests.support import hook
 from tinyjuice import retrieve
 from tinyjuice.adapters import pipeline
-from tinyjuice.base import store
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.draft import Draft, Rank
-from tinyjuice.base.render import render
-from tinyjuice.base.text import split_lines
+from tinyjuice.call import ToolCall
+from tinyjuice.storage import store
+from tinyjuice.text import split_lines
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.render import render
 
 ENCODING = bpe_openai.get_encoding("o200k_base")
 RANGE = re.compile(r"--lines (\d+):(\d+)\]")

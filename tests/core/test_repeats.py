@@ -6,8 +6,9 @@ import pytest
 
 from tests.support import hook
 from tinyjuice import repeats
-from tinyjuice.base import markers, paths
 from tinyjuice.repeats import memory
+from tinyjuice.storage import paths
+from tinyjuice.view import markers
 
 WORDS = "alder birch cedar damson elm fir gorse hazel ivy juniper larch maple".split()  # noqa: SIM905
 LINES = [f"The {a} stands well clear of the {b}." for a in WORDS[:4] for b in WORDS]

@@ -14,10 +14,10 @@ from tinyjuice import (
     ContentKind,
     compress_content,
     detect_only,
+    limits,
     retrieve,
     route,
 )
-from tinyjuice.base import limits
 
 PASSING = "".join(f"tests/test_app.py::test_case_{n} PASSED\n" for n in range(300))
 RUN = f"{PASSING}=== 300 passed in 1.20s ===\n"

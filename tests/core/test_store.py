@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import cli
 from tinyjuice import retrieve
-from tinyjuice.base import paths, store
+from tinyjuice.storage import paths, store
 
 DAY = 24 * 3600
 NUMBERED = "".join(f"line {n}\n" for n in range(1, 21))

@@ -1,7 +1,7 @@
 from tinyjuice import compressors
-from tinyjuice.base import render
-from tinyjuice.base.job import Job
-from tinyjuice.base.text import visible_lines
+from tinyjuice.text import visible_lines
+from tinyjuice.view import render
+from tinyjuice.view.job import Job
 
 
 def draft(name, text, **fields):

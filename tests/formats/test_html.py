@@ -1,7 +1,7 @@
 import pytest
 
 from tests.formats.support import draft, lines_of, view
-from tinyjuice.base import limits
+from tinyjuice import limits
 
 PAGE = """\
 <!DOCTYPE html>

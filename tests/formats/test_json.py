@@ -5,7 +5,8 @@ import pytest
 
 from tests.formats.support import draft, lines_of, view
 from tests.support import hook
-from tinyjuice.base import limits, tokens
+from tinyjuice import limits
+from tinyjuice.view import tokens
 
 
 def jobs(count):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.formats.support import draft, lines_of, view
 from tests.support import hook
-from tinyjuice.base import tokens
+from tinyjuice.view import tokens
 
 PATHS = [
     f"/srv/app/{folder}{name}"
@@ -124,7 +124,7 @@ def test_declines_what_it_would_misread(text, command):
 
 def test_declining_imports_nothing_more():
     script = (
-        "import sys; from tinyjuice.base.job import Job; from tinyjuice.compressors import listing;"
+        "import sys; from tinyjuice.view.job import Job; from tinyjuice.compressors import listing;"
         "assert not listing.compress(Job('', ['tests/a.py::test_x PASSED [ 1%]'] * 99));"
         "print([name for name in sys.modules if '.listing.' in name])"
     )

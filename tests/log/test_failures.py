@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import hook
-from tinyjuice.base import failures
+from tinyjuice.view import failures
 
 
 def view(lines, command, exit_code=1):

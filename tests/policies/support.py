@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tinyjuice import policies
-from tinyjuice.base.call import ToolCall
+from tinyjuice.call import ToolCall
 from tinyjuice.policies import settings
 
 TEST_RUN = "".join(

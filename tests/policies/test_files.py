@@ -10,8 +10,8 @@ import pytest
 from tests.policies.support import LISTING, TEST_RUN, decide, reason, write
 from tests.support import hook
 from tinyjuice import CompressOptions, policies
-from tinyjuice.base import paths, store
 from tinyjuice.policies import schema, settings
+from tinyjuice.storage import paths, store
 
 PROSE = "".join(f"The {n}th paragraph rambles on about nothing much at all.\n" for n in range(90))
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.policies.support import reason
 from tests.policies.test_verdicts import NEITHER, READS, SAFE, UNSAFE
-from tinyjuice.base import shell
+from tinyjuice import shell
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from tests.policies.support import TEST_RUN, decide, write
 from tests.support import hook
-from tinyjuice.base import store
+from tinyjuice.storage import store
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from tests.policies.support import LISTING, TEST_RUN, decide, reason, write
 from tests.support import hook
-from tinyjuice.base import limits
+from tinyjuice import limits
 
 
 def lines(text):

@@ -6,9 +6,9 @@ import pytest
 from tests.rules.helpers import ALL, LINES, OUTPUT, acme, save, with_line
 from tests.support import hook
 from tinyjuice import rules
-from tinyjuice.base.draft import Draft, Rank
-from tinyjuice.base.job import Job
 from tinyjuice.rules import engine, layers, matcher, pretty
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import Job
 
 ERROR = "error: the disk is full"
 

@@ -6,7 +6,7 @@ import sys
 
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import Json, view
-from tinyjuice.base.call import ToolCall
+from tinyjuice.call import ToolCall
 
 HOST = "aider"
 # What a command that `install aider` has wrapped runs.

@@ -12,7 +12,7 @@ import sys
 from tinyjuice.adapters.aider import call_of
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import view
-from tinyjuice.base.text import to_bytes
+from tinyjuice.text import to_bytes
 
 
 def answer(payload: str, flags: Flags) -> None:

@@ -19,8 +19,8 @@ from tinyjuice.adapters.payloads import (
     view,
     view_blocks,
 )
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.text import to_bytes
+from tinyjuice.call import ToolCall
+from tinyjuice.text import to_bytes
 
 HOST = "claude-code"
 RESET_EVENTS = ("SessionStart", "PreCompact")

@@ -10,11 +10,11 @@ import re
 import shlex
 import stat
 
+from tinyjuice import limits, shell
 from tinyjuice.adapters.command import Flags, hook_argv
 from tinyjuice.adapters.payloads import cap_within, read_saved, view
-from tinyjuice.base import limits, shell
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.text import from_bytes, to_bytes
+from tinyjuice.call import ToolCall
+from tinyjuice.text import from_bytes, to_bytes
 
 _OUTPUT = "/proc/self/fd/1"
 # Of a failure the host keeps the first 30,000 characters, and shows the two ends of those.

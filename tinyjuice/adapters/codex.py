@@ -9,8 +9,8 @@ import os
 
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import Json, text_at, tool_call, view
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.text import from_bytes, to_bytes
+from tinyjuice.call import ToolCall
+from tinyjuice.text import from_bytes, to_bytes
 
 HOST = "codex"
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from tinyjuice.base.record import Record
+from tinyjuice.record import Record
 
 BOOTSTRAP = "from tinyjuice.entry import main; main()"
 

@@ -12,7 +12,7 @@ import time
 from tinyjuice.adapters import pipeline
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import Json, js_length, text_at, tool_call
-from tinyjuice.base import files
+from tinyjuice.storage import files
 
 HOST = "gemini"
 TOOLS = {"run_shell_command": "shell", "grep_search": "grep", "glob": "glob"}

@@ -3,8 +3,9 @@
 import json
 import sys
 
+from tinyjuice import limits
 from tinyjuice.adapters.command import Flags, read_flags
-from tinyjuice.base import ledger, limits
+from tinyjuice.storage import ledger
 
 # Each is a module here with `answer(payload, flags)`, which returns the host's reply or None.
 HOSTS = ("claude-code", "codex", "gemini", "opencode", "copilot", "aider")

@@ -4,11 +4,11 @@ import os
 import time
 from typing import Any
 
+from tinyjuice import limits
 from tinyjuice.adapters import pipeline
 from tinyjuice.adapters.command import Flags
-from tinyjuice.base import limits
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.text import from_bytes
+from tinyjuice.call import ToolCall
+from tinyjuice.text import from_bytes
 
 Json = dict[str, Any]
 

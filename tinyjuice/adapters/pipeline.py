@@ -4,11 +4,11 @@ import os
 import re
 import time
 
-from tinyjuice import policies, repeats, router
-from tinyjuice.base import deadline, ledger
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.text import visible_lines
-from tinyjuice.base.types import CompressInput, CompressOutput, ContentHint
+from tinyjuice import deadline, policies, repeats, router
+from tinyjuice.call import ToolCall
+from tinyjuice.storage import ledger
+from tinyjuice.text import visible_lines
+from tinyjuice.types import CompressInput, CompressOutput, ContentHint
 
 
 def process(call: ToolCall) -> CompressOutput:

@@ -1,11 +1,11 @@
 """Runs rules' fixtures: the compressor, then the rule, with no floor, footer or store."""
 
 from tinyjuice import compressors, detect, router
-from tinyjuice.base import render
-from tinyjuice.base.job import Job
-from tinyjuice.base.text import visible_lines
-from tinyjuice.base.types import ContentHint
 from tinyjuice.rules import checks, engine, layers, matcher, schema
+from tinyjuice.text import visible_lines
+from tinyjuice.types import ContentHint
+from tinyjuice.view import render
+from tinyjuice.view.job import Job
 
 
 def job_of(call: schema.Execution) -> Job:

@@ -10,10 +10,10 @@ import typer
 
 from tinyjuice import install as installers
 from tinyjuice.adapters.hook import HOSTS
-from tinyjuice.base import store
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
 from tinyjuice.install import settings
 from tinyjuice.install.host import Edit, Host, Scope, SettingsError, Setup, Status, is_present
+from tinyjuice.storage import store
 
 _HOST_HELP = f"One of {', '.join(HOSTS)}."
 ScopeOption = Annotated[

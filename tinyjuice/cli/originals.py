@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from tinyjuice.base import store
 from tinyjuice.cli import retrieve
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
+from tinyjuice.storage import store
 
 
 def register(app: typer.Typer) -> None:

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 
 import typer
 
-from tinyjuice import policies, rules
-from tinyjuice.base import paths, shell
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.shell_lexer import Pipeline
+from tinyjuice import policies, rules, shell
+from tinyjuice.call import ToolCall
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
 from tinyjuice.policies import reads, settings
+from tinyjuice.shell.lexer import Pipeline
+from tinyjuice.storage import paths
 
 _STARTER = """\
 # tinyjuice's policy. Remove a line's `#` to use it; the values shown are the defaults.

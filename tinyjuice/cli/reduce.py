@@ -9,9 +9,9 @@ import typer
 
 from tinyjuice import policies, rules
 from tinyjuice.adapters import generic, pipeline
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.types import CompressOutput, ContentKind
+from tinyjuice.call import ToolCall
 from tinyjuice.cli.common import Format, FormatOption, emit, read_input, refuse
+from tinyjuice.types import CompressOutput, ContentKind
 
 
 def register(app: typer.Typer) -> None:

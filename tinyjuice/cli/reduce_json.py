@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from tinyjuice.base.text import to_bytes
 from tinyjuice.cli import reduction_flags as flags
 from tinyjuice.cli.common import read_input, refuse
+from tinyjuice.text import to_bytes
 
 
 def reduce_json(

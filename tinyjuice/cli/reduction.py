@@ -11,13 +11,13 @@ from pydantic import ConfigDict, Field
 
 from tinyjuice import detect, policies, router
 from tinyjuice.adapters import pipeline
-from tinyjuice.base import ledger, store
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.job import Job
-from tinyjuice.base.text import strip_colour
-from tinyjuice.base.types import CompressOutput, ContentKind
+from tinyjuice.call import ToolCall
 from tinyjuice.cli.fixtures import job_of
 from tinyjuice.rules import engine, layers, matcher, readings, schema
+from tinyjuice.storage import ledger, store
+from tinyjuice.text import strip_colour
+from tinyjuice.types import CompressOutput, ContentKind
+from tinyjuice.view.job import Job
 
 
 class Options(schema.Model):

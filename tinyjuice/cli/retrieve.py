@@ -5,8 +5,8 @@ import os
 import re
 import sys
 
-from tinyjuice.base import store
-from tinyjuice.base.text import split_lines, strip_colour, to_bytes
+from tinyjuice.storage import store
+from tinyjuice.text import split_lines, strip_colour, to_bytes
 
 
 def _line_range(value: str) -> tuple[int, int | None]:

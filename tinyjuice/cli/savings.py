@@ -16,9 +16,9 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from tinyjuice.base import ledger, store
 from tinyjuice.cli.common import Format, FormatOption, emit, refuse
 from tinyjuice.reports import chart, discover, show, stats, tally
+from tinyjuice.storage import ledger, store
 
 _SECONDS = {"h": 3600, "d": 24 * 3600, "w": 7 * 24 * 3600}
 _FINDINGS_SHOWN = 10

@@ -7,10 +7,10 @@ from typing import Annotated, TextIO
 
 import typer
 
-from tinyjuice.base import limits
-from tinyjuice.base.text import from_bytes, to_bytes
+from tinyjuice import limits
 from tinyjuice.cli import reduction_flags as flags
 from tinyjuice.cli.common import Format, FormatOption, refuse
+from tinyjuice.text import from_bytes, to_bytes
 
 # What a shell reports for a command that wrote to a closed pipe.
 _CLOSED_PIPE_STATUS = 141

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import Protocol
 
-from tinyjuice.base.draft import Draft
-from tinyjuice.base.job import Job
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import Job
 
 
 class Compressor(Protocol):

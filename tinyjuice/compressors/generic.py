@@ -1,8 +1,8 @@
 """The safety net for command output that nothing else understands: both ends, and failures."""
 
-from tinyjuice.base import failures, tokens
-from tinyjuice.base.draft import Draft
-from tinyjuice.base.job import Job
+from tinyjuice.view import failures, tokens
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import Job
 
 # Cutting blind loses facts, so it waits until an output is well past the budget.
 _PATIENCE = 2

@@ -4,8 +4,8 @@ import os
 import re
 from itertools import groupby
 
-from tinyjuice.base.draft import Draft, Rank
-from tinyjuice.base.job import Job
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import Job
 
 _HASH_CHARS = 10
 _MIN_COMMITS = 3

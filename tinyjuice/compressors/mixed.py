@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from tinyjuice import compressors
-from tinyjuice.base import render, shell
-from tinyjuice.base.draft import Draft, Rank
-from tinyjuice.base.job import Job
+from tinyjuice import compressors, shell
 from tinyjuice.detect import is_search
+from tinyjuice.view import render
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import Job
 
 # A shorter stretch cannot save what its markers cost.
 _MIN_STRETCH_CHARS = 200

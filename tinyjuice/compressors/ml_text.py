@@ -6,10 +6,10 @@ import queue
 import threading
 from collections.abc import Awaitable
 
-from tinyjuice.base import limits
-from tinyjuice.base.draft import Draft
-from tinyjuice.base.job import Job, MlCallback
-from tinyjuice.base.text import split_lines
+from tinyjuice import limits
+from tinyjuice.text import split_lines
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import Job, MlCallback
 
 
 def compress_with(callback: MlCallback, job: Job) -> Draft | None:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Node
 from tree_sitter_language_pack import get_parser
 
-from tinyjuice.base.record import Record
 from tinyjuice.install.host import SettingsError
+from tinyjuice.record import Record
 
 _KEYS = ("test-cmd", "lint-cmd")
 _CONTAINERS = (

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from tinyjuice.adapters.command import hook_argv
-from tinyjuice.base.text import from_bytes
+from tinyjuice.text import from_bytes
 
 _NO_INTERPRETER = "cannot tell which Python runs {}"
 _CHECK_SECONDS = 60

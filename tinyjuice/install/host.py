@@ -7,8 +7,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, Protocol
 
-from tinyjuice.base import paths
-from tinyjuice.base.record import Record
+from tinyjuice.record import Record
+from tinyjuice.storage import paths
 
 Json = dict[str, Any]
 

@@ -6,7 +6,6 @@ import re
 from pathlib import Path
 
 from tinyjuice.adapters.opencode import TOOLS
-from tinyjuice.base import paths
 from tinyjuice.install import commands, neighbours, settings
 from tinyjuice.install.host import (
     Edit,
@@ -18,6 +17,7 @@ from tinyjuice.install.host import (
     Setup,
     project_root,
 )
+from tinyjuice.storage import paths
 
 NAME = PROGRAM = "opencode"
 SCOPES = (Scope.USER,)

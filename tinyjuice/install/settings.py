@@ -7,9 +7,9 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from tinyjuice.base import files, paths
-from tinyjuice.base.record import Record
 from tinyjuice.install.host import Edit, Scope, SettingsError
+from tinyjuice.record import Record
+from tinyjuice.storage import files, paths
 
 _BOM = "\ufeff"
 

@@ -1,17 +1,17 @@
 """Decides, for one tool call, whether its output stays raw and how it may be compressed."""
 
-from tinyjuice.base import shell
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.record import Record
-from tinyjuice.base.types import CompressOptions, ContentKind
+from tinyjuice import shell
+from tinyjuice.call import ToolCall
 from tinyjuice.policies import reads, secret_printers, settings
 from tinyjuice.policies.settings import Settings
 from tinyjuice.policies.words import lists_paths
+from tinyjuice.record import Record
 from tinyjuice.router import Plan
+from tinyjuice.types import CompressOptions, ContentKind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyjuice.base.job import MlCallback
+    from tinyjuice.view.job import MlCallback
 
 _FILE_TEXT = (reads.FILE_READ, reads.EDIT_ECHO, reads.RETRIEVAL)
 

@@ -2,10 +2,10 @@
 
 import re
 
-from tinyjuice.base import shell
-from tinyjuice.base.shell_lexer import Pipeline, Simple, parse
+from tinyjuice import shell
 from tinyjuice.policies.reach import is_fd_run
 from tinyjuice.policies.words import FIND_RUNS, is_lister, is_script, program_of, split_options
+from tinyjuice.shell.lexer import Pipeline, Simple, parse
 
 SAFE = "safe-inventory"
 UNSAFE = "unsafe-inventory-pipeline"

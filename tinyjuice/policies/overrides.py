@@ -2,11 +2,11 @@
 
 import os
 
-from tinyjuice.base import shell
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.shell_lexer import Simple
+from tinyjuice import shell
+from tinyjuice.call import ToolCall
 from tinyjuice.policies import reach
 from tinyjuice.policies.settings import Override
+from tinyjuice.shell.lexer import Simple
 
 _TOOL_ALIASES = {"bash": "shell", "exec": "shell"}
 

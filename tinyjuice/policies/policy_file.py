@@ -3,8 +3,8 @@
 import json
 import os
 
-from tinyjuice.base import files, paths
-from tinyjuice.base.version import VERSION
+from tinyjuice.storage import files, paths
+from tinyjuice.version import VERSION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
-from tinyjuice.base import shell
-from tinyjuice.base.record import Record
-from tinyjuice.base.shell_lexer import Pipeline, Simple
+from tinyjuice import shell
 from tinyjuice.policies.words import FIND_RUNS, heredocs, is_silenced, name_of, program_of
+from tinyjuice.record import Record
+from tinyjuice.shell.lexer import Pipeline, Simple
 
 # Stands for the files that `xargs` and its kin add to a command.
 ANY_FILE = "{}"

@@ -1,9 +1,9 @@
 """Which files one command prints. Each program's quirks are here and nowhere else."""
 
-from tinyjuice.base import shell
-from tinyjuice.base.shell_lexer import Simple
+from tinyjuice import shell
 from tinyjuice.policies.reach import ANY_FILE
 from tinyjuice.policies.words import heredocs, input_files, program_of, split_options
+from tinyjuice.shell.lexer import Simple
 
 # Programs that print the files they are given, with the short and long options that take a value.
 # An option missing here has its value taken for a file, which errs towards raw.

@@ -2,9 +2,9 @@
 
 from os.path import splitext
 
-from tinyjuice.base.shell_lexer import Pipeline, Simple
 from tinyjuice.policies import reach, readers
 from tinyjuice.policies.words import heredocs, input_files, is_silenced, program_of
+from tinyjuice.shell.lexer import Pipeline, Simple
 
 RETRIEVAL = "retrieval"
 OWN_OUTPUT = "own-output"

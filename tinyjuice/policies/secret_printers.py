@@ -1,8 +1,8 @@
 """Commands whose job is to print secrets. By default their output is never stored."""
 
-from tinyjuice.base.shell_lexer import Simple
 from tinyjuice.policies import reach, readers
 from tinyjuice.policies.words import input_files, is_script, is_silenced, program_of
+from tinyjuice.shell.lexer import Simple
 
 _KUBECTL = "get secret, get secrets, create token, config view, whoami -t"
 # For each program, the sets of words that make it print one, in any order.

@@ -2,10 +2,10 @@
 
 import os
 
-from tinyjuice.base import paths
-from tinyjuice.base.job import DEFAULT_BUDGET
-from tinyjuice.base.record import Record
-from tinyjuice.base.types import CompressOptions
+from tinyjuice.record import Record
+from tinyjuice.storage import paths
+from tinyjuice.types import CompressOptions
+from tinyjuice.view.job import DEFAULT_BUDGET
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import Any
 
 import bashlex
 
-from tinyjuice.base.deadline import DeadlineError
-from tinyjuice.base.shell_lexer import parse
+from tinyjuice.deadline import DeadlineError
+from tinyjuice.shell.lexer import parse
 
 _PLAIN_KINDS = frozenset(
     ("list", "operator", "pipeline", "pipe", "command", "assignment", "redirect", "word")

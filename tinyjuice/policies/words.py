@@ -1,7 +1,7 @@
 """What one simple command's words and redirects say."""
 
-from tinyjuice.base import shell
-from tinyjuice.base.shell_lexer import Pipeline, Simple
+from tinyjuice import shell
+from tinyjuice.shell.lexer import Pipeline, Simple
 
 FIND_RUNS = frozenset(("-exec", "-execdir", "-ok", "-okdir"))
 

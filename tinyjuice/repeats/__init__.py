@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from tinyjuice.base import markers, tokens
-from tinyjuice.base.draft import Draft, Rank
-from tinyjuice.base.job import Job
-from tinyjuice.base.render import View, render
 from tinyjuice.repeats import gutters, runs
 from tinyjuice.repeats.memory import MAX_LINES, Memory, StoredMemory, forget
+from tinyjuice.view import markers, tokens
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import Job
+from tinyjuice.view.render import View, render
 
 __all__ = ["Memory", "StoredMemory", "forget", "refer_back", "seen_lines"]
 
@@ -61,7 +61,7 @@ def _is_within_budget(draft: Draft) -> bool:
 
 def _between_failures(draft: Draft, shown: list[int], is_source: bool) -> Iterator[list[int]]:
     """The inside of a run, split at the failures and totals that are always shown again."""
-    from tinyjuice.base import failures
+    from tinyjuice.view import failures
 
     by_text = draft.compressor not in _WITHOUT_FAILURES
     # Source code mentions errors all the time.

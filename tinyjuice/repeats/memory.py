@@ -12,8 +12,8 @@ import zlib
 from array import array
 from collections.abc import Iterable
 
-from tinyjuice.base import files, paths
 from tinyjuice.repeats import gutters
+from tinyjuice.storage import files, paths
 
 # Hosts also drop old tool results without telling hooks, so only recent ones are trusted.
 MAX_AGE_SECONDS = 30 * 60

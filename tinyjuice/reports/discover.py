@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tinyjuice.base import family, ledger
-from tinyjuice.base.ledger import Entry
 from tinyjuice.reports import tally
 from tinyjuice.reports.tally import Posting
+from tinyjuice.shell import family
+from tinyjuice.storage import ledger
+from tinyjuice.storage.ledger import Entry
 
 _FALLBACK = "generic/fallback"
 _NOT_UNDERSTOOD = ("none", "generic")

@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from tinyjuice import router
+from tinyjuice import deadline, limits, router
 from tinyjuice.adapters import pipeline
 from tinyjuice.adapters.command import Flags
-from tinyjuice.base import deadline, family, limits, markers, tokens
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.text import to_bytes
-from tinyjuice.base.types import CompressOutput
+from tinyjuice.call import ToolCall
 from tinyjuice.repeats import memory
 from tinyjuice.reports.names import Tracker, Use
 from tinyjuice.reports.tally import Tally
 from tinyjuice.reports.transcripts import claude_code, codex
 from tinyjuice.reports.transcripts.events import Called, Compacted, Event, Heard, Obstacle, Returned
+from tinyjuice.shell import family
+from tinyjuice.text import to_bytes
+from tinyjuice.types import CompressOutput
+from tinyjuice.view import markers, tokens
 
 _HOSTS = (claude_code, codex)
 _MAX_RECORD_BYTES = limits.MAX_INPUT_BYTES

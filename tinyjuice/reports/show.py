@@ -3,10 +3,10 @@
 import time
 from collections.abc import Iterator
 
-from tinyjuice.base import ledger, store
-from tinyjuice.base.ledger import Entry
-from tinyjuice.base.text import printable, visible_lines
 from tinyjuice.reports import chart
+from tinyjuice.storage import ledger, store
+from tinyjuice.storage.ledger import Entry
+from tinyjuice.text import printable, visible_lines
 
 _DIM, _RESET = "\x1b[2m", "\x1b[0m"
 _REWRITTEN_AS = {

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from rich.console import Console
 from rich.text import Text
 
-from tinyjuice.base.ledger import Entry
 from tinyjuice.reports import chart, tally
 from tinyjuice.reports.tally import Posting, Tally
+from tinyjuice.storage.ledger import Entry
 
 
 def _day(entry: Entry) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 
-from tinyjuice.base.ledger import Entry
+from tinyjuice.storage.ledger import Entry
 
 NO_VIEW = "(view not in the ledger)"
 

@@ -1,7 +1,7 @@
 """Rules say what is noise in one command's output."""
 
-from tinyjuice.base.draft import Draft
-from tinyjuice.base.job import Job
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import Job
 
 
 def apply(

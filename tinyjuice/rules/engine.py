@@ -5,14 +5,14 @@ from enum import Enum
 from itertools import pairwise, takewhile
 
 from tinyjuice import compressors
-from tinyjuice.base import failures, markers
-from tinyjuice.base.draft import Draft, Rank
-from tinyjuice.base.job import Job
-from tinyjuice.base.text import printable
 from tinyjuice.rules import trust
 from tinyjuice.rules.layers import Entry, Rule
 from tinyjuice.rules.matcher import Choice
 from tinyjuice.rules.patterns import Scanner
+from tinyjuice.text import printable
+from tinyjuice.view import failures, markers
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import Job
 
 _NAME = "rule"
 # How many indented lines on each side of a failure are taken to belong to it.

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from tinyjuice.base import files, paths
-from tinyjuice.base.record import Record
+from tinyjuice.record import Record
+from tinyjuice.storage import files, paths
 
 BUILT_IN, USER, PROJECT = "builtin", "user", "project"
 FALLBACK = "generic/fallback"

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from tinyjuice.base import shell
-from tinyjuice.base.record import Record
-from tinyjuice.base.shell_lexer import Simple
+from tinyjuice import shell
+from tinyjuice.record import Record
 from tinyjuice.rules import readings
 from tinyjuice.rules.layers import FALLBACK, Entry
 from tinyjuice.rules.readings import Reading
+from tinyjuice.shell.lexer import Simple
 
 # Hosts' names for one tool. A rule that lists any of them gets all.
 SHELL_TOOLS = ("exec", "shell", "bash", "Bash")

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from tinyjuice.base import limits
+from tinyjuice import limits
 
 if TYPE_CHECKING:
     import regex

@@ -3,7 +3,7 @@
 import json
 import re
 
-from tinyjuice.base import limits
+from tinyjuice import limits
 
 _TOKEN = r'"(?:[^"\\]++|\\.)*+"|\{\s*\}|\[\s*\]|[{}\[\],:]|[^\s{}\[\],:"]+'
 

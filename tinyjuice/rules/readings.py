@@ -2,9 +2,9 @@
 
 import shlex
 
-from tinyjuice.base import shell
-from tinyjuice.base.record import Record
-from tinyjuice.base.shell_lexer import Pipeline, Simple, parse
+from tinyjuice import shell
+from tinyjuice.record import Record
+from tinyjuice.shell.lexer import Pipeline, Simple, parse
 
 _TESTS = ("test", "[", "[[")
 # They pass on a program's lines without choosing among them by content.

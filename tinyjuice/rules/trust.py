@@ -5,8 +5,8 @@ Format 1 is the folder `trust/v1`, with one file per rule folder that holds its 
 
 import os
 
-from tinyjuice.base import files, paths
 from tinyjuice.rules import layers
+from tinyjuice.storage import files, paths
 
 
 def _record(folder: layers.Folder) -> str:

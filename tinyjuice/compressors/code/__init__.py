@@ -2,10 +2,10 @@
 
 import re
 
-from tinyjuice.base import limits
-from tinyjuice.base.draft import Draft, Rank
-from tinyjuice.base.job import Job
+from tinyjuice import limits
 from tinyjuice.compressors.code import braces, languages
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import Job
 
 _MARKER = re.compile(r"\b(?:TODO|FIXME|XXX|HACK|panic|unsafe|[Ee]rror)\b|[a-z]Error\b")
 # Larger or minified source is generated, and can take a parser many seconds.

@@ -2,7 +2,7 @@
 
 import re
 
-from tinyjuice.base import limits
+from tinyjuice import limits
 
 _TOKEN = re.compile(
     r"""[{}]|//|(?<!\S)\#\s|/\*|\*/|\"\"\"|`|"(?:[^"\\]|\\.){0,500}+"|'(?:[^'\\]|\\.){0,80}+'"""

@@ -2,7 +2,7 @@
 
 import re
 
-from tinyjuice.base.types import ContentHint
+from tinyjuice.types import ContentHint
 
 # Extensions, and the ends of MIME types.
 _NAMES = {

@@ -4,12 +4,12 @@ import os
 import re
 from itertools import pairwise
 
-from tinyjuice.base import markers
-from tinyjuice.base.draft import Clip, Draft, Rank
-from tinyjuice.base.job import Job
 from tinyjuice.compressors import git
 from tinyjuice.compressors.diff import generated, patch
 from tinyjuice.compressors.diff.patch import FilePatch, Hunk
+from tinyjuice.view import markers
+from tinyjuice.view.draft import Clip, Draft, Rank
+from tinyjuice.view.job import Job
 
 # Context that stays beside each change: little of git's default three lines, more if asked for.
 _CONTEXT, _WIDE_CONTEXT = 1, 3

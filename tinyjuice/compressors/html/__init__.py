@@ -1,10 +1,11 @@
 """A web page as readable text: title, headings, prose, lists, tables and code blocks."""
 
-from tinyjuice.base import failures, limits
-from tinyjuice.base.draft import Draft, Rank
-from tinyjuice.base.job import Job
+from tinyjuice import limits
 from tinyjuice.compressors.html import source
 from tinyjuice.compressors.html.reader import Line, read
+from tinyjuice.view import failures
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import Job
 
 # With less text than this, what matters in a page is its markup or its scripts.
 _MIN_TEXT_CHARS = 40

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from tinyjuice.base.draft import Rank
 from tinyjuice.compressors.html.source import BLOCKS, names
+from tinyjuice.view.draft import Rank
 
 _UNSEEN = names("script style noscript template svg nav title iframe canvas datalist")
 _CHROME_ROLES = names("navigation search banner contentinfo menubar")

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from tinyjuice.base import limits
+from tinyjuice import limits
 
 
 def names(text: str) -> frozenset[str]:

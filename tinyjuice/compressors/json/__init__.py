@@ -3,14 +3,15 @@
 import re
 from itertools import islice
 
-from tinyjuice.base import failures, limits, tokens
-from tinyjuice.base.draft import Draft, Rank
-from tinyjuice.base.job import Job
-from tinyjuice.base.text import strip_colour
+from tinyjuice import limits
 from tinyjuice.compressors.json import links, sampling, values
 from tinyjuice.compressors.json.outline import Outline
 from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.values import Object, Value
+from tinyjuice.text import strip_colour
+from tinyjuice.view import failures, tokens
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import Job
 
 _LEVEL_KEYS = frozenset(("level", "levelname", "lvl", "severity", "log.level", "@level", "@l"))
 _MESSAGE_KEYS = frozenset(("message", "msg", "event", "@message", "@m", "@mt"))

@@ -1,7 +1,7 @@
 """The links to itself that GitHub's API puts in every object: half of a reply, and seldom read."""
 
-from tinyjuice.base.draft import Draft, Rank
 from tinyjuice.compressors.json.values import Object, Value, inline, key_text
+from tinyjuice.view.draft import Draft, Rank
 
 _NOISE_KEYS = frozenset(("node_id", "avatar_url", "gravatar_id", "_links"))
 # With fewer, they were probably asked for by name.

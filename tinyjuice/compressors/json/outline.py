@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from tinyjuice.base import limits
-from tinyjuice.base.draft import Rank
+from tinyjuice import limits
 from tinyjuice.compressors.json import sampling, values
 from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.table import Table, tabulate
 from tinyjuice.compressors.json.values import Object, Span, Value, inline, key_text
+from tinyjuice.view.draft import Rank
 
 _INLINE_CHARS = 100
 # Long runs are broken into lines of about this length, which the renderer can cut between.

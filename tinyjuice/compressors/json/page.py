@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from tinyjuice.base import limits
-from tinyjuice.base.draft import Clip, Draft, Rank
+from tinyjuice import limits
 from tinyjuice.compressors.json.values import Span
+from tinyjuice.view.draft import Clip, Draft, Rank
 
 
 class Page:

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from tinyjuice.base import failures, tokens
-from tinyjuice.base.draft import Clip, Rank
 from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.table import Table
+from tinyjuice.view import failures, tokens
+from tinyjuice.view.draft import Clip, Rank
 
 # What is left once rows are sampled is all distinct, so cutting it waits this much longer.
 PATIENCE = 2

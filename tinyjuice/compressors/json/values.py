@@ -4,7 +4,7 @@ import json
 import re
 from typing import TypeAlias
 
-from tinyjuice.base import limits
+from tinyjuice import limits
 
 Span: TypeAlias = tuple[int, int] | None
 # A number is the bytes that spell it.

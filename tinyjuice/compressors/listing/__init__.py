@@ -1,7 +1,7 @@
 """File listings. All plain text is offered here first, so the test for one is only string calls."""
 
-from tinyjuice.base.draft import Draft
-from tinyjuice.base.job import Job
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import Job
 
 _MIN_LINES = 8
 _SAMPLE_LINES = 64

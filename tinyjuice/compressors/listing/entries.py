@@ -2,7 +2,7 @@
 
 import re
 
-from tinyjuice.base.job import Job
+from tinyjuice.view.job import Job
 
 # The line's index, its folder with a closing slash (or ""), and its name ("" in a folder's title).
 Entry = tuple[int, str, str]

@@ -1,9 +1,9 @@
 """Names in rows, a row for each folder, under the prefix that the folders share."""
 
-from tinyjuice.base.draft import Draft, Rank
-from tinyjuice.base.job import Job
 from tinyjuice.compressors.listing import entries, rows
 from tinyjuice.compressors.listing.entries import Entry
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import Job
 
 
 def compress(job: Job) -> Draft | None:

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 
-from tinyjuice.base.draft import Draft, Rank
-from tinyjuice.base.job import Job
 from tinyjuice.compressors.listing import entries
 from tinyjuice.compressors.listing.entries import Entry, quoted
 from tinyjuice.compressors.listing.rows import size_and_cap
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import Job
 
 _ROW = re.compile(
     r"(?P<mode>[-dlps][-rwxsStT]{9}[@+.]?) +(?P<links>\d+) +(?P<owner>\S+(?: +\S+)?) +"

@@ -4,12 +4,12 @@ import heapq
 from collections import Counter
 from itertools import groupby, pairwise
 
-from tinyjuice.base import markers, tokens
-from tinyjuice.base.draft import Draft, Rank
-from tinyjuice.base.job import Job
 from tinyjuice.compressors.listing import rows, tree
 from tinyjuice.compressors.listing.entries import Entry, extension
 from tinyjuice.compressors.listing.tree import Folder
+from tinyjuice.view import markers, tokens
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import Job
 
 _GAP_TOKENS = 26
 # Short enough that the renderer never has to clip a row.

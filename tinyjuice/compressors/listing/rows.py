@@ -2,10 +2,11 @@
 
 import os
 
-from tinyjuice.base import limits, tokens
-from tinyjuice.base.draft import Draft
-from tinyjuice.base.job import Job
+from tinyjuice import limits
 from tinyjuice.compressors.listing.entries import quoted
+from tinyjuice.view import tokens
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import Job
 
 
 def size_and_cap(draft: Draft, job: Job) -> tuple[int, int]:

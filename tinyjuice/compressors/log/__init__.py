@@ -4,10 +4,10 @@ Each pass claims the lines whose layout it knows and leaves the rest alone. A pa
 when a cheap test finds its marks, because compiling its patterns costs more than running them.
 """
 
-from tinyjuice.base.draft import Draft
-from tinyjuice.base.job import Job
 from tinyjuice.compressors.log import passing, ranking, tidy
 from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import Job
 
 # Below this share of known lines, text is something else that quotes a log.
 _MIN_KNOWN_SHARE = 0.15

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from tinyjuice.base import failures, markers
-from tinyjuice.base.job import Job
 from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.view import failures, markers
+from tinyjuice.view.job import Job
 
 OTHER_STEPS = markers.uncounted("other steps")
 

@@ -8,10 +8,10 @@ import re
 from bisect import bisect_left, bisect_right
 from typing import TypeVar
 
-from tinyjuice.base import failures, markers, tokens
-from tinyjuice.base.draft import Rank
 from tinyjuice.compressors.log.ci import OTHER_STEPS, Run, Step
 from tinyjuice.compressors.log.sheet import MORE_FAILURES, Sheet, kind_of
+from tinyjuice.view import failures, markers, tokens
+from tinyjuice.view.draft import Rank
 
 _ESSENTIAL, _VERDICT, _REPORT, _LOGGED, _MENTION, _FILLER = 200, 100, 85, 55, 45, 20
 # Lines worth less than this only fill a view that would otherwise be short.

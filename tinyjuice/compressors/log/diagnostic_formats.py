@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from tinyjuice.base.draft import Rank
 from tinyjuice.compressors.log.sheet import Sheet, indent_of, is_library, is_underline
+from tinyjuice.view.draft import Rank
 
 _PLACE_FIRST = re.compile(
     r"(?P<tag>\s{0,8}|\[(?:ERROR|WARN\w*)\] |[ew]: |ERROR: )"

@@ -2,11 +2,11 @@
 
 import re
 
-from tinyjuice.base import markers
-from tinyjuice.base.draft import Rank
 from tinyjuice.compressors.log import diagnostic_formats
 from tinyjuice.compressors.log.diagnostic_formats import Diagnostic
 from tinyjuice.compressors.log.sheet import ALSO, DETAILS, Sheet
+from tinyjuice.view import markers
+from tinyjuice.view.draft import Rank
 
 _PARTICULARS = re.compile(r"""‘[^’]*’|'[^']*'|"[^"]*"|`[^`]*`|(?<![A-Za-z\d])\d+""")
 _WHOLE_ERRORS = 20

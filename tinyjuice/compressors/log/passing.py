@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 
-from tinyjuice.base import failures, shell
+from tinyjuice import shell
 from tinyjuice.compressors.log.sheet import Sheet, indent_of
 from tinyjuice.detect import is_search
+from tinyjuice.view import failures
 
 _PASSED = "passing tests"
 _PACKAGES = "passing packages"

@@ -2,9 +2,9 @@
 
 import re
 
-from tinyjuice.base import failures, markers
-from tinyjuice.base.draft import Rank
 from tinyjuice.compressors.log.sheet import BUILD, FETCH, INSTALL, SET_UP, Sheet
+from tinyjuice.view import failures, markers
+from tinyjuice.view.draft import Rank
 
 # One such line is as likely a sentence.
 _MIN_LINES = 4

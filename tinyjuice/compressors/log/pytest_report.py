@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from tinyjuice.base import failures, markers
-from tinyjuice.base.draft import Rank
 from tinyjuice.compressors.log.sheet import ALSO, DETAILS, SOURCE, Sheet, is_library, is_underline
+from tinyjuice.view import failures, markers
+from tinyjuice.view.draft import Rank
 
 _HEADER_LIST = (
     "platform |cachedir: |rootdir: |configfile: |testpaths: |plugins: |hypothesis profile "

@@ -1,8 +1,8 @@
 """What goes last when a log must be cut: totals, failures, and what stands next to them."""
 
-from tinyjuice.base import failures
-from tinyjuice.base.draft import Rank
 from tinyjuice.compressors.log.sheet import ROUTINE, Sheet, kind_of
+from tinyjuice.view import failures
+from tinyjuice.view.draft import Rank
 
 _CLOSING_TOTALS = 6
 _LINES_AFTER = 14

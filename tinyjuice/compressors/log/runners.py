@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from tinyjuice.base.draft import Rank
 from tinyjuice.compressors.log.sheet import DETAILS, Sheet, indent_of, is_library
+from tinyjuice.view.draft import Rank
 
 _GO_MESSAGE = re.compile(r"\s+(\w+_test\.go:\d+):")
 _GO_TEST = ("--- FAIL", "--- PASS", "=== RUN", "=== NAME", "=== CONT")

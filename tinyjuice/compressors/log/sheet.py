@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from tinyjuice.base import failures, markers, tokens
-from tinyjuice.base.draft import Clip, Draft, Rank
-from tinyjuice.base.job import Job
+from tinyjuice.view import failures, markers, tokens
+from tinyjuice.view.draft import Clip, Draft, Rank
+from tinyjuice.view.job import Job
 
 # Patterns see no more of a line than this much of its start and of its end.
 _SEEN_CHARS = 1_000

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from tinyjuice.base import failures
-from tinyjuice.base.draft import Rank
 from tinyjuice.compressors.log.sheet import SIMILAR, Sheet
+from tinyjuice.view import failures
+from tinyjuice.view.draft import Rank
 
 _OPENING_CHARS = 100
 _MIN_RECORD_SHARE = 0.3

@@ -1,8 +1,8 @@
 """Decoration and repetition, in output of any layout."""
 
-from tinyjuice.base import markers
-from tinyjuice.base.draft import Draft, Rank
 from tinyjuice.compressors.log.sheet import SOURCE, Sheet, is_underline
+from tinyjuice.view import markers
+from tinyjuice.view.draft import Draft, Rank
 
 _RULE_CHARS = "=-_*#~─━═⎯┈!"
 _BORDER_CHARS = f"{_RULE_CHARS}+|:│┌┬┐├┼┤└┴┘╭╮╰╯ "

@@ -2,9 +2,9 @@
 
 import re
 
-from tinyjuice.base.draft import Rank
-from tinyjuice.base.record import Record
 from tinyjuice.compressors.log.sheet import Sheet, indent_of, is_library, is_underline
+from tinyjuice.record import Record
+from tinyjuice.view.draft import Rank
 
 _PYTHON = re.compile(r'\s*File "[^"]+", line \d+')
 # JavaScript, the JVM and .NET; Ruby; vitest; PHP, gdb and the sanitizers.

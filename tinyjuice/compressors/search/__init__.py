@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 
-from tinyjuice.base import shell, tokens
-from tinyjuice.base.draft import Clip, Draft, Rank
-from tinyjuice.base.job import Job
+from tinyjuice import shell
 from tinyjuice.compressors.search import hits as reader
 from tinyjuice.compressors.search import query
 from tinyjuice.compressors.search.hits import Hit
+from tinyjuice.view import tokens
+from tinyjuice.view.draft import Clip, Draft, Rank
+from tinyjuice.view.job import Job
 
 # No one wrote a longer line by hand: it is minified or data, and only the match in it matters.
 _LONG_LINE_CHARS = 700

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from tinyjuice.base import shell
-from tinyjuice.base.job import Job
+from tinyjuice import shell
 from tinyjuice.detect import is_search
+from tinyjuice.view.job import Job
 
 _TAKE_A_VALUE = frozenset(
     ("-A", "-B", "-C", "-m", "-g", "-t", "-T", "-f", "-j", "-M", "--glob", "--type", "--sort")

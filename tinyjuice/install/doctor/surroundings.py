@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 
 from tinyjuice import policies
-from tinyjuice.base import files, ledger, store
 from tinyjuice.install.host import Finding, Status
 from tinyjuice.policies import settings
 from tinyjuice.reports import discover
 from tinyjuice.rules import checks, layers
+from tinyjuice.storage import files, ledger, store
 
 _TOP_SUGGESTIONS = 3
 _VERIFY = "correct the file, and check it with `tinyjuice verify`"

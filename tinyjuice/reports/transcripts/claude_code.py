@@ -9,8 +9,8 @@ from tinyjuice.adapters import claude_code as adapter
 from tinyjuice.adapters import claude_code_exit as trap
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import Json, read_saved, text_at, tool_call
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.limits import LimitError
+from tinyjuice.call import ToolCall
+from tinyjuice.limits import LimitError
 from tinyjuice.reports.transcripts.events import (
     Called,
     Compacted,

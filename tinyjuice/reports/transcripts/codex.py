@@ -9,8 +9,7 @@ from pathlib import Path
 from tinyjuice.adapters import codex as adapter
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import Json, text_at, tool_call
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.text import to_bytes
+from tinyjuice.call import ToolCall
 from tinyjuice.install.codex import home
 from tinyjuice.reports.transcripts.events import (
     Called,
@@ -22,6 +21,7 @@ from tinyjuice.reports.transcripts.events import (
     texts_of,
     typed_in,
 )
+from tinyjuice.text import to_bytes
 
 _SCRIPT = "code-mode"
 _EARLIER_SHELLS = ("shell", "shell_command")

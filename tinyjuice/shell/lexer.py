@@ -5,8 +5,8 @@ hold, which is all that policies and rules ask. A parser library would cost more
 whole hook may take.
 """
 
-from tinyjuice.base.record import Record
-from tinyjuice.base.shell_words import ShellSyntaxError, WordReader
+from tinyjuice.record import Record
+from tinyjuice.shell.words import ShellSyntaxError, WordReader
 
 __all__ = ["Pipeline", "Script", "ShellSyntaxError", "Simple", "parse"]
 

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from tinyjuice.base import limits
-from tinyjuice.base.record import Record
-from tinyjuice.base.shell_lexer import Pipeline, ShellSyntaxError, Simple, parse
+from tinyjuice import limits
+from tinyjuice.record import Record
+from tinyjuice.shell.lexer import Pipeline, ShellSyntaxError, Simple, parse
 
 SHELLS = frozenset(("bash", "sh", "zsh", "fish", "dash", "ksh", "mksh", "ash", "csh", "tcsh"))
 # Steps that prepare for a command and print next to nothing.

@@ -2,8 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 
-from tinyjuice.base.record import Record
-from tinyjuice.base.types import ContentHint
+from tinyjuice.record import Record
+from tinyjuice.types import ContentHint
 
 DEFAULT_BUDGET = 3000
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from tinyjuice.base.record import Record
+from tinyjuice.record import Record
 
 
 class ContentKind(StrEnum):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tinyjuice.base.record import Record
+from tinyjuice.record import Record
 
 
 class ToolCall(Record):

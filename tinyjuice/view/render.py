@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from tinyjuice.base import markers, tokens
-from tinyjuice.base.draft import Clip, Draft, Rank
-from tinyjuice.base.record import Record
+from tinyjuice.record import Record
+from tinyjuice.view import markers, tokens
+from tinyjuice.view.draft import Clip, Draft, Rank
 
 # About what a gap marker costs, in characters of ordinary output.
 _MARKER_CHARS = 40

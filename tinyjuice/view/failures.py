@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from tinyjuice.base.draft import Draft, Rank
+from tinyjuice.view.draft import Draft, Rank
 
 # A line may use a failure's words, or be laid out as a tool's report of one.
 NONE, MENTION, REPORT = range(3)

@@ -8,10 +8,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 
-from tinyjuice.base import family, files, paths, store, tokens
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.record import Record
-from tinyjuice.base.types import CompressOutput
+from tinyjuice.call import ToolCall
+from tinyjuice.record import Record
+from tinyjuice.shell import family
+from tinyjuice.storage import files, paths, store
+from tinyjuice.types import CompressOutput
+from tinyjuice.view import tokens
 
 MAX_BYTES = 16 * 1024 * 1024
 _SEGMENT_BYTES = 1024 * 1024

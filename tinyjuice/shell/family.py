@@ -1,8 +1,8 @@
 """A name for a kind of tool call, such as `git diff`, that gives away none of its arguments."""
 
-from tinyjuice.base import shell
-from tinyjuice.base.call import ToolCall
-from tinyjuice.base.shell_lexer import Simple
+from tinyjuice import shell
+from tinyjuice.call import ToolCall
+from tinyjuice.shell.lexer import Simple
 
 UNKNOWN = "other"
 COMPOUND = " (compound)"

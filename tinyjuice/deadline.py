@@ -4,7 +4,7 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tinyjuice.base import limits
+from tinyjuice import limits
 
 
 class DeadlineError(Exception):

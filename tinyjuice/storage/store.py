@@ -8,8 +8,8 @@ import hashlib
 import os
 import time
 
-from tinyjuice.base import files, paths
-from tinyjuice.base.record import Record
+from tinyjuice.record import Record
+from tinyjuice.storage import files, paths
 
 # Digits, because a tokenizer packs three into one token and only about one hex character.
 TOKEN_DIGITS = 15

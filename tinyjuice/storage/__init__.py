@@ -1,0 +1,1 @@
+"""What is kept on disk: originals, the ledger and the memory of what was shown."""
