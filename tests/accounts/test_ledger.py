@@ -10,7 +10,10 @@ import pytest
 from tests.accounts.books import current, enter, report
 from tests.support import hook
 from tinyjuice import router
+from tinyjuice.adapters import hook as hook_command
+from tinyjuice.adapters import pipeline
 from tinyjuice.call import ToolCall
+from tinyjuice.install.doctor import surroundings
 from tinyjuice.shell import family
 from tinyjuice.storage import ledger, store
 from tinyjuice.view import tokens
@@ -121,6 +124,7 @@ def test_it_can_be_turned_off(monkeypatch, value):
     monkeypatch.setenv("TINYJUICE_LEDGER", value)
     record()
     ledger.record_fault("codex", "fault: X")
+    ledger.record_failed_claims("codex", "log", {"hidden": 1})
     assert not os.path.exists(ledger.folder())
 
 
@@ -207,3 +211,27 @@ def test_recent_faults_are_grouped_latest_first():
         "codex: past-limit: more than 500000 lines (once,",
         "codex: store-failed: No space left on device (once,",
     ]
+
+
+def test_failed_claims_are_one_line_of_doctor_and_no_result_of_stats():
+    ledger.record_failed_claims("codex", "log", {"hidden": 2, "shown": 0})
+    ledger.record_failed_claims("gemini", "log", {"hidden": 3})
+    ledger.record_failed_claims("codex", "diff", {"same as": 1})
+    ledger.record_failed_claims("codex", "json", {})
+    (finding,) = (found for found in surroundings.findings() if found.subject == "audit")
+    assert finding.status == "ok"
+    assert finding.message.endswith(": 5 hidden by log, 1 same as by diff")
+    assert ledger.recent_faults() == []
+    assert len(list(ledger.read())) == 3
+    assert (report("stats")["total"]["results"], report("stats")["damaged_lines"]) == (0, 0)
+
+
+@pytest.mark.parametrize(("policy", "entries"), [("ledger = false", 0), ("ledger = true", 2)])
+def test_a_crash_is_entered_only_if_the_policy_allows(policy, entries, project, monkeypatch):
+    (project / ".tinyjuice").mkdir()
+    (project / ".tinyjuice" / "policy.toml").write_text(policy)
+    hook_command.run("codex", b"{not JSON", [])
+    monkeypatch.chdir(project.parent)
+    monkeypatch.setattr(router, "run", None)
+    pipeline.process(ToolCall("codex", LOG, command="pytest", cwd=str(project)))
+    assert [entry.is_fault for entry in ledger.read()] == [True] * entries

@@ -4,8 +4,8 @@ import json
 import sys
 
 from tinyjuice import limits
+from tinyjuice.adapters import faults
 from tinyjuice.adapters.command import Flags, read_flags
-from tinyjuice.storage import ledger
 
 # Each is a module here with `answer(payload, flags)`, which returns the host's reply or None.
 HOSTS = ("claude-code", "codex", "gemini", "opencode", "copilot", "aider")
@@ -20,17 +20,17 @@ _MAX_PAYLOAD_BYTES = 4 * limits.MAX_INPUT_BYTES
 
 def run(host: str, payload: bytes, flags: list[str]) -> None:
     if host not in (*HOSTS, *_FROM_A_SHELL):
-        ledger.record_fault("unknown", "a hook names a host that this version does not know")
+        faults.record("unknown", "a hook names a host that this version does not know")
         return
     try:
         if (reply := _answer(host, payload, read_flags(flags))) is not None:
             sys.stdout.buffer.write(json.dumps(reply).encode() + b"\n")
             sys.stdout.buffer.flush()
     except limits.LimitError as error:
-        ledger.record_fault(host, f"past-limit: {error}")
+        faults.record(host, f"past-limit: {error}")
     except Exception as error:
         # The type alone: a message may quote the output, which the ledger never holds.
-        ledger.record_fault(host, f"fault: {type(error).__name__}")
+        faults.record(host, f"fault: {type(error).__name__}")
 
 
 def _answer(host: str, payload: bytes, flags: Flags) -> object:

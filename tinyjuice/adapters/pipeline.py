@@ -5,6 +5,7 @@ import re
 import time
 
 from tinyjuice import deadline, policies, repeats, router
+from tinyjuice.adapters import faults
 from tinyjuice.call import ToolCall
 from tinyjuice.storage import ledger
 from tinyjuice.text import visible_lines
@@ -21,7 +22,7 @@ def process(call: ToolCall) -> CompressOutput:
             result = view_of(call, decision, memory)
     except Exception as error:
         reason = f"fault: {type(error).__name__}"
-        ledger.record_fault(call.host, reason)
+        faults.record(call.host, reason, call.cwd)
         return router.unchanged(call.output, reason)
     if decision.ledger:
         ledger.record(call, result, time.perf_counter() - started)

@@ -21,6 +21,7 @@ _SEGMENT_BYTES = 1024 * 1024
 _CURRENT = "current.jsonl"
 MAX_GAPS = 2000
 _FAULTS = ("fault", "past-limit", "store-failed")
+_FAILED_CLAIMS = "failed-claims"
 _LONGEST_REASON = 120
 _RECENT_SECONDS = 7 * 24 * 3600
 _SAMPLES, _SAMPLE_CHARS = 64, 4096
@@ -45,6 +46,8 @@ class Entry(Record):
     # The token of this view, or those that this retrieval asked for.
     originals: tuple[str, ...] = ()
     gaps: tuple[tuple[int, int], ...] = ()
+    # How many claims of each kind failed the audit.
+    claims: tuple[tuple[str, int], ...] = ()
 
     @property
     def is_view(self) -> bool:
@@ -80,6 +83,19 @@ def record_fault(host: str, reason: str) -> None:
         with contextlib.suppress(Exception):
             named = reason if reason.partition(":")[0] in _FAULTS else f"fault: {reason}"
             _append(Entry(int(time.time()), host, _without_quotations(named)))
+
+
+def record_failed_claims(host: str, compressor: str, counts: dict[str, int]) -> None:
+    """Enter how many claims of each kind failed the audit, for `doctor`. Never raises.
+
+    As with `record`, the caller has asked the policy. The entry has no family, so no release
+    counts it as a result.
+    """
+    claims = tuple((kind, count) for kind, count in counts.items() if count)
+    if claims and _is_on():
+        with contextlib.suppress(Exception):
+            now = int(time.time())
+            _append(Entry(now, host, _FAILED_CLAIMS, compressor=compressor, claims=claims))
 
 
 def _entry_for(call: ToolCall, result: CompressOutput, seconds: float) -> Entry:
@@ -174,12 +190,14 @@ def _parse(line: bytes) -> Entry | None:
         known = {name: value for name, value in json.loads(line).items() if name in Entry._fields}
         known["originals"] = tuple(known.get("originals", ()))
         known["gaps"] = tuple((first, last) for first, last in known.get("gaps", ()))
+        known["claims"] = tuple((kind, count) for kind, count in known.get("claims", ()))
         entry = Entry(**known)
     except (ValueError, TypeError, AttributeError, RecursionError):
         return None
     texts = (entry.host, entry.reason, entry.family, entry.rule, entry.compressor, entry.kind)
     counts = [entry.time, entry.original_bytes, entry.before, entry.after, entry.microseconds]
     counts += [number for gap in entry.gaps for number in gap]
+    counts += [count for _, count in entry.claims]
     are_texts = all(type(text) is str for text in texts + entry.originals)
     return entry if are_texts and all(map(_is_count, counts)) else None
 
@@ -206,3 +224,15 @@ def recent_faults() -> list[str]:
         f"{time.strftime('%Y-%m-%d %H:%M', time.localtime(latest[host, reason]))})"
         for (host, reason), count in counts.items()
     ]
+
+
+def recent_failed_claims() -> str | None:
+    """One line on the claims that failed the audit in the last week, if any did."""
+    counts: Counter[str] = Counter()
+    with contextlib.suppress(OSError):  # `recent_faults` reports it
+        for entry in recent(_RECENT_SECONDS):
+            counts.update({f"{kind} by {entry.compressor}": n for kind, n in entry.claims})
+    if not counts:
+        return None
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in counts.most_common())
+    return f"claims that failed in the last week, whose lines were shown instead: {kinds}"

@@ -22,11 +22,13 @@ _FAULT_FIXES = {
 def findings() -> list[Finding]:
     cwd = os.getcwd()
     tips = discover.suggestions()[:_TOP_SUGGESTIONS]
+    claims = ledger.recent_failed_claims()
     return [
         _store(),
         *(list(_policy(cwd)) or [Finding("policy", Status.OK, "valid")]),
         *(list(_rules(cwd)) or [Finding("rules", Status.OK, "valid")]),
         *(Finding("faults", Status.WARNING, line, _fix(line)) for line in ledger.recent_faults()),
+        *([Finding("audit", Status.OK, claims)] if claims else []),
         *(Finding("discover", Status.TIP, tip) for tip in tips),
     ]
 
