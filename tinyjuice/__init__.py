@@ -36,3 +36,7 @@ def __getattr__(name: str) -> object:
     from tinyjuice import api
 
     return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

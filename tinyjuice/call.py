@@ -24,5 +24,11 @@ class ToolCall(Record):
     host_shows: str | None = None
     # How the footer spells this program, already quoted for the host's shell.
     program: str = "tinyjuice"
+    # A tool that gives originals back, for the footer to name in place of that program.
+    retrieval_tool: str | None = None
+    # False if this reader has no way to an original. Its views are lossless and have no footer.
+    can_retrieve: bool = True
+    # The host's id of this tool call, where it gives one.
+    call_id: str | None = None
     # Whether the host can take a view, where a number of characters does not settle it.
     fits: Callable[[str], bool] | None = None

@@ -3,11 +3,31 @@
 from typing import Any, ClassVar, Self, dataclass_transform
 
 
+class _Signature:
+    """Gives `help()` and `inspect.signature` a class's fields, and costs nothing until asked."""
+
+    def __get__(self, instance: object, owner: "type[Record]") -> object:
+        from inspect import Parameter, Signature
+
+        return Signature(
+            [
+                Parameter(
+                    name,
+                    Parameter.POSITIONAL_OR_KEYWORD,
+                    default=getattr(owner, name, Parameter.empty),
+                    annotation=owner.__annotations__[name],
+                )
+                for name in owner._fields
+            ]
+        )
+
+
 @dataclass_transform(frozen_default=True)
 class Record:
     """Subclasses declare fields and defaults as a frozen dataclass does."""
 
     _fields: ClassVar[tuple[str, ...]] = ()
+    __signature__ = _Signature()
 
     def __init_subclass__(cls) -> None:
         cls._fields = tuple(cls.__annotations__)

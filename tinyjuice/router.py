@@ -1,8 +1,10 @@
 """From content to a view with its footer: the gates, the choice of compressor and the store."""
 
 import shlex
+from collections.abc import Callable
 
 from tinyjuice import compressors, detect, limits, repeats, rules, shell
+from tinyjuice.reasons import Reason
 from tinyjuice.record import Record
 from tinyjuice.storage import store
 from tinyjuice.text import split_lines, visible_lines
@@ -45,10 +47,14 @@ class Plan(Record):
     lossless: bool = False
     # How the footer spells this program.
     program: str = "tinyjuice"
+    # A tool that gives originals back, for the footer to name in place of that program.
+    retrieval_tool: str | None = None
     # Where a project's rules are looked for.
     cwd: str | None = None
     # A rule's id, to use it whatever the command is.
     classifier: str | None = None
+    # Used in place of any rule, so that a fixture can try its own.
+    rule: Callable[[Job, Draft | None], Draft | None] | None = None
     ml_callback: MlCallback | None = None
     # What this model was shown before, if lines may be referred back to it.
     memory: repeats.Memory | None = None
@@ -60,76 +66,119 @@ class Plan(Record):
     rehearsal: bool = False
 
 
+class Composition(Record):
+    """What a job comes to before the last gates. With no draft there is no view."""
+
+    draft: Draft | None
+    view: render.View | None
+    rule_id: str | None
+
+
 def unchanged(
     content: str, reason: str, kind: ContentKind = ContentKind.PLAIN_TEXT
 ) -> CompressOutput:
     size = len(content.encode("utf-8", "surrogatepass"))
-    return CompressOutput(content, reason, size, content_kind=kind)
+    return CompressOutput(content, str(reason), size, content_kind=kind)
+
+
+def left_alone(raw: CompressOutput, reason: str) -> CompressOutput:
+    # Callers get a plain string, which any serializer takes.
+    return raw.replace(reason=str(reason))
 
 
 def command_of(request: CompressInput) -> str | None:
     return request.command or (shlex.join(request.argv) if request.argv else None)
 
 
-def run(request: CompressInput, plan: Plan) -> CompressOutput:
-    content, options = request.content, plan.options
-    raw = unchanged(content, "")
-    if request.original_bytes is not None:
-        raw = raw.replace(original_bytes=request.original_bytes)
-    if reason := _closed_gate(raw, options):
-        return raw.replace(reason=reason)
-
-    hint = request.hint or ContentHint()
+def job_of(request: CompressInput, plan: Plan) -> Job:
+    content, hint = request.content, request.hint or ContentHint()
     if request.kind is not None:
         hint = hint.replace(explicit=request.kind)
     lines = split_lines(content) if plan.verbatim else visible_lines(content)
     command, cap = command_of(request), _body_cap(plan)
-    job = Job(content, lines, hint, command, request.exit_code, plan.budget, cap)
-    draft = None
+    return Job(content, lines, hint, command, request.exit_code, plan.budget, cap)
+
+
+def run(request: CompressInput, plan: Plan) -> CompressOutput:
+    raw = unchanged(request.content, "")
+    if request.original_bytes is not None:
+        raw = raw.replace(original_bytes=request.original_bytes)
+    if reason := _closed_gate(raw, plan.options):
+        return left_alone(raw, reason)
+
+    job = job_of(request, plan)
     if not plan.verbatim:
-        raw = raw.replace(content_kind=detect.detect(content, hint))
-    is_enabled = _is_enabled(raw.content_kind.value, options)
-    if is_enabled and not plan.verbatim:
-        try:
-            draft = _draft(job, raw.content_kind, plan)
-        except limits.LimitError as error:
-            return raw.replace(reason=f"past-limit: {error}")
-        draft, rule_id = rules.apply(job, draft, plan.cwd, plan.classifier)
-        raw = raw.replace(rule_id=rule_id)
+        raw = raw.replace(content_kind=detect.detect(job.text, job.hint))
+    try:
+        made = compose(job, raw.content_kind, plan)
+    except limits.LimitError as error:
+        return left_alone(raw, Reason.PAST_LIMIT.detailed(error))
+    raw = raw.replace(rule_id=made.rule_id)
+    if made.draft is None or made.view is None:
+        is_enabled = _is_enabled(raw.content_kind.value, plan.options)
+        return left_alone(raw, Reason.DECLINED if is_enabled else Reason.COMPRESSOR_DISABLED)
+
+    result = _publish(raw, made.draft, made.view, plan)
+    if result.applied and plan.memory is not None:
+        plan.memory.remember(plan.source, repeats.seen_lines(made.draft, made.view))
+    return result
+
+
+def compose(job: Job, kind: ContentKind, plan: Plan) -> Composition:
+    """Compressor, rule, repeats and renderer, with no floor, footer or store."""
+    draft = rule_id = None
+    if _is_enabled(kind.value, plan.options) and not plan.verbatim:
+        draft = _draft(job, kind, plan)
+        if plan.rule is not None:
+            draft = plan.rule(job, draft)
+        else:
+            draft, rule_id = rules.apply(job, draft, plan.cwd, plan.classifier)
         draft = draft or compressors.load("generic").compress(job)
     if plan.memory is not None and not plan.lossless:
-        is_source = plan.verbatim or raw.content_kind is ContentKind.CODE
+        is_source = plan.verbatim or kind is ContentKind.CODE
         draft = repeats.refer_back(plan.memory, job, draft, is_source)
     if draft is None:
-        return raw.replace(reason="declined" if is_enabled else "compressor-disabled")
-
-    view = render.render(draft, None if plan.verbatim else cap, plan.lossless)
-    result = _publish(raw, draft, view, plan)
-    if result.applied and plan.memory is not None:
-        plan.memory.remember(plan.source, repeats.seen_lines(draft, view))
-    return result
+        return Composition(None, None, rule_id)
+    view = render.render(draft, None if plan.verbatim else _body_cap(plan), plan.lossless)
+    return Composition(draft, view, rule_id)
 
 
 def _closed_gate(raw: CompressOutput, options: CompressOptions) -> str | None:
     if not options.router_enabled:
-        return "router-disabled"
+        return Reason.ROUTER_DISABLED
     if raw.original_bytes < options.min_bytes_to_compress:
-        return "below-min-bytes"
+        return Reason.BELOW_MIN_BYTES
     if len(raw.body) > limits.MAX_INPUT_BYTES:
-        return f"past-limit: more than {limits.MAX_INPUT_BYTES} bytes"
+        return Reason.PAST_LIMIT.detailed(f"more than {limits.MAX_INPUT_BYTES} bytes")
     if raw.body.count("\n") > limits.MAX_INPUT_LINES:
-        return f"past-limit: more than {limits.MAX_INPUT_LINES} lines"
+        return Reason.PAST_LIMIT.detailed(f"more than {limits.MAX_INPUT_LINES} lines")
     return None
 
 
 def _is_enabled(compressor: str, options: CompressOptions) -> bool:
-    return bool(getattr(options, f"{compressor}_enabled", True))
+    switches = {
+        "search": options.search_enabled,
+        "code": options.code_enabled,
+        "html": options.html_enabled,
+    }
+    return switches.get(compressor, True)
+
+
+def _cap(plan: Plan) -> int | None:
+    """The most characters for a view with its footer."""
+    caps = (plan.max_chars, plan.options.max_inline_chars)
+    return min((cap for cap in caps if cap is not None), default=None)
 
 
 def _body_cap(plan: Plan) -> int | None:
-    caps = [cap for cap in (plan.max_chars, plan.options.max_inline_chars) if cap is not None]
-    footer = markers.footer(plan.program, "0" * store.TOKEN_DIGITS, with_flags=True)
-    return max(min(caps) - len(footer) - 1, 0) if caps else None
+    cap, footer = _cap(plan), _footer(plan, "0" * store.TOKEN_DIGITS, with_flags=True)
+    return None if cap is None else max(cap - len(footer) - 1, 0)
+
+
+def _footer(plan: Plan, token: str, with_flags: bool) -> str:
+    if plan.retrieval_tool:
+        return markers.tool_footer(plan.retrieval_tool, token, with_flags)
+    return markers.footer(plan.program, token, with_flags)
 
 
 def _candidates(job: Job, kind: ContentKind) -> tuple[str, ...]:
@@ -162,17 +211,17 @@ def _publish(raw: CompressOutput, draft: Draft, view: render.View, plan: Plan) -
     """The last gates. A footer is written only once its original is on disk."""
     options, before = plan.options, tokens.estimate(raw.body)
     if view.lossy and (plan.lossless or not options.ccr_enabled):
-        return raw.replace(reason="lossy-without-ccr")
+        return left_alone(raw, Reason.LOSSY_WITHOUT_CCR)
     if view.lossy and before < options.ccr_min_tokens:
-        return raw.replace(reason="below-ccr-min-tokens")
+        return left_alone(raw, Reason.BELOW_CCR_MIN_TOKENS)
 
     with_flags = view.lossy and before >= _FLAGS_FROM_TOKENS
 
     def with_footer(token: str | None) -> CompressOutput:
         return raw.replace(
             body=view.body,
-            footer=markers.footer(plan.program, token, with_flags) if token else "",
-            reason="compressed",
+            footer=_footer(plan, token, with_flags) if token else "",
+            reason=Reason.COMPRESSED.value,
             applied=True,
             lossy=view.lossy,
             compressor=draft.compressor,
@@ -182,15 +231,15 @@ def _publish(raw: CompressOutput, draft: Draft, view: render.View, plan: Plan) -
 
     trial = with_footer("0" * store.TOKEN_DIGITS if options.ccr_enabled else None)
     if not _is_smaller(trial.text, raw.body, before):
-        return raw.replace(reason="not-smaller")
-    if plan.max_chars is not None and len(trial.text) > plan.max_chars:
-        return raw.replace(reason="over-host-cap")
+        return left_alone(raw, Reason.NOT_SMALLER)
+    if (cap := _cap(plan)) is not None and len(trial.text) > cap:
+        return left_alone(raw, Reason.OVER_HOST_CAP)
     if plan.rehearsal or not options.ccr_enabled:
         return trial
     try:
         return with_footer(store.put(raw.body))
     except OSError as error:
-        return raw.replace(reason=f"store-failed: {error.strerror or error}")
+        return left_alone(raw, Reason.STORE_FAILED.detailed(error.strerror or error))
 
 
 def _is_smaller(view: str, original: str, before: int) -> bool:
@@ -199,7 +248,8 @@ def _is_smaller(view: str, original: str, before: int) -> bool:
         return False
     if spare >= before * _MIN_SAVED_SHARE:
         return True
-    # The estimate errs alike on the lines that both have.
+    # Lines that the view keeps are misjudged equally before and after, so the margin need only
+    # cover the lines that changed.
     kept = set(view.split("\n"))
     changed = "\n".join(line for line in original.split("\n") if line not in kept)
     return spare >= tokens.estimate(changed) * _MIN_SAVED_SHARE * 3

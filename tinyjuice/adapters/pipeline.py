@@ -7,6 +7,7 @@ import time
 from tinyjuice import deadline, policies, repeats, router
 from tinyjuice.adapters import faults
 from tinyjuice.call import ToolCall
+from tinyjuice.reasons import Reason
 from tinyjuice.storage import ledger
 from tinyjuice.text import visible_lines
 from tinyjuice.types import CompressInput, CompressOutput, ContentHint
@@ -21,7 +22,7 @@ def process(call: ToolCall) -> CompressOutput:
             decision = policies.decide(call)
             result = view_of(call, decision, memory)
     except Exception as error:
-        reason = f"fault: {type(error).__name__}"
+        reason = Reason.FAULT.detailed(type(error).__name__)
         faults.record(call.host, reason, call.cwd)
         return router.unchanged(call.output, reason)
     if decision.ledger:
@@ -45,7 +46,11 @@ def view_of(
         memory=memory if decision.repeats else None,
         source=source,
         verbatim=bool(decision.raw_reason),
+        retrieval_tool=call.retrieval_tool,
     )
+    if not call.can_retrieve:
+        options = plan.options.replace(ccr_enabled=False)
+        plan = plan.replace(options=options, lossless=True, ml_callback=None)
     if decision.raw_reason and plan.memory is None:
         result = router.unchanged(call.output, decision.raw_reason)
     else:
@@ -55,13 +60,13 @@ def view_of(
         )
         result = router.run(request, plan)
     if result.applied and call.fits and not call.fits(result.text):
-        return router.unchanged(call.output, "over-host-cap", result.content_kind)
+        return router.unchanged(call.output, Reason.OVER_HOST_CAP, result.content_kind)
     if result.applied:
         return result
     is_large = result.original_bytes >= plan.options.min_bytes_to_compress
     if memory is not None and decision.remembered and is_large and _arrives_whole(call):
         memory.remember(source, visible_lines(call.output))
-    return result.replace(reason=decision.raw_reason or result.reason)
+    return router.left_alone(result, decision.raw_reason or result.reason)
 
 
 def _source(call: ToolCall, path: str) -> str:

@@ -1,25 +1,26 @@
 """Runs rules' fixtures: the compressor, then the rule, with no floor, footer or store."""
 
-from tinyjuice import compressors, detect, router
+from tinyjuice import detect, router
 from tinyjuice.rules import checks, engine, layers, matcher, schema
-from tinyjuice.text import visible_lines
-from tinyjuice.types import ContentHint
-from tinyjuice.view import render
+from tinyjuice.types import CompressInput, ContentHint
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 
 
 def job_of(call: schema.Execution) -> Job:
     hint = ContentHint(source_tool=call.tool_name)
-    return Job(call.output, visible_lines(call.output), hint, call.command_line, call.exit_code)
+    request = CompressInput(call.output, hint, call.command_line, exit_code=call.exit_code)
+    return router.job_of(request, router.Plan())
 
 
 def view(job: Job, choice: matcher.Choice | None) -> str:
     """The body that a hook would build with this rule or, for None, without any."""
-    draft = router._draft(job, detect.detect(job.text, job.hint), router.Plan())
-    if choice:
-        draft = engine.run(choice, job, draft, _standing(choice))
-    draft = draft or compressors.load("generic").compress(job)
-    return render.render(draft).body if draft else job.text
+
+    def rule(job: Job, draft: Draft | None) -> Draft | None:
+        return engine.run(choice, job, draft, _standing(choice)) if choice else draft
+
+    made = router.compose(job, detect.detect(job.text, job.hint), router.Plan(rule=rule))
+    return made.view.body if made.view else job.text
 
 
 def _standing(choice: matcher.Choice) -> engine.Standing:

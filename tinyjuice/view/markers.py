@@ -56,6 +56,12 @@ def footer(program: str, token: str, with_flags: bool) -> str:
     return f"{_FOOTER_TAG} original{parts}: {program} retrieve {token}"
 
 
+def tool_footer(tool: str, token: str, with_flags: bool) -> str:
+    """For a reader that gets originals from a tool. The token is quoted because it is a string."""
+    parts = " (takes lines, grep)" if with_flags else ""
+    return f'{_FOOTER_TAG} original{parts}: call the tool {tool} with token "{token}"'
+
+
 def disarm(line: str) -> str:
     """Quote a tool's own line that would pass for a gap marker."""
     return f"(quoted) {line}" if line.lstrip().startswith("[…") else line
