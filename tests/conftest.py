@@ -3,6 +3,10 @@ import os
 import pytest
 
 
+def pytest_addoption(parser):
+    parser.addoption("--update-views", action="store_true", help="rewrite tests/views/*/*.view")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Every test gets an empty home, a scrubbed environment and a project folder to stand in."""
