@@ -2,7 +2,6 @@
 
 import re
 
-from tinyjuice import shell
 from tinyjuice.shell.lexer import Simple
 from tinyjuice.text import visible_lines
 from tinyjuice.types import ContentHint, ContentKind
@@ -31,7 +30,6 @@ _BY_TOOL = _table(
     log="run_tests run_linter npm_exec node_exec install_tool lsp",
     diff="read_diff git_operations",
 )
-_SEARCH_PROGRAMS = frozenset(("grep", "egrep", "fgrep", "ggrep", "rg", "ag", "ack", "ugrep"))
 
 # Structure is judged on this many lines from each end, and on the start of each line.
 _SAMPLE_LINES = 150
@@ -80,8 +78,7 @@ def detect(content: str, hint: ContentHint) -> ContentKind:
 
 def is_search(command: Simple) -> bool:
     """Whether a command prints the lines that match a pattern."""
-    is_git_grep = shell.git_arguments(command)[:1] == ("grep",)
-    return is_git_grep or (command.program in _SEARCH_PROGRAMS and "--files" not in command.argv)
+    return command.is_search
 
 
 def _prior(hint: ContentHint) -> ContentKind | None:

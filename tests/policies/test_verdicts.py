@@ -54,6 +54,18 @@ python -m json.tool package.json
 grep -n '' src/app.py
 rg -n '^' src/app.py
 grep -v '^\s*#' nginx.conf
+fgrep -v '#' NOTES.md
+ag '' NOTES.md
+git grep -n ''
+git grep -n '' -- deploy.yaml
+grep -A100 '{' config.json
+gunzip < notes.gz
+xz -dkc notes.xz
+type Makefile
+bun -e "console.log(await Bun.file('a.ts').text())"
+deno eval "console.log(Deno.readTextFileSync('a.ts'))"
+gcloud compute ssh web --command 'cat /etc/hosts'
+gcloud compute ssh web --zone=b --command='cat /etc/hosts'
 perl -ne 'print if 10..200' src/app.py
 ruby -e 'puts IO.read("app.rb")'
 python -c "print(open('src/app.py').read())"
@@ -125,6 +137,10 @@ git show --format='%h: %s' HEAD -- docs/a:b.md
 git diff main | cat
 grep -rn TODO src
 grep -c '' src/app.py
+grep -E 'api-v2' src/app.py
+grep -A3 TODO src/app.py
+make | grep ''
+gunzip notes.gz
 pytest $(cat failing.txt)
 cat src/app.py | wc -l
 cat a.py b.py > all.py && pytest
@@ -322,3 +338,24 @@ def test_each_inventory_mode(project, mode, raw):
 )
 def test_tools_are_judged_by_their_names(tool, why):
     assert decide(tool=tool).raw_reason == why
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "is_read"),
+    [
+        ("git show 3f2a1b9", "def main():\n    pass\n", True),
+        ("git show 3f2a1b9 | head -90", "def main():\n", True),
+        ("git show 3f2a1b9", "--- a/x\n+++ b/x\n@@ -1 +1 @@\n", True),
+        ("git show 3f2a1b9", "commit 3f2a1b9c\nAuthor: A\n", False),
+        ("git show 3f2a1b9 | tail", "@@ -1 +1 @@\n", False),
+        ("git show --format=%s 3f2a1b9", "Mend it\n", False),
+    ],
+)
+def test_only_its_output_tells_a_blob_from_a_commit(command, output, is_read):
+    assert (hook(output * 99, command).reason == "file-content-inspection-command") == is_read
+
+
+def test_a_tool_goes_by_all_of_its_name():
+    assert reason(tool="mcp__x__get_files") == "file-content-inspection-command"
+    assert reason(tool="mcp__x__text_editor") == "file-edit-echo"
+    assert decide(tool="mcp__x__get_editor_state").raw_reason is None

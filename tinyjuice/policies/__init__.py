@@ -4,7 +4,6 @@ from tinyjuice import shell
 from tinyjuice.call import ToolCall
 from tinyjuice.policies import reads, secret_printers, settings
 from tinyjuice.policies.settings import Settings
-from tinyjuice.policies.words import lists_paths
 from tinyjuice.record import Record
 from tinyjuice.router import Plan
 from tinyjuice.types import CompressOptions, ContentKind
@@ -95,7 +94,9 @@ def settings_for(call: ToolCall) -> Settings:
 def _verdict(call: ToolCall, in_force: Settings) -> tuple[bool, str]:
     """Whether the output stays raw, and why or why not."""
     values, command = in_force.values, call.command or ""
-    exact = reads.why_tool_is_exact(call.tool) or reads.why_exact(command, values["exact_logs"])
+    exact = reads.why_tool_is_exact(call.tool) or reads.why_exact(
+        command, values["exact_logs"], call.output
+    )
     if exact == reads.RETRIEVAL:  # reports count these, whatever else is true
         return True, exact
     if in_force.problems:
@@ -114,7 +115,7 @@ def _verdict(call: ToolCall, in_force: Settings) -> tuple[bool, str]:
 def _listing_verdict(command: str, mode: str) -> tuple[bool, str]:
     if mode in ("compact-all", "skip-file-content"):
         return False, "not-a-read"
-    if not any(map(lists_paths, shell.read(command).pipelines)):
+    if not shell.read(command).lists:
         return False, "not-a-read-or-listing"
     if mode == "skip-all":
         return True, "inspection-command"

@@ -3,44 +3,39 @@
 import re
 
 from tinyjuice import shell
-from tinyjuice.policies.reach import is_fd_run
-from tinyjuice.policies.words import FIND_RUNS, is_lister, is_script, program_of, split_options
-from tinyjuice.shell.lexer import Pipeline, Simple, parse
+from tinyjuice.shell.lexer import parse
+from tinyjuice.shell.reach import is_fd_run
+from tinyjuice.shell.stage import FIND_RUNS, Pipeline, Simple
 
 SAFE = "safe-inventory"
 UNSAFE = "unsafe-inventory-pipeline"
 SEQUENTIAL = "sequential-inventory-command"
 
 _HARMLESS_REDIRECTS = (("2>", "/dev/null"), ("2>&", "1"), ("2>&", "-"), ("<", "/dev/null"))
-_HEAD = ("qvz0123456789", "quiet silent verbose zero-terminated", "nc", "lines bytes")
-_GREP_SWITCHES = (
+_HEAD = ("qvznc", "quiet silent verbose zero-terminated lines bytes")
+_GREP = (
     "invert-match ignore-case smart-case case-sensitive extended-regexp fixed-strings perl-regexp"
-    " word-regexp line-regexp line-buffered color colour pcre2 count"
+    " word-regexp line-regexp line-buffered color colour pcre2 count regexp max-count"
 )
-# Filters that only select or order lines: short and long switches, then options with a value.
+# The short and the long options under which a filter only selects or orders lines.
 _FILTERS = {
     "head": _HEAD,
-    "tail": (f"{_HEAD[0]}fFr", *_HEAD[1:]),
+    "tail": (f"{_HEAD[0]}fFr", _HEAD[1]),
     "sort": (
-        "bdfghiMmnRrsuVz",
+        "bdfghiMmnRrsuVzkSt",
         "dictionary-order general-numeric-sort human-numeric-sort ignore-case month-sort merge"
         " ignore-leading-blanks ignore-nonprinting numeric-sort random-sort reverse stable unique"
-        " version-sort zero-terminated",
-        "kSt",
-        "key sort field-separator batch-size",
+        " version-sort zero-terminated key sort field-separator batch-size",
     ),
     "uniq": (
-        "cdDiuz",
-        "all-repeated count ignore-case repeated unique zero-terminated",
-        "fsw",
-        "skip-fields skip-chars check-chars",
+        "cdDiuzfsw",
+        "all-repeated count ignore-case repeated unique zero-terminated skip-fields skip-chars"
+        " check-chars",
     ),
-    "wc": ("l", "lines", "", ""),
-    "sed": ("nEr", "quiet silent", "e", "expression"),
-    "rg": ("viFPwxSsNc", _GREP_SWITCHES, "em", "regexp max-count color"),
-    **dict.fromkeys(
-        ("grep", "egrep", "fgrep"), ("viEFGPwxsac", _GREP_SWITCHES, "em", "regexp max-count")
-    ),
+    "wc": ("l", "lines"),
+    "sed": ("nEre", "quiet silent expression"),
+    "rg": ("viFPwxSsNcem", _GREP),
+    **dict.fromkeys(("grep", "egrep", "fgrep"), ("viEFGPwxsacem", _GREP)),
 }
 _SED_ADDRESS = r"(?:\d++(?:~\d++)?|\$|/(?:[^/\\]|\\.)*+/I?)"
 _SED_SELECTION = rf"(?:\s*+{_SED_ADDRESS}(?:,(?:{_SED_ADDRESS}|\+\d++))?\s*+!?[pq]\s*+;?)++"
@@ -56,7 +51,7 @@ def judge(command: str) -> str:
     (listing,) = reading.pipelines
     # By their text, because bashlex misses the one in `ls 'a'$(pwd)'b'`.
     substitutes = any(sign in command for sign in ("$(", "`", "<(", ">("))
-    if substitutes or not is_lister(listing[0]) or not _only_selects(listing, reading.typed):
+    if substitutes or not listing[0].is_listing or not _only_selects(listing, reading.typed):
         return UNSAFE
     scripts = _scripts_around(command)
     if scripts is None:
@@ -72,9 +67,9 @@ def judge(command: str) -> str:
 
 
 def _runs_commands(lister: Simple) -> bool:
-    if program_of(lister) in ("fd", "fdfind"):
+    if lister.name == "fd":
         return any(map(is_fd_run, lister.argv))
-    return program_of(lister) == "find" and not FIND_RUNS.isdisjoint(lister.argv)
+    return lister.name == "find" and not FIND_RUNS.isdisjoint(lister.argv)
 
 
 def _scripts_around(command: str) -> list[str] | None:
@@ -85,7 +80,7 @@ def _scripts_around(command: str) -> list[str] | None:
         return None
     first = shell.unwrap(last[0])
     if (body := shell.shell_body(first)) is None:
-        return [command] if is_lister(first) else None
+        return [command] if first.is_listing else None
     inner = _scripts_around(body) if shell.read(body).pipelines else None
     return inner and [command, *inner]
 
@@ -107,20 +102,15 @@ def _only_selects(listing: Pipeline, typed: tuple[Simple, ...]) -> bool:
 
 
 def _is_path_filter(stage: Simple) -> bool:
-    program = program_of(stage)
-    if program not in _FILTERS or is_script(stage.typed_name):
+    if stage.name not in _FILTERS or stage.is_script:
         return False
-    switches, long_switches, letters, long_names = _FILTERS[program]
-    known = {f"-{letter}" for letter in switches + letters}
-    known |= {f"--{name}" for name in f"{long_switches} {long_names}".split()}
-    options, operands = split_options(stage.argv[1:], letters, long_names)
-    names = {name for name, _ in options}
-    scripts = [value for name, value in options if name in ("-e", "--regexp", "--expression")]
-    if "e" in letters and not scripts:
-        scripts, operands = operands[:1], operands[1:]
-    if not names <= known or any(operand != "-" for operand in operands):
+    letters, long_names = _FILTERS[stage.name]
+    known = {f"-{letter}" for letter in letters} | {f"--{name}" for name in long_names.split()}
+    if stage.runs("head", "tail"):
+        known |= {name for name in stage.options.names if name[1:].isdecimal()}
+    if not stage.options.names <= known or any(file != "-" for file in stage.files):
         return False
-    if program == "sed":
-        is_quiet = bool(names & {"-n", "--quiet", "--silent"})
-        return is_quiet and all(re.fullmatch(_SED_SELECTION, script) for script in scripts)
+    if stage.name == "sed":
+        is_quiet = stage.options.has("-n", "--quiet", "--silent")
+        return is_quiet and all(re.fullmatch(_SED_SELECTION, script) for script in stage.scripts)
     return True

@@ -4,9 +4,9 @@ import os
 
 from tinyjuice import shell
 from tinyjuice.call import ToolCall
-from tinyjuice.policies import reach
 from tinyjuice.policies.settings import Override
-from tinyjuice.shell.lexer import Simple
+from tinyjuice.shell import reach
+from tinyjuice.shell.stage import Simple
 
 _TOOL_ALIASES = {"bash": "shell", "exec": "shell"}
 

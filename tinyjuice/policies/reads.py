@@ -1,10 +1,11 @@
 """Commands and tools whose output must reach the model exactly as it was printed."""
 
+import re
 from os.path import splitext
 
-from tinyjuice.policies import reach, readers
-from tinyjuice.policies.words import heredocs, input_files, is_silenced, program_of
-from tinyjuice.shell.lexer import Pipeline, Simple
+from tinyjuice.shell import reach, readers
+from tinyjuice.shell.programs import Role
+from tinyjuice.shell.stage import Pipeline, Simple
 
 RETRIEVAL = "retrieval"
 OWN_OUTPUT = "own-output"
@@ -12,20 +13,18 @@ FILE_READ = "file-content-inspection-command"
 EDIT_ECHO = "file-edit-echo"
 NOT_UNDERSTOOD = "command-not-understood"
 
-# What these print is their own work, not the file that was piped into them.
-_CONSUMERS = frozenset(
-    ("wc", "xargs", "patch", "psql", "mysql", "sqlite3", "kubectl", "pytest", "sha256sum", "md5sum")
-)
 _CAPTURE_EXTENSIONS = ("", ".txt", ".out", ".output", ".err", ".tmp")
 _READ_WORDS = frozenset(("read", "readfile", "view", "cat", "head", "tail", "blob"))
 _FETCH_WORDS = frozenset(("get", "open", "show", "load", "fetch", "download", "print"))
-_FILE_WORDS = frozenset(("file", "contents", "source", "code", "snippet", "symbol", "notebook"))
-_EDIT_WORDS = frozenset(
-    ("edit", "editor", "multiedit", "write", "writefile", "patch", "replace", "insert")
-)
+_FILE_WORDS = frozenset(("file", "contents", "source", "code", "snippet", "symbol", "notebook")) | {
+    "files",
+    "sources",
+    "snippets",
+}
+_EDIT_WORDS = frozenset(("edit", "multiedit", "write", "writefile", "patch", "replace", "insert"))
 
 
-def why_exact(command: str, logs_are_exact: bool = False) -> str | None:
+def why_exact(command: str, logs_are_exact: bool = False, output: str = "") -> str | None:
     """The reason why this command's output must not change, if there is one."""
     reached = reach.of(command)
     stages = [stage for pipeline in reached.pipelines for stage in pipeline]
@@ -36,6 +35,8 @@ def why_exact(command: str, logs_are_exact: bool = False) -> str | None:
     for file in (*files, *reached.inputs):
         if logs_are_exact or not (file in captured or _is_log(file)):
             return FILE_READ
+    if output and any(_shows_blob(pipeline, output) for pipeline in reached.pipelines):
+        return FILE_READ
     # `$PAGER FILE` could be any program.
     if not reached.is_understood or any(map(_is_computed, stages)):
         return NOT_UNDERSTOOD
@@ -60,11 +61,20 @@ def why_tool_is_exact(tool: str) -> str | None:
         return FILE_READ
     if words & _EDIT_WORDS or ("file" in words and words & {"create", "update", "append"}):
         return EDIT_ECHO
-    return None
+    # `text_editor` edits, and `get_editor_state` does not.
+    return EDIT_ECHO if "editor" in words and not words & {*_FETCH_WORDS, "list"} else None
+
+
+def _shows_blob(pipeline: Pipeline, output: str) -> bool:
+    if not readers.may_show_blob(pipeline[0]) or pipeline[-1].is_silenced:
+        return False
+    # A later stage may have dropped a commit's header, but seldom all of its hunks' too.
+    is_cut_diff = len(pipeline) > 1 and "@@ -" in output
+    return not is_cut_diff and not re.search(r"(?m)^(?:\x1b\[[\d;]*m)?commit [0-9a-f]{7}", output)
 
 
 def _is_ours(stage: Simple) -> bool:
-    return program_of(stage).partition("@")[0] in ("tinyjuice", "tinyjuice.__main__")
+    return stage.name.partition("@")[0] in ("tinyjuice", "tinyjuice.__main__")
 
 
 def _is_computed(stage: Simple) -> bool:
@@ -77,10 +87,10 @@ def _files_shown(pipeline: Pipeline) -> list[str]:
     """The files whose content may come out of the pipeline's end."""
     shown: list[str] = []
     for at, stage in enumerate(pipeline):
-        if program_of(stage) in _CONSUMERS:
+        if stage.role is Role.CONSUMER:
             shown.clear()
         shown += readers.files_printed(stage, pipeline[at - 1] if at else None)
-        if is_silenced(stage):
+        if stage.is_silenced:
             shown.clear()
     return shown
 
@@ -94,7 +104,7 @@ def _captured(pipelines: tuple[Pipeline, ...]) -> set[str]:
         written = {file for operator, file in last.redirects if operator in (">", "&>")} - shown
         has_errors = any(pair == ("2>&", "1") or pair[0] == "&>" for pair in last.redirects)
         unsilenced = (*pipeline[:-1], Simple(last.argv))
-        copies = heredocs(last) or input_files(last) or _files_shown(unsilenced)
+        copies = last.heredocs or last.input_files or _files_shown(unsilenced)
         if has_errors and not copies:
             captured |= {file for file in written if splitext(file)[1] in _CAPTURE_EXTENSIONS}
         else:

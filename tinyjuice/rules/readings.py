@@ -4,7 +4,8 @@ import shlex
 
 from tinyjuice import shell
 from tinyjuice.record import Record
-from tinyjuice.shell.lexer import Pipeline, Simple, parse
+from tinyjuice.shell.lexer import parse
+from tinyjuice.shell.stage import Pipeline, Simple
 
 _TESTS = ("test", "[", "[[")
 # They pass on a program's lines without choosing among them by content.
@@ -81,14 +82,6 @@ def _step_running(program: Simple, pipelines: tuple[Pipeline, ...]) -> tuple[Sim
 
 def _without_variables(argv: tuple[str, ...]) -> tuple[str, ...]:
     """Past leading `NAME=value` words and `env`, unless `env` is itself the command."""
-    at, in_env = 0, False
-    while at < len(argv):
-        word = argv[at]
-        if word.rpartition("/")[2] == "env":
-            in_env = True
-        elif in_env and word in ("-u", "--unset", "-C", "--chdir"):
-            at += 1
-        elif not (shell.is_assignment(word) or (in_env and word.startswith("-"))):
-            return argv[at:]
-        at += 1
-    return argv
+    starts = shell.layers(argv)
+    start = next((at for at in starts if Simple(argv[at:]).name != "env"), len(argv))
+    return argv[start:] or argv

@@ -1,57 +1,24 @@
-"""What a shell command really runs, once set-up steps and wrappers are looked through."""
+"""What a shell command really runs, once set-up steps and wrappers are looked through.
+
+Ask this package about a command; never split one or test it for a substring. `read(command)` gives
+a `Reading`, which answers for the whole call, and holds a `Simple` (stage.py) for each program:
+
+    reading = shell.read("cd api && git -C .. grep -vn TODO | sort")
+    reading.runs("git grep")                          # True
+    reading.stages("git grep")[0].options.has("-v")   # True
+    reading.asks_for_order                            # True
+"""
 
 from functools import lru_cache
 
 from tinyjuice import limits
 from tinyjuice.record import Record
-from tinyjuice.shell.lexer import Pipeline, ShellSyntaxError, Simple, parse
+from tinyjuice.shell import options, programs
+from tinyjuice.shell.lexer import parse
+from tinyjuice.shell.programs import Role
+from tinyjuice.shell.stage import Pipeline, Simple
+from tinyjuice.shell.words import ShellSyntaxError
 
-SHELLS = frozenset(("bash", "sh", "zsh", "fish", "dash", "ksh", "mksh", "ash", "csh", "tcsh"))
-# Steps that prepare for a command and print next to nothing.
-_SET_UP = frozenset(
-    ("cd", "pushd", "popd", "pwd", "set", "source", ".", "export", "unset", "trap", "true", ":")
-) | {"exit", "return", "umask", "ulimit"}
-
-_UV_VALUES = "--with -w --python -p --project --directory --package --extra --group --env-file"
-_CONDA_VALUES = "-n --name -p --prefix --cwd"
-# Each wrapper's words, with the options that take a value and how many operands it takes itself.
-_WRAPPERS: dict[tuple[str, ...], tuple[str, int]] = {
-    ("env",): ("-u --unset -C --chdir", 0),
-    ("timeout",): ("-s --signal -k --kill-after", 1),
-    ("gtimeout",): ("-s --signal -k --kill-after", 1),
-    ("sudo",): ("-u --user -g --group -h -p -C -D", 0),
-    ("time",): ("-f -o", 0),
-    ("nice",): ("-n", 0),
-    ("nohup",): ("", 0),
-    ("command",): ("", 0),
-    ("builtin",): ("", 0),
-    ("exec",): ("-a", 0),
-    ("stdbuf",): ("-i -o -e", 0),
-    ("busybox",): ("", 0),
-    ("doas",): ("-u", 0),
-    ("setsid",): ("", 0),
-    ("ionice",): ("-c -n", 0),
-    ("caffeinate",): ("-t -w", 0),
-    ("unbuffer",): ("", 0),
-    ("xvfb-run",): ("-n -s -e -f", 0),
-    ("conda", "run"): (_CONDA_VALUES, 0),
-    ("mamba", "run"): (_CONDA_VALUES, 0),
-    ("micromamba", "run"): (_CONDA_VALUES, 0),
-    ("direnv", "exec"): ("", 1),
-    ("uv", "run"): (_UV_VALUES, 0),
-    ("uv", "tool", "run"): (f"{_UV_VALUES} --from", 0),
-    ("uvx",): (f"{_UV_VALUES} --from", 0),
-    ("poetry", "run"): ("", 0),
-    ("pipenv", "run"): ("", 0),
-    ("pdm", "run"): ("", 0),
-    ("pipx", "run"): ("--spec", 0),
-    ("bundle", "exec"): ("", 0),
-    ("npx",): ("-p --package", 0),
-    ("bunx",): ("-p --package", 0),
-    ("pnpm", "exec"): ("", 0),
-    ("npm", "exec"): ("-p --package -w --workspace", 0),
-    ("yarn", "exec"): ("", 0),
-}
 _MAX_SHELL_NESTING = 5
 
 
@@ -77,6 +44,44 @@ class Reading(Record):
     def commands(self) -> list[Simple]:
         """Every stage of every pipeline."""
         return [stage for pipeline in self.pipelines for stage in pipeline]
+
+    def stages(self, *names: str) -> list[Simple]:
+        """The stages that run one of these: "pytest", "git", "git status", "go test"."""
+        return [stage for stage in self.commands if stage.runs(*names)]
+
+    def runs(self, *names: str) -> bool:
+        return bool(self.stages(*names))
+
+    def has_option(self, *names: str) -> bool:
+        """Whether the first stage of any pipeline has one: `-l` is not seen in `pytest | wc -l`."""
+        return any(pipeline[0].options.has(*names) for pipeline in self.pipelines)
+
+    @property
+    def searches(self) -> bool:
+        return any(stage.is_search for stage in self.commands)
+
+    @property
+    def patterns(self) -> list[str]:
+        """What the searches look for. An inverted one looks for nothing."""
+        looking = [stage for stage in self.commands if stage.is_search and not stage.is_inverted]
+        return [pattern for stage in looking for pattern in stage.scripts]
+
+    @property
+    def picks_lines(self) -> bool:
+        """Whether a later stage chose lines by a pattern. `grep -v` only drops some."""
+        later = (stage for pipeline in self.pipelines for stage in pipeline[1:])
+        return any(stage.is_search and not stage.is_inverted for stage in later)
+
+    @property
+    def lists(self) -> bool:
+        """Whether a listing of paths reaches the output."""
+        shown = (pipeline for pipeline in self.pipelines if not pipeline[-1].is_silenced)
+        return any(stage.is_listing for pipeline in shown for stage in pipeline)
+
+    @property
+    def asks_for_order(self) -> bool:
+        """Whether the order of the lines may be the answer: `ls -t`, `du | sort -n`."""
+        return any(stage.asks_for_order for stage in self.commands)
 
 
 @lru_cache(maxsize=16)
@@ -105,7 +110,7 @@ def _read(command: str, depth: int) -> Reading:
                 inputs.extend(file for operator, file in first.redirects if operator == "<")
                 *earlier, last = inner[-1].pipelines or ((),)
                 found += filter(None, [*earlier, (*last, *rest)])
-            elif rest or (first.argv and first.typed_name not in _SET_UP):
+            elif rest or (first.argv and programs.named(first.typed_name).role is not Role.SET_UP):
                 found.append((first, *rest))
         return found
 
@@ -125,15 +130,14 @@ def _read(command: str, depth: int) -> Reading:
 
 def shell_body(command: Simple) -> str | None:
     """The script that `bash -lc SCRIPT` or `bash <<EOF` runs."""
-    if command.program not in SHELLS:
+    if command.role is not Role.SHELL:
         return None
     argv = command.argv
     dashed = tuple(f"-{word[1:]}" if word[:1] == "+" else word for word in argv)
-    at = _after_options(dashed, 1, ["-o", "-O", "--rcfile"])
-    switches = "".join(word[1:] for word in argv[1:at] if word[:1] == "-" and word[1:].isalpha())
-    if "c" in switches:
-        return argv[at] if at < len(argv) else None
-    if at >= len(argv) or "s" in switches:
+    given = options.parse(dashed[1:], command.facts.values, leading=True)
+    if given.has("-c"):
+        return argv[-len(given.operands)] if given.operands else None
+    if not given.operands or given.has("-s"):
         return next((body for op, body in command.redirects if op.startswith("<<")), None)
     return None
 
@@ -168,39 +172,26 @@ def _after_assignments(argv: tuple[str, ...], at: int) -> int:
 def _wrapped_start(argv: tuple[str, ...], start: int) -> int | None:
     if start >= len(argv):
         return None
-    program, following = argv[start].rpartition("/")[2], argv[start + 1 : start + 2]
-    if program.rstrip("0123456789.") in ("python", "pypy", "py"):
-        at = _after_options(argv, start + 1, ["-W", "-X"], stop=("-m", "-c", "-"))
+    name, following = programs.name_of(argv[start]), argv[start + 1 : start + 2]
+    if name == "python":
+        at = _after_options(argv, start + 1, name, stop=("-m", "-c", "-"))
         return at + 1 if argv[at : at + 1] == ("-m",) else None
-    if (program, *following) in (("command", "-v"), ("command", "-V"), ("env", "-S")):
+    if (name, *following) in (("command", "-v"), ("command", "-V"), ("env", "-S")):
         return None
-    if program in ("mise", "rtx") and following in (("exec",), ("x",)):
+    if name in ("mise", "rtx") and following in (("exec",), ("x",)):
         return next((at + 1 for at in range(start, len(argv)) if argv[at] == "--"), None)
-    for words in ((program, *argv[start + 1 : start + 3]), (program, *following), (program,)):
-        if words in _WRAPPERS:
-            with_values, operands = _WRAPPERS[words]
-            return _after_options(argv, start + len(words), with_values.split()) + operands
+    for length in (3, 2, 1):
+        wrapper = " ".join((name, *argv[start + 1 : start + length]))
+        if (facts := programs.named(wrapper)).role is Role.WRAPPER:
+            return _after_options(argv, start + length, wrapper) + facts.own_operands
     return None
 
 
-def _after_options(
-    argv: tuple[str, ...], at: int, with_values: list[str], stop: tuple[str, ...] = ()
-) -> int:
-    while at < len(argv) and argv[at].startswith("-") and argv[at] not in stop:
-        if argv[at] == "--":
-            return at + 1
-        # In a cluster such as `-Eu NAME`, the last letter may take the value.
-        word = argv[at]
-        options = [f"-{letter}" for letter in word[1:]] if word[1:].isalpha() else [word]
-        at += 2 if options[-1] in with_values and set(options[:-1]).isdisjoint(with_values) else 1
-    return at
-
-
-_GIT_VALUES = "-C -c --git-dir --work-tree --namespace --exec-path --super-prefix --config-env"
+def _after_options(argv: tuple[str, ...], at: int, name: str, stop: tuple[str, ...] = ()) -> int:
+    given = options.parse(argv[at:], programs.named(name).values, leading=True, stop=stop)
+    return len(argv) - len(given.operands)
 
 
 def git_arguments(command: Simple) -> tuple[str, ...]:
     """git's subcommand and its words, after global options. Empty for any other program."""
-    if command.program != "git":
-        return ()
-    return command.argv[_after_options(command.argv, 1, _GIT_VALUES.split()) :]
+    return command.arguments if command.name == "git" else ()

@@ -2,7 +2,7 @@
 
 from tinyjuice import shell
 from tinyjuice.call import ToolCall
-from tinyjuice.shell.lexer import Simple
+from tinyjuice.shell.stage import Simple
 
 UNKNOWN = "other"
 COMPOUND = " (compound)"
@@ -40,7 +40,7 @@ def _name(word: str) -> str:
 def _of_command(command: Simple, source: str) -> str:
     program = command.program
     if program in _WITH_SUBCOMMANDS.split():
-        words = shell.git_arguments(command) if program == "git" else command.argv[1:]
+        words = command.arguments
         return f"{program} {words[0]}" if words and words[0] in _SUBCOMMANDS.split() else program
     if program in _OFTEN_WRAPPED.split():
         return program

@@ -6,6 +6,7 @@ whole hook may take.
 """
 
 from tinyjuice.record import Record
+from tinyjuice.shell.stage import Pipeline, Simple
 from tinyjuice.shell.words import ShellSyntaxError, WordReader
 
 __all__ = ["Pipeline", "Script", "ShellSyntaxError", "Simple", "parse"]
@@ -16,27 +17,6 @@ _SEPARATORS = (";;&", "&&", "||", "|&", ";;", ";&", ";", "&", "|", "(", ")", "\n
 _KEYWORDS = frozenset(
     ("!", "{", "}", "if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac")
 )
-
-
-class Simple(Record):
-    """One program with its words, quotes removed. Expansions stay as they were typed."""
-
-    argv: tuple[str, ...]
-    # (operator, target) pairs, such as ("2>&", "1"). A heredoc's target is its body.
-    redirects: tuple[tuple[str, str], ...] = ()
-
-    @property
-    def program(self) -> str:
-        """The program's name without its folder."""
-        return self.argv[0].rpartition("/")[2] if self.argv else ""
-
-    @property
-    def typed_name(self) -> str:
-        """The first word in full. Builtins go by this: `./export` is somebody's script."""
-        return self.argv[0] if self.argv else ""
-
-
-Pipeline = tuple[Simple, ...]
 
 
 class Script(Record):

@@ -3,25 +3,13 @@
 from functools import lru_cache
 
 from tinyjuice import shell
-from tinyjuice.policies.words import FIND_RUNS, heredocs, is_silenced, name_of, program_of
 from tinyjuice.record import Record
-from tinyjuice.shell.lexer import Pipeline, Simple
+from tinyjuice.shell.programs import Role, Runs, name_of
+from tinyjuice.shell.stage import FIND_RUNS, Pipeline, Simple
 
 # Stands for the files that `xargs` and its kin add to a command.
 ANY_FILE = "{}"
 
-_ADD_FILES = frozenset(("xargs", "parallel", "find", "fd", "fdfind"))
-# These take a command as one string, or as the rest of their words.
-_TAKE_SCRIPTS = frozenset(
-    ("ssh", "su", "eval", "watch", "parallel", "adb", "vagrant", "script", "flock", "nix-shell")
-) | {"pwsh", "powershell", "cmd", "sshpass", "runuser", "env"}
-_TAKE_WORDS = frozenset(("wsl", "chroot", "nsenter", "nix", "dotenv"))
-_RUNNERS = _ADD_FILES | _TAKE_SCRIPTS | _TAKE_WORDS | shell.SHELLS
-# These run a command only under one of `_RUN_WORDS`: `docker logs --tail 9 view` runs none.
-_MAY_RUN = frozenset(
-    ("docker", "docker-compose", "podman", "nerdctl", "kubectl", "oc", "lxc", "incus", "pixi")
-) | {"devcontainer", "limactl", "multipass"}
-_RUN_WORDS = frozenset(("exec", "run", "debug", "rsh", "shell"))
 # Where the inner command starts is not known, so each of this many words is tried as its start.
 _MAX_RUNNER_WORDS = 40
 _MAX_SCRIPTS = 64
@@ -53,7 +41,7 @@ def of(command: str) -> Reach:
         for pipeline in found:
             pipelines.append(pipeline)
             for at, stage in enumerate(pipeline):
-                if _is_runner(stage) and not is_silenced(pipeline[-1]):
+                if _is_runner(stage) and not pipeline[-1].is_silenced:
                     inner = _inner_commands(stage)
                     pipelines += [(each,) for each in inner]
                     scripts += _scripts(stage, inner, pipeline[at - 1] if at else None)
@@ -64,32 +52,34 @@ def of(command: str) -> Reach:
 
 
 def _is_runner(stage: Simple) -> bool:
-    program = program_of(stage)
-    return program in _RUNNERS or (program in _MAY_RUN and not _RUN_WORDS.isdisjoint(stage.argv))
+    facts = stage.facts
+    if facts.runs_with:
+        return any(word in stage.argv for word in facts.runs_with.split())
+    return facts.runs is not Runs.NOTHING or facts.role is Role.SHELL
 
 
 def _prints_expansion(stage: Simple) -> bool:
     """Whether it prints a variable or a substitution. `$?` cannot hold a file."""
-    if is_silenced(stage):
+    if stage.is_silenced:
         return False
-    words = stage.argv[1:] if program_of(stage) in ("echo", "printf", "print") else ()
+    words = stage.argv[1:] if stage.role is Role.ECHO else ()
     here = [text for operator, text in stage.redirects if operator == "<<<"]
     return any("`" in word or "$" in word.replace("$?", "") for word in (*words, *here))
 
 
 def _inner_commands(runner: Simple) -> list[Simple]:
     """The commands that the runner's later words may spell."""
-    program, argv = program_of(runner), runner.argv
-    if program in shell.SHELLS:
+    program, argv = runner.name, runner.argv
+    if runner.role is Role.SHELL:
         return []
     starts = [at for at in range(1, len(argv)) if not argv[at].startswith("-")]
     if program == "find":
         starts = [at for at in starts if argv[at - 1] in FIND_RUNS]
-    elif program in ("fd", "fdfind"):
+    elif program == "fd":
         starts = [at for at in starts if is_fd_run(argv[at - 1])]
     elif "--" in argv:
         starts = [at for at in starts if at > argv.index("--")]
-    added = (ANY_FILE,) if program in _ADD_FILES else ()
+    added = (ANY_FILE,) if runner.facts.runs is Runs.WORDS_AND_FILES else ()
     return [
         shell.unwrap(Simple((*argv[at:], *added), runner.redirects))
         for at in starts[:_MAX_RUNNER_WORDS]
@@ -104,13 +94,14 @@ def is_fd_run(word: str) -> bool:
 
 def _scripts(runner: Simple, inner: list[Simple], fed_by: Simple | None) -> list[str]:
     """Shell source that the runner is given."""
-    program = program_of(runner)
     found = [body for stage in (runner, *inner) if (body := shell.shell_body(stage))]
-    if program in _TAKE_SCRIPTS:
-        found += [word for word in runner.argv[1:] if " " in word]
-        found += heredocs(runner)
-    if fed_by and (program in shell.SHELLS or program == "ssh"):
-        found += heredocs(fed_by)
-        if program_of(fed_by) == "echo":
+    if runner.facts.runs is Runs.SCRIPT or runner.name == "parallel":
+        # `--command='cat FILE'`
+        words = (word.partition("=")[2] if word[:2] == "--" else word for word in runner.argv[1:])
+        found += [word for word in words if " " in word]
+        found += runner.heredocs
+    if fed_by and (runner.role is Role.SHELL or runner.name == "ssh"):
+        found += fed_by.heredocs
+        if fed_by.name == "echo":
             found.append(" ".join(fed_by.argv[1:]))
     return list(dict.fromkeys(found))
