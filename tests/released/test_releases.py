@@ -1,0 +1,195 @@
+"""What a release wrote still opens, and what it offered is still there. record.py made the data."""
+
+import hashlib
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import tinyjuice
+from tests.adapters.support import LOG, PAYLOADS
+from tests.released import surface
+from tests.support import TINYJUICE, cli
+
+RECORDINGS = sorted(Path(__file__).parent.glob("*.json"))
+# The file that holds each host's hook, and the way to its command.
+HOOKS = {
+    "claude-code": (".claude/settings.json", r'"command": (".*--repeats.*")'),
+    "codex": (".codex/hooks.json", r'"command": (".*")'),
+    "gemini": (".gemini/settings.json", r'"command": (".*")'),
+    "copilot": (".copilot/hooks/tinyjuice.json", r'"bash": (".*")'),
+    "opencode": (".config/opencode/plugins/tinyjuice.js", r"const HOOK = (.*);"),
+}
+
+
+@pytest.fixture(params=RECORDINGS, ids=lambda path: path.stem, autouse=True)
+def release(request, home, project):
+    """Fills the home and the project with the release's files."""
+    recording, root = json.loads(request.param.read_text()), home.parent
+    rules = hashlib.sha256(bytes((project / ".tinyjuice/rules").resolve())).hexdigest()[:32]
+    places = {"@PYTHON@": sys.executable, "@BIN@": os.path.dirname(TINYJUICE), "@ROOT@": str(root)}
+    for name, text in recording["files"].items():
+        for placeholder, place in places.items():
+            text = text.replace(placeholder, place)
+        path = root / name.replace("@RULES_KEY@", rules)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode("utf-8", "surrogatepass"))
+    return recording
+
+
+def as_json(*arguments, stdin=""):
+    done = cli(*arguments, stdin=stdin)
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)
+
+
+def generic(command, output):
+    return as_json("hook", "generic", stdin=json.dumps({"command": command, "output": output}))
+
+
+def run(command, stdin=""):
+    is_line = isinstance(command, str)
+    return subprocess.run(command, shell=is_line, input=stdin, capture_output=True, text=True)
+
+
+def original_of(view):
+    return tinyjuice.retrieve(re.search(r" retrieve (\d+)", view)[1])
+
+
+def test_originals_come_back(release):
+    for token, original in release["originals"].items():
+        assert tinyjuice.retrieve(token) == original
+    assert {one["token"] for one in as_json("ls", "--format", "json")} == set(release["originals"])
+    token = next(token for token, text in release["originals"].items() if text == surface.SEEDED)
+    assert cli("retrieve", token).stdout == cli("cat", token).stdout == surface.SEEDED
+    assert cli("retrieve", token, "--lines", "201:201").stdout == "seeded 1 table\n"
+    for flag in ("-C", "--context"):
+        assert "row 199 " in cli("retrieve", token, "--grep", "seeded", flag, "1").stdout
+    assert "inserted row 100 of users" in cli("show", token).stdout
+
+
+def test_the_ledger_gives_the_same_totals(release):
+    stats = as_json("stats", "--format", "json")
+    assert stats["damaged_lines"] == 0
+    assert stats["total"].items() >= release["totals"].items()
+
+
+def test_the_policies_hold():
+    assert generic("terraform plan", LOG)["reason"] == "policy-override"
+    assert as_json("explain", "make", "--format", "json")["options"]["budget"]["value"] == 3000
+
+
+def test_the_rule_is_still_trusted_and_its_fixture_passes():
+    assert "not trusted" not in as_json("explain", "acme seed", "--format", "json")["rule"]
+    assert " inserts " in generic("acme seed", surface.SEEDED)["text"]
+    checked = as_json("verify", "--fixtures", "--format", "json")
+    assert [one["ok"] for one in checked if one["id"] == "acme/seed"] == [True, True]
+
+
+@pytest.mark.parametrize("host", HOOKS)
+def test_the_installed_hook_gives_a_view(host, home):
+    name, pattern = HOOKS[host]
+    command = json.loads(re.search(pattern, (home / name).read_text())[1])
+    reply = run(command, json.dumps(PAYLOADS[host]())).stdout
+    if saved := re.search(r'"file_path": (".*?")', reply):
+        reply = Path(json.loads(saved[1])).read_text()
+    assert original_of(reply) == LOG
+
+
+def test_the_shared_hook_stands_aside_only_for_a_personal_one(home, project, monkeypatch):
+    monkeypatch.setenv("PATH", os.path.dirname(TINYJUICE), prepend=os.pathsep)
+    text = (project / ".claude/settings.json").read_text()
+    command = json.loads(re.search(HOOKS["claude-code"][1], text)[1])
+    payload = json.dumps(PAYLOADS["claude-code"]())
+    assert run(command, payload).stdout == ""
+    (home / ".claude/settings.json").unlink()
+    assert original_of(run(command, payload).stdout) == LOG
+
+
+@pytest.mark.parametrize("key", ["test", "lint"])
+def test_aiders_wrapped_command_gives_a_view(key, home, project):
+    (project / "log").write_text(LOG)
+    script = project / {"test": "run-tests", "lint": "run-lint"}[key]
+    script.write_text("#!/bin/sh\ncat log; exit 3\n")
+    script.chmod(0o755)
+    line = json.loads(re.search(rf"{key}-cmd: (.*)", (home / ".aider.conf.yml").read_text())[1])
+    done = run(f"{line} app.py" if key == "lint" else line)
+    assert (done.returncode, original_of(done.stdout)) == (3, LOG)
+
+
+def test_a_running_aider_launcher_gets_a_view():
+    hook = [
+        sys.executable,
+        "-EP",
+        "-c",
+        "from tinyjuice.entry import main; main()",
+        "hook",
+        "aider",
+    ]
+    reply = json.loads(run(hook, json.dumps(PAYLOADS["aider"]())).stdout)
+    assert original_of(reply["output"]) == LOG
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the release set its trap only on Linux")
+def test_the_trap_of_a_running_session_gives_a_view(home, project):
+    (project / "run-tests").write_text(f"cat <<'END'\n{LOG}END\nexit 3\n")
+    output = home / "s/tasks/b1.output"
+    output.parent.mkdir(parents=True)
+    script = f"source {home}/trap.sh && eval 'sh run-tests'"
+    with output.open("ab") as file:
+        shell = subprocess.Popen(["bash", "-c", script], stdout=file, stderr=file)
+    assert (shell.wait(), original_of(output.read_text())) == (3, LOG)
+
+
+@pytest.mark.parametrize("host", [*HOOKS, "aider"])
+def test_uninstall_takes_out_what_the_release_put_in(host, home):
+    path = home / (HOOKS[host][0] if host in HOOKS else ".aider.conf.yml")
+    backup = path.with_name(f"{path.name}.tinyjuice-backup")
+    before = backup.read_text() if backup.exists() else None
+    assert cli("uninstall", host).returncode == 0
+    assert (path.read_text() if path.exists() else None) == before
+
+
+def test_the_library_keeps_its_names_arguments_and_defaults(release):
+    today = surface.library()
+    for name, parts in release["library"].items():
+        assert today[name][: len(parts)] == parts
+        assert all("=" in added for added in today[name][len(parts) :])
+
+
+def test_the_library_can_be_called_as_before():
+    tj = tinyjuice
+    hint = tj.ContentHint("text/plain", "log", "bash", "refund", tj.ContentKind.LOG)
+    request = tj.CompressInput(LOG, hint, None, ["pytest", "-v"], 1, None, len(LOG))
+    tj.set_ml_callback(callback=None)
+    assert tj.detect_only(content=LOG, hint=hint) is tj.ContentKind.LOG
+    options = tj.CompressOptions().replace(max_inline_chars=4000)
+    for result in (
+        tj.route(input=request, opts=options),
+        tj.compress_content(content=LOG, hint=hint, opts=options),
+    ):
+        assert (result.reason, result.applied) == ("compressed", True)
+        assert result.text == f"{result.body}\n{result.footer}"
+        assert result.compacted_bytes < result.original_bytes
+        assert tj.retrieve(token=result.ccr_token) == LOG
+    with pytest.raises(ValueError, match="not a token"):
+        tj.retrieve("no")
+    with pytest.raises(LookupError):
+        tj.retrieve("1" * 15)
+
+
+def test_every_command_keeps_its_flags(release):
+    today = surface.commands()
+    for name, flags in release["commands"].items():
+        assert set(flags) <= set(today[name]), name
+
+
+@pytest.mark.parametrize("name", surface.JSON_COMMANDS)
+def test_every_json_field_is_still_given(name, release):
+    arguments, stdin = surface.JSON_COMMANDS[name]
+    given = surface.fields(as_json(*arguments, stdin=stdin))
+    assert set(release["fields"][name]) - given == set()
