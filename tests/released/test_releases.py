@@ -87,7 +87,8 @@ def test_the_rule_is_still_trusted_and_its_fixture_passes():
     assert "not trusted" not in as_json("explain", "acme seed", "--format", "json")["rule"]
     assert " inserts " in generic("acme seed", surface.SEEDED)["text"]
     checked = as_json("verify", "--fixtures", "--format", "json")
-    assert [one["ok"] for one in checked if one["id"] == "acme/seed"] == [True, True]
+    for part in ("rules", "fixtures"):
+        assert [one["ok"] for one in checked[part] if one["id"] == "acme/seed"] == [True]
 
 
 @pytest.mark.parametrize("host", HOOKS)
