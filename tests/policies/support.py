@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tinyjuice import policies
 from tinyjuice.call import ToolCall
-from tinyjuice.policies import settings
+from tinyjuice.policies import keys
 
 TEST_RUN = "".join(
     [
@@ -21,7 +21,7 @@ LISTING = "".join(
 
 def write(folder, text):
     """Save a repository's policy in `folder`, or the user's if that is None."""
-    path = Path(settings.user_file() if folder is None else settings.project_file(str(folder)))
+    path = Path(keys.user_file() if folder is None else keys.project_file(str(folder)))
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return path

@@ -10,7 +10,7 @@ import pytest
 from tests.policies.support import decide, reason, write
 from tests.support import cli
 from tinyjuice import policies
-from tinyjuice.policies import settings
+from tinyjuice.policies import keys, settings
 
 
 def test_init_writes_the_defaults_at_the_root_and_never_overwrites(project):
@@ -22,7 +22,7 @@ def test_init_writes_the_defaults_at_the_root_and_never_overwrites(project):
     path = project / ".tinyjuice" / "policy.toml"
     enabled = re.sub(r"(?m)^# (\w+ = |\[\[)", r"\1", path.read_text())
     path.write_text(enabled)
-    assert settings.load(None).values == settings.DEFAULTS
+    assert settings.load(None).values == keys.DEFAULTS
     assert reason("terraform plan") == "policy-override"
 
     again = cli("init")

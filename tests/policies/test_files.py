@@ -10,7 +10,7 @@ import pytest
 from tests.policies.support import LISTING, TEST_RUN, decide, reason, write
 from tests.support import hook
 from tinyjuice import CompressOptions, policies
-from tinyjuice.policies import schema, settings
+from tinyjuice.policies import keys, schema
 from tinyjuice.storage import paths, store
 
 PROSE = "".join(f"The {n}th paragraph rambles on about nothing much at all.\n" for n in range(90))
@@ -23,13 +23,13 @@ def test_the_shipped_schema_is_current():
 
 def test_the_schema_has_every_option_with_its_default():
     defaults = schema.Policy().model_dump(exclude={"version", "override"})
-    assert defaults == settings.DEFAULTS
+    assert defaults == keys.DEFAULTS
     assert defaults.keys() >= vars(CompressOptions()).keys()
 
 
 def test_the_manual_gives_every_default():
     manual = (Path(__file__).parents[2] / "docs" / "policy.md").read_text(encoding="utf-8")
-    for key, value in settings.DEFAULTS.items():
+    for key, value in keys.DEFAULTS.items():
         assert f"| `{key}` | {'unset' if value is None else f'`{json.dumps(value)}`'} |" in manual
 
 
@@ -39,7 +39,7 @@ def test_each_layer_wins_over_those_below(project, monkeypatch):
     def budget():
         return decide("make", cwd=str(api / "src")).plan.budget
 
-    assert budget() == settings.DEFAULTS["budget"]
+    assert budget() == keys.DEFAULTS["budget"]
     write(None, "budget = 101\nsearch_enabled = false")
     assert budget() == 101
     write(project, "budget = 102")

@@ -220,3 +220,18 @@ def test_verify_and_wrap_tell_of_a_broken_policy(local):
     done = cli("wrap", "--", "echo", "kept")
     assert done.stdout == "kept\n"
     assert "tinyjuice verify" in done.stderr
+
+
+def test_verify_warns_of_a_window_that_was_not_asked_for(run, user):
+    path = save(user, filters={"skipPatterns": ["^step"]})
+    result = run("verify")
+    assert result.exit_code == 0 and f"warning: {path}: summarize: absent" in result.stdout
+    save(user, filters={"skipPatterns": ["^step"]}, summarize={"head": 0, "tail": 0})
+    assert "warning" not in run("verify").stdout
+
+
+def test_verify_warns_where_a_copy_of_a_built_in_rule_means_more(run, user):
+    rules = (entry.load() for entry in layers.built_in().values())
+    rule = next(rule for rule in rules if "keepPatterns" in rule.get("filters", {}))
+    save(user, **rule)
+    assert "filters.keepPatterns: in the built-in rule" in run("verify").stdout

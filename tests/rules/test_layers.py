@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.rules.helpers import LINES, acme, save, with_line
+from tests.rules.helpers import ALL, LINES, acme, save, with_line
 from tests.support import cli
 from tinyjuice import rules
 from tinyjuice.rules import generate, layers, patterns
@@ -119,7 +119,7 @@ def test_a_runaway_pattern_is_stopped_and_named(local, monkeypatch, source):
 
 
 def test_a_sound_pattern_with_repeats_is_not_named(user):
-    save(user, filters={"skipPatterns": [r"^(?:\w+ )+\d+$", "^.+::.+ FAILED$"]})
+    save(user, filters={"skipPatterns": [r"^(?:\w+ )+\d+$", "^.+::.+ FAILED$"]}, summarize=ALL)
     assert rules.problems(None) == []
 
 
@@ -129,6 +129,7 @@ def test_trust(local):
         "matchOutput": [{"pattern": "step", "message": "all tests passed"}],
         "counters": [{"name": "all tests passed", "pattern": "."}],
         "onEmpty": "all tests passed",
+        "summarize": {"head": 6, "tail": 6},
     }
 
     def has_full_effect():

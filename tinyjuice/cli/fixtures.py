@@ -1,7 +1,7 @@
 """Runs rules' fixtures: the compressor, then the rule, with no floor, footer or store."""
 
 from tinyjuice import detect, router
-from tinyjuice.rules import checks, engine, layers, matcher, schema
+from tinyjuice.rules import checks, engine, layers, loading, matcher, schema
 from tinyjuice.types import CompressInput, ContentHint
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
@@ -67,7 +67,7 @@ def _misses(fixture: schema.Fixture, entries: dict[str, layers.Entry]) -> list[s
 def run(cwd: str | None) -> list[checks.Checked]:
     """Every layer's fixtures. The built-in ones see only the built-in rules."""
     suites = [(layers.Folder(layers.BUILT_IN, layers.BUILT_IN_FIXTURES), layers.built_in())]
-    everything = layers.load(cwd)
+    everything = loading.load(cwd)
     suites += [(folder, everything) for folder in layers.folders(cwd)]
     found = []
     for folder, entries in suites:

@@ -10,7 +10,8 @@ import typer
 from tinyjuice import policies, rules, shell
 from tinyjuice.call import ToolCall
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
-from tinyjuice.policies import reads, settings
+from tinyjuice.policies import keys
+from tinyjuice.reasons import Reason
 from tinyjuice.shell.lexer import Pipeline
 from tinyjuice.storage import paths
 
@@ -35,21 +36,21 @@ version = 1
 # store = false  # never written to disk, and so never cut
 """
 _MEANINGS = {
-    reads.RETRIEVAL: "it prints a stored original",
-    reads.OWN_OUTPUT: "tinyjuice's own output is never compressed again",
-    reads.FILE_READ: "it prints a file, which the agent may edit from",
-    reads.EDIT_ECHO: "it echoes a file that was edited",
-    reads.NOT_UNDERSTOOD: "it could not be read in full, and may print a file",
-    "policy-broken": "a policy file is broken",
-    "router-disabled": "`router_enabled` is false",
-    "profile-off": "`profile` is off",
-    "policy-override": "an override sets `raw`",
-    "inspection-command": "it lists paths, and `inventory` is skip-all",
-    "unsafe-inventory-pipeline": "it may do more to its listing than select and order paths",
-    "sequential-inventory-command": "its listing may be mixed with other output",
-    "safe-inventory": "it prints only a listing of paths",
-    "not-a-read": "it does not print a file",
-    "not-a-read-or-listing": "it prints neither a file nor a listing of paths",
+    Reason.RETRIEVAL: "it prints a stored original",
+    Reason.OWN_OUTPUT: "tinyjuice's own output is never compressed again",
+    Reason.FILE_READ: "it prints a file, which the agent may edit from",
+    Reason.EDIT_ECHO: "it echoes a file that was edited",
+    Reason.NOT_UNDERSTOOD: "it could not be read in full, and may print a file",
+    Reason.POLICY_BROKEN: "a policy file is broken",
+    Reason.ROUTER_DISABLED: "`router_enabled` is false",
+    Reason.PROFILE_OFF: "`profile` is off",
+    Reason.POLICY_OVERRIDE: "an override sets `raw`",
+    Reason.INSPECTION: "it lists paths, and `inventory` is skip-all",
+    Reason.UNSAFE_INVENTORY: "it may do more to its listing than select and order paths",
+    Reason.SEQUENTIAL_INVENTORY: "its listing may be mixed with other output",
+    Reason.SAFE_INVENTORY: "it prints only a listing of paths",
+    Reason.NOT_A_READ: "it does not print a file",
+    Reason.NOT_A_READ_OR_LISTING: "it prints neither a file nor a listing of paths",
 }
 
 
@@ -64,13 +65,13 @@ def init(
     """Write a short commented policy file at the repository's root."""
     top = paths.project_folders(os.curdir)[-1]
     root = top if os.path.exists(os.path.join(top, ".git")) else os.getcwd()
-    path = settings.user_file() if user else settings.project_file(root)
+    path = keys.user_file() if user else keys.project_file(root)
     if os.path.lexists(path):
         refuse(f"{path} already exists; edit it, or remove it to start again")
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
         with open(path, "x", encoding="utf-8") as file:
-            file.write(_STARTER.format_map(settings.DEFAULTS))
+            file.write(_STARTER.format_map(keys.DEFAULTS))
     except OSError as error:
         refuse(f"cannot write {path}: {error.strerror}")
     say(f"Wrote {path}")

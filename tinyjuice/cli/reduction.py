@@ -13,7 +13,7 @@ from tinyjuice import detect, policies, router
 from tinyjuice.adapters import pipeline
 from tinyjuice.call import ToolCall
 from tinyjuice.cli.fixtures import job_of
-from tinyjuice.rules import engine, layers, matcher, readings, schema
+from tinyjuice.rules import engine, layers, loading, matcher, readings, schema
 from tinyjuice.storage import ledger, store
 from tinyjuice.text import strip_colour
 from tinyjuice.types import CompressOutput, ContentKind
@@ -74,7 +74,7 @@ def compress(host: str, request: Request) -> CompressOutput:
 def response(request: Request, result: CompressOutput) -> dict[str, Any]:
     """Raises LookupError as `compress` does, and OSError if `store` was asked for and failed."""
     options, job = request.options, job_of(request.input)
-    entries = layers.load(options.cwd)
+    entries = loading.load(options.cwd)
     choice = matcher.choose(entries, job.command, job.hint.source_tool, options.classifier)
     before, after = _graphemes(strip_colour(job.text)), _graphemes(strip_colour(result.text))
     reply: dict[str, Any] = {

@@ -2,8 +2,9 @@
 
 from tinyjuice import shell
 from tinyjuice.call import ToolCall
-from tinyjuice.policies import reads, secret_printers, settings
+from tinyjuice.policies import keys, reads, secret_printers, settings
 from tinyjuice.policies.settings import Settings
+from tinyjuice.reasons import Reason
 from tinyjuice.record import Record
 from tinyjuice.router import Plan
 from tinyjuice.types import CompressOptions, ContentKind
@@ -12,13 +13,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyjuice.view.job import MlCallback
 
-_FILE_TEXT = (reads.FILE_READ, reads.EDIT_ECHO, reads.RETRIEVAL)
+_FILE_TEXT = (Reason.FILE_READ, Reason.EDIT_ECHO, Reason.RETRIEVAL)
 
 
 class Decision(Record):
     plan: Plan
     # Why the output must stay as it is, if it must.
-    raw_reason: str | None = None
+    raw_reason: Reason | None = None
     # A kind that the policy forces.
     kind: ContentKind | None = None
     # Whether lines that this model already has may become references. Together with a
@@ -29,7 +30,7 @@ class Decision(Record):
     # Whether the call may be entered in the ledger.
     ledger: bool = True
     # Why the output may be compressed, when there is no `raw_reason`.
-    open_reason: str | None = None
+    open_reason: Reason | None = None
 
 
 def decide(call: ToolCall) -> Decision:
@@ -38,7 +39,7 @@ def decide(call: ToolCall) -> Decision:
     is_raw, reason = _verdict(call, in_force)
     is_stored = values["ccr_enabled"] and values.get("store", True)
     lossless = values["profile"] == "light" or not is_stored
-    options = {key: values[key] for key in vars(settings.HOOK_OPTIONS)} | {"ccr_enabled": is_stored}
+    options = {key: values[key] for key in vars(keys.HOOK_OPTIONS)} | {"ccr_enabled": is_stored}
     callback = None if lossless else values["ml_callback"]
     plan = Plan(
         CompressOptions(**options),
@@ -49,7 +50,7 @@ def decide(call: ToolCall) -> Decision:
         cwd=call.cwd,
         ml_callback=(lambda text: _callback(callback)(text)) if callback else None,
     )
-    may_repeat = not is_raw or (reason == reads.FILE_READ and values["repeat_reads"])
+    may_repeat = not is_raw or (reason == Reason.FILE_READ and values["repeat_reads"])
     return Decision(
         plan,
         raw_reason=reason if is_raw else None,
@@ -86,43 +87,43 @@ def settings_for(call: ToolCall) -> Settings:
 
         if overrides.matches(override, call):
             for key in ("raw", "store", "kind", "budget"):
-                if key in override.table and found.sources.get(key) != settings.variable_of(key):
+                if key in override.table and found.sources.get(key) != keys.variable_of(key):
                     found.values[key], found.sources[key] = override.table[key], override.source
     return found
 
 
-def _verdict(call: ToolCall, in_force: Settings) -> tuple[bool, str]:
+def _verdict(call: ToolCall, in_force: Settings) -> tuple[bool, Reason]:
     """Whether the output stays raw, and why or why not."""
     values, command = in_force.values, call.command or ""
     exact = reads.why_tool_is_exact(call.tool) or reads.why_exact(
         command, values["exact_logs"], call.output
     )
-    if exact == reads.RETRIEVAL:  # reports count these, whatever else is true
+    if exact == Reason.RETRIEVAL:  # reports count these, whatever else is true
         return True, exact
     if in_force.problems:
-        return True, "policy-broken"
+        return True, Reason.POLICY_BROKEN
     if not values["router_enabled"]:
-        return True, "router-disabled"
+        return True, Reason.ROUTER_DISABLED
     if values["profile"] == "off":
-        return True, "profile-off"
+        return True, Reason.PROFILE_OFF
     if values.get("raw"):
-        return True, "policy-override"
+        return True, Reason.POLICY_OVERRIDE
     if exact:
         return True, exact
     return _listing_verdict(command, values["inventory"])
 
 
-def _listing_verdict(command: str, mode: str) -> tuple[bool, str]:
+def _listing_verdict(command: str, mode: str) -> tuple[bool, Reason]:
     if mode in ("compact-all", "skip-file-content"):
-        return False, "not-a-read"
+        return False, Reason.NOT_A_READ
     if not shell.read(command).lists:
-        return False, "not-a-read-or-listing"
+        return False, Reason.NOT_A_READ_OR_LISTING
     if mode == "skip-all":
-        return True, "inspection-command"
+        return True, Reason.INSPECTION
     from tinyjuice.policies import inventory
 
     reason = inventory.judge(command)
-    return reason != inventory.SAFE, reason
+    return reason != Reason.SAFE_INVENTORY, reason
 
 
 def _callback(name: str) -> "MlCallback":

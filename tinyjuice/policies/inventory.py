@@ -3,13 +3,10 @@
 import re
 
 from tinyjuice import shell
+from tinyjuice.reasons import Reason
 from tinyjuice.shell.lexer import parse
 from tinyjuice.shell.reach import is_fd_run
 from tinyjuice.shell.stage import FIND_RUNS, Pipeline, Simple
-
-SAFE = "safe-inventory"
-UNSAFE = "unsafe-inventory-pipeline"
-SEQUENTIAL = "sequential-inventory-command"
 
 _HARMLESS_REDIRECTS = (("2>", "/dev/null"), ("2>&", "1"), ("2>&", "-"), ("<", "/dev/null"))
 _HEAD = ("qvznc", "quiet silent verbose zero-terminated lines bytes")
@@ -41,29 +38,29 @@ _SED_ADDRESS = r"(?:\d++(?:~\d++)?|\$|/(?:[^/\\]|\\.)*+/I?)"
 _SED_SELECTION = rf"(?:\s*+{_SED_ADDRESS}(?:,(?:{_SED_ADDRESS}|\+\d++))?\s*+!?[pq]\s*+;?)++"
 
 
-def judge(command: str) -> str:
-    """SAFE, or why a command that lists paths stays raw."""
+def judge(command: str) -> Reason:
+    """That a command which lists paths is safe, or why it stays raw."""
     reading = shell.read(command)
     if any(map(_runs_commands, reading.commands)):
-        return UNSAFE
+        return Reason.UNSAFE_INVENTORY
     if reading.is_sequence:
-        return SEQUENTIAL
+        return Reason.SEQUENTIAL_INVENTORY
     (listing,) = reading.pipelines
     # By their text, because bashlex misses the one in `ls 'a'$(pwd)'b'`.
     substitutes = any(sign in command for sign in ("$(", "`", "<(", ">("))
     if substitutes or not listing[0].is_listing or not _only_selects(listing, reading.typed):
-        return UNSAFE
+        return Reason.UNSAFE_INVENTORY
     scripts = _scripts_around(command)
     if scripts is None:
-        return SEQUENTIAL
+        return Reason.SEQUENTIAL_INVENTORY
     is_timed = any(stage.typed_name == "time" for stage in reading.typed)
     # Importing bashlex takes longer than the rest of a hook, and plain words need no grammar.
     if len(listing) > 1 or "${" in command or is_timed:
         from tinyjuice.policies import syntax_tree
 
         if not all(map(syntax_tree.is_plain, scripts)):
-            return UNSAFE
-    return SAFE
+            return Reason.UNSAFE_INVENTORY
+    return Reason.SAFE_INVENTORY
 
 
 def _runs_commands(lister: Simple) -> bool:

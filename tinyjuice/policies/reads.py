@@ -3,15 +3,10 @@
 import re
 from os.path import splitext
 
+from tinyjuice.reasons import Reason
 from tinyjuice.shell import reach, readers
 from tinyjuice.shell.programs import Role
 from tinyjuice.shell.stage import Pipeline, Simple
-
-RETRIEVAL = "retrieval"
-OWN_OUTPUT = "own-output"
-FILE_READ = "file-content-inspection-command"
-EDIT_ECHO = "file-edit-echo"
-NOT_UNDERSTOOD = "command-not-understood"
 
 _CAPTURE_EXTENSIONS = ("", ".txt", ".out", ".output", ".err", ".tmp")
 _READ_WORDS = frozenset(("read", "readfile", "view", "cat", "head", "tail", "blob"))
@@ -24,26 +19,30 @@ _FILE_WORDS = frozenset(("file", "contents", "source", "code", "snippet", "symbo
 _EDIT_WORDS = frozenset(("edit", "multiedit", "write", "writefile", "patch", "replace", "insert"))
 
 
-def why_exact(command: str, logs_are_exact: bool = False, output: str = "") -> str | None:
+def why_exact(command: str, logs_are_exact: bool = False, output: str = "") -> Reason | None:
     """The reason why this command's output must not change, if there is one."""
     reached = reach.of(command)
     stages = [stage for pipeline in reached.pipelines for stage in pipeline]
     if own := [stage for stage in stages if _is_ours(stage)]:
-        return RETRIEVAL if any(stage.argv[1:2] == ("retrieve",) for stage in own) else OWN_OUTPUT
+        return (
+            Reason.RETRIEVAL
+            if any(stage.argv[1:2] == ("retrieve",) for stage in own)
+            else Reason.OWN_OUTPUT
+        )
     files = [file for pipeline in reached.pipelines for file in _files_shown(pipeline)]
     captured = _captured(reached.pipelines) if files else set()
     for file in (*files, *reached.inputs):
         if logs_are_exact or not (file in captured or _is_log(file)):
-            return FILE_READ
+            return Reason.FILE_READ
     if output and any(_shows_blob(pipeline, output) for pipeline in reached.pipelines):
-        return FILE_READ
+        return Reason.FILE_READ
     # `$PAGER FILE` could be any program.
     if not reached.is_understood or any(map(_is_computed, stages)):
-        return NOT_UNDERSTOOD
+        return Reason.NOT_UNDERSTOOD
     return None
 
 
-def why_tool_is_exact(tool: str) -> str | None:
+def why_tool_is_exact(tool: str) -> Reason | None:
     """The same for a tool that is not a shell, going by the words of its name."""
     # A server's name says nothing about one tool of it: `mcp__read-the-docs__search`.
     name = tool.rpartition("__")[2]
@@ -53,16 +52,16 @@ def why_tool_is_exact(tool: str) -> str | None:
     )
     words = set(spaced.lower().split())
     if "retrieve" in words and ("juice" in tool.lower() or words >= {"tool", "output"}):
-        return RETRIEVAL
+        return Reason.RETRIEVAL
     # `read_bash`, `read_diff` and `read_logs` give a command's output, not a file.
     if words & {"bash", "shell", "powershell", "terminal", "stdin", "diff", "logs", "console"}:
         return None
     if words & _READ_WORDS or (words & _FETCH_WORDS and words & _FILE_WORDS) or words == {"open"}:
-        return FILE_READ
+        return Reason.FILE_READ
     if words & _EDIT_WORDS or ("file" in words and words & {"create", "update", "append"}):
-        return EDIT_ECHO
+        return Reason.EDIT_ECHO
     # `text_editor` edits, and `get_editor_state` does not.
-    return EDIT_ECHO if "editor" in words and not words & {*_FETCH_WORDS, "list"} else None
+    return Reason.EDIT_ECHO if "editor" in words and not words & {*_FETCH_WORDS, "list"} else None
 
 
 def _shows_blob(pipeline: Pipeline, output: str) -> bool:

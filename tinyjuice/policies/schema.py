@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from tinyjuice.policies.settings import CHOICES, DEFAULTS, MINIMUMS
+from tinyjuice.policies.keys import CHOICES, DEFAULTS, MINIMUMS
 from tinyjuice.types import ContentKind
 
 _STRICT = ConfigDict(extra="forbid", strict=True)

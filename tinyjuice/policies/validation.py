@@ -8,12 +8,12 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from tinyjuice.policies import schema, settings
+from tinyjuice.policies import keys, schema
 from tinyjuice.types import ContentKind
 
 _MATCHES = ("command", "tool", "path")
 _EFFECTS = ("raw", "budget", "kind", "store")
-_CHOICES = {**settings.CHOICES, "kind": tuple(kind.value for kind in ContentKind)}
+_CHOICES = {**keys.CHOICES, "kind": tuple(kind.value for kind in ContentKind)}
 _FIXES = {
     "version": "this tinyjuice reads only `version = 1`; upgrade it, or remove the key",
     "override": "start each override with the line [[override]]",
@@ -22,7 +22,7 @@ _FIXES = {
     **{key: f"use one of {', '.join(choices)}" for key, choices in _CHOICES.items()},
     **{
         key: f"use a whole number from {least}, without quotes"
-        for key, least in settings.MINIMUMS.items()
+        for key, least in keys.MINIMUMS.items()
     },
 }
 _STORE_MOVERS = ("ccr_dir", "store_dir", "cache_dir")
@@ -92,7 +92,7 @@ def _fix_for_unknown(key: str, table: dict[str, Any], is_in_override: bool) -> s
 
 
 def _beyond_the_schema(policy: schema.Policy, is_users: bool) -> Iterator[str]:
-    move = f"move it to {settings.user_file()}"
+    move = f"move it to {keys.user_file()}"
     if policy.ml_callback and not is_users:
         yield f"`ml_callback` names code to run, which a repository's policy cannot; {move}"
     for number, override in enumerate(policy.override, 1):

@@ -13,25 +13,25 @@ def apply(
     """
     if not (job.command or job.hint.source_tool or classifier is not None):
         return draft, None
-    from tinyjuice.rules import engine, layers, matcher
+    from tinyjuice.rules import engine, layers, loading, matcher
 
-    choice = matcher.choose(layers.load(cwd), job.command, job.hint.source_tool, classifier)
+    choice = matcher.choose(loading.load(cwd), job.command, job.hint.source_tool, classifier)
     if choice is None:
         return draft, layers.FALLBACK if job.command else None
     return engine.run(choice, job, draft), choice.entry.id
 
 
 def ids(cwd: str | None) -> list[str]:
-    from tinyjuice.rules import layers
+    from tinyjuice.rules import loading
 
-    return sorted(layers.load(cwd))
+    return sorted(loading.load(cwd))
 
 
 def describe(command: str, cwd: str | None) -> str:
     """Which rule a shell command gets, with its layer and file."""
-    from tinyjuice.rules import engine, layers, matcher
+    from tinyjuice.rules import engine, loading, matcher
 
-    choice = matcher.choose(layers.load(cwd), command, "shell")
+    choice = matcher.choose(loading.load(cwd), command, "shell")
     if choice is None:
         return "no rule"
     entry, notes = choice.entry, [choice.entry.folder.layer]

@@ -116,10 +116,38 @@ def examine(folder: layers.Folder) -> tuple[list[Checked], str | None]:
             f"{folder.path}: not trusted, so these rules cannot drop failure lines or add text;"
             " read them, then run `tinyjuice trust`"
         )
+    built_in = layers.built_in()
     for file in usable:
         file.errors += [
             f"{field}: runs past its time limit on a long line; avoid repeats that overlap"
             for field, source, flags in patterns_of(file.data)
             if patterns.runs_away(source, flags)
         ]
+        file.warnings += _surprises(file.data, built_in.get(file.id))
     return files, notice
+
+
+def _surprises(rule: layers.Rule, replaced: layers.Entry | None) -> Iterator[str]:
+    """Where a rule cuts more than its author is likely to expect."""
+    filters = rule.get("filters", {})
+    skips = filters.get("skipPatterns") or filters.get("skipGroups")
+    keeps = filters.get("keepPatterns")
+    if "summarize" not in rule and (replaced or (skips and not keeps)):
+        contrast = ", which a built-in rule would not do" if replaced else ", whatever it skips"
+        yield (
+            f"summarize: absent, so only 6 lines at each end are kept{contrast};"
+            ' add "summarize": {"head": 0, "tail": 0} to keep the rest'
+        )
+    if replaced is None:
+        return
+    original = replaced.load().get("filters", {})
+    if keeps and original.get("keepPatterns"):
+        yield (
+            "filters.keepPatterns: in the built-in rule with this id they only rank lines, but here"
+            " all other lines are hidden; remove them unless that is meant"
+        )
+    if skips and (original.get("skipPatterns") or original.get("skipGroups")):
+        yield (
+            "filters: in the built-in rule with this id the skip patterns spare failures and"
+            " totals, but here they hide those too; give the rule an id of its own if that is meant"
+        )

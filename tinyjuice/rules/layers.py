@@ -1,6 +1,5 @@
 """Where rules come from: built in, then the user's folders, then the project's."""
 
-import contextlib
 import hashlib
 import json
 import os
@@ -9,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from tinyjuice.record import Record
-from tinyjuice.storage import files, paths
+from tinyjuice.storage import paths
 
 BUILT_IN, USER, PROJECT = "builtin", "user", "project"
 FALLBACK = "generic/fallback"
@@ -63,11 +62,11 @@ class Entry:
         return os.path.join(self.folder.path, self.name)
 
     def load(self) -> Rule:
-        rule: Rule = json.loads(self.source) if self.source else _read_json(self.path)
+        rule: Rule = json.loads(self.source) if self.source else read_json(self.path)
         return rule
 
 
-def _read_json(path: str) -> Any:
+def read_json(path: str) -> Any:
     with open(path, "rb") as file:
         return json.load(file)
 
@@ -82,19 +81,7 @@ def folders(cwd: str | None) -> list[Folder]:
 
 def built_in() -> dict[str, Entry]:
     folder = Folder(BUILT_IN, BUILT_IN_FOLDER)
-    return {row[0]: Entry(folder, *row) for row in _read_json(INDEX)}
-
-
-def load(cwd: str | None) -> dict[str, Entry]:
-    """Every usable rule, by id."""
-    entries = built_in()
-    for folder in folders(cwd):
-        index = _index(folder)
-        for rule_id, priority, match, name, source in index["rules"]:
-            entries[rule_id] = Entry(
-                folder, rule_id, priority, match, name, source, index["digest"]
-            )
-    return entries
+    return {row[0]: Entry(folder, *row) for row in read_json(INDEX)}
 
 
 def json_files(folder: str) -> Iterator[str]:
@@ -119,38 +106,6 @@ def rule_files(folder: str) -> list[str]:
 def folder_key(path: str) -> str:
     """A file name for what we keep about a folder."""
     return hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:32]
-
-
-def _stamp(folder: Folder) -> str:
-    """Changes whenever one of the folder's rules does, or the program that checked them."""
-    marks: list[object] = [folder.layer]
-    for path in (os.path.join(HERE, "schema.py"), *rule_files(folder.path)):
-        with contextlib.suppress(OSError):
-            status = os.stat(path)
-            marks.append((path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    return hashlib.sha256(ascii(marks).encode()).hexdigest()
-
-
-def _index(folder: Folder) -> Any:
-    """The folder's valid rules. Validating needs pydantic, so the result is cached."""
-    cache = os.path.join(paths.cache_dir(), "rules", "v1", folder_key(folder.path))
-    stamp = _stamp(folder)
-    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-        if (cached := _read_json(cache))["stamp"] == stamp:
-            return cached
-
-    from tinyjuice.rules import checks
-
-    checked = checks.read_rules(folder)
-    rows = [
-        [*index_row(file.data), os.path.relpath(file.path, folder.path), json.dumps(file.data)]
-        for file in checked
-        if not file.errors
-    ]
-    index = {"stamp": stamp, "digest": checks.digest(checked), "rules": rows}
-    with contextlib.suppress(OSError):
-        files.write_atomic(cache, json.dumps(index).encode())
-    return index
 
 
 def index_row(rule: Rule) -> list[Any]:
