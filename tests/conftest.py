@@ -2,6 +2,10 @@ import os
 
 import pytest
 
+from tinyjuice.view import audit
+
+audit.RAISES = True
+
 
 def pytest_addoption(parser):
     parser.addoption("--update-views", action="store_true", help="rewrite tests/views/*/*.view")

@@ -3,11 +3,13 @@
 import shlex
 from collections.abc import Callable
 
-from tinyjuice import compressors, detect, limits, repeats, rules, shell
+from tinyjuice import detect, limits, repeats, rules
+from tinyjuice.compressors import table
 from tinyjuice.reasons import Reason
 from tinyjuice.record import Record
 from tinyjuice.storage import store
-from tinyjuice.text import split_lines, visible_lines
+from tinyjuice.storage.memory import Memory
+from tinyjuice.text import split_lines
 from tinyjuice.types import (
     CompressInput,
     CompressOptions,
@@ -15,20 +17,11 @@ from tinyjuice.types import (
     ContentHint,
     ContentKind,
 )
-from tinyjuice.view import markers, render, tokens
-from tinyjuice.view.draft import Draft
+from tinyjuice.view import markers, tokens
+from tinyjuice.view.draft import Draft, View
+from tinyjuice.view.finish import finish
 from tinyjuice.view.job import DEFAULT_BUDGET, Job, MlCallback
 
-# Who is asked, in order, until one does not decline.
-_COMPRESSORS = {
-    ContentKind.JSON: ("json", "log"),
-    ContentKind.CODE: ("code",),
-    ContentKind.LOG: ("log",),
-    ContentKind.SEARCH: ("search", "listing", "log"),
-    ContentKind.DIFF: ("mixed",),
-    ContentKind.HTML: ("html",),
-    ContentKind.PLAIN_TEXT: ("listing", "log", "git"),
-}
 # The estimate of tokens is not exact, so a view must win by a margin to be sure of winning.
 _MIN_SAVED_SHARE = 0.05
 _MIN_SAVED_TOKENS = 12
@@ -57,20 +50,22 @@ class Plan(Record):
     rule: Callable[[Job, Draft | None], Draft | None] | None = None
     ml_callback: MlCallback | None = None
     # What this model was shown before, if lines may be referred back to it.
-    memory: repeats.Memory | None = None
+    memory: Memory | None = None
     # What a later reference calls this result.
     source: str = ""
     # Referring back is the only change allowed.
     verbatim: bool = False
     # Make the view, but store nothing.
     rehearsal: bool = False
+    # Told the compressor, and how many of its claims of each kind failed the audit.
+    on_failed_claims: Callable[[str, dict[str, int]], None] | None = None
 
 
 class Composition(Record):
     """What a job comes to before the last gates. With no draft there is no view."""
 
     draft: Draft | None
-    view: render.View | None
+    view: View | None
     rule_id: str | None
 
 
@@ -94,9 +89,12 @@ def job_of(request: CompressInput, plan: Plan) -> Job:
     content, hint = request.content, request.hint or ContentHint()
     if request.kind is not None:
         hint = hint.replace(explicit=request.kind)
-    lines = split_lines(content) if plan.verbatim else visible_lines(content)
-    command, cap = command_of(request), _body_cap(plan)
-    return Job(content, lines, hint, command, request.exit_code, plan.budget, cap)
+    command = command_of(request)
+    if plan.verbatim:
+        job = Job(content, split_lines(content), hint=hint, command=command)
+    else:
+        job = Job.of(content, hint, command).replace(max_chars=_body_cap(plan))
+    return job.replace(exit_code=request.exit_code, budget=plan.budget, options=plan.options)
 
 
 def run(request: CompressInput, plan: Plan) -> CompressOutput:
@@ -115,32 +113,33 @@ def run(request: CompressInput, plan: Plan) -> CompressOutput:
         return left_alone(raw, Reason.PAST_LIMIT.detailed(error))
     raw = raw.replace(rule_id=made.rule_id)
     if made.draft is None or made.view is None:
-        is_enabled = _is_enabled(raw.content_kind.value, plan.options)
+        is_enabled = table.is_enabled(raw.content_kind, plan.options)
         return left_alone(raw, Reason.DECLINED if is_enabled else Reason.COMPRESSOR_DISABLED)
 
+    if made.view.failed_claims and plan.on_failed_claims:
+        plan.on_failed_claims(made.draft.compressor, made.view.failed_claims)
     result = _publish(raw, made.draft, made.view, plan)
     if result.applied and plan.memory is not None:
-        plan.memory.remember(plan.source, repeats.seen_lines(made.draft, made.view))
+        repeats.remember_view(plan.memory, plan.source, made.draft)
     return result
 
 
 def compose(job: Job, kind: ContentKind, plan: Plan) -> Composition:
-    """Compressor, rule, repeats and renderer, with no floor, footer or store."""
+    """Compressor, rule, repeats, odd lines, audit and renderer, with no floor, footer or store."""
     draft = rule_id = None
-    if _is_enabled(kind.value, plan.options) and not plan.verbatim:
+    if table.is_enabled(kind, plan.options) and not plan.verbatim:
         draft = _draft(job, kind, plan)
         if plan.rule is not None:
             draft = plan.rule(job, draft)
         else:
             draft, rule_id = rules.apply(job, draft, plan.cwd, plan.classifier)
-        draft = draft or compressors.load("generic").compress(job)
-    if plan.memory is not None and not plan.lossless:
+        draft = draft or table.first_draft(["generic"], job)
+    if not plan.lossless:
         is_source = plan.verbatim or kind is ContentKind.CODE
-        draft = repeats.refer_back(plan.memory, job, draft, is_source)
+        draft = repeats.refer_back(plan.memory, plan.source, job, draft, is_source)
     if draft is None:
         return Composition(None, None, rule_id)
-    view = render.render(draft, None if plan.verbatim else _body_cap(plan), plan.lossless)
-    return Composition(draft, view, rule_id)
+    return Composition(draft, finish(draft, job, plan.lossless), rule_id)
 
 
 def _closed_gate(raw: CompressOutput, options: CompressOptions) -> str | None:
@@ -153,15 +152,6 @@ def _closed_gate(raw: CompressOutput, options: CompressOptions) -> str | None:
     if raw.body.count("\n") > limits.MAX_INPUT_LINES:
         return Reason.PAST_LIMIT.detailed(f"more than {limits.MAX_INPUT_LINES} lines")
     return None
-
-
-def _is_enabled(compressor: str, options: CompressOptions) -> bool:
-    switches = {
-        "search": options.search_enabled,
-        "code": options.code_enabled,
-        "html": options.html_enabled,
-    }
-    return switches.get(compressor, True)
 
 
 def _cap(plan: Plan) -> int | None:
@@ -181,24 +171,14 @@ def _footer(plan: Plan, token: str, with_flags: bool) -> str:
     return markers.footer(plan.program, token, with_flags)
 
 
-def _candidates(job: Job, kind: ContentKind) -> tuple[str, ...]:
-    if job.command is None or job.hint.explicit is not None:
-        return _COMPRESSORS[kind]
-    reading = shell.read(job.command)
-    # Source that a command printed may be about to be edited, so it is never outlined.
-    names = () if kind is ContentKind.CODE else _COMPRESSORS[kind]
-    if kind is ContentKind.PLAIN_TEXT and any(map(detect.is_search, reading.commands)):
-        names = ("search", *names)
-    if "mixed" in names:
-        return names
-    if reading.is_sequence:
-        return ("mixed", *names)
-    return ("git", *names) if any(map(shell.git_arguments, reading.commands)) else names
-
-
 def _draft(job: Job, kind: ContentKind, plan: Plan) -> Draft | None:
-    names = (name for name in _candidates(job, kind) if _is_enabled(name, plan.options))
-    if draft := compressors.first_draft(names, job):
+    is_sequence = job.reading.is_sequence and job.hint.explicit is None
+    if is_sequence or kind is ContentKind.DIFF:
+        from tinyjuice.compressors import mixed
+
+        if draft := mixed.compress(job):
+            return draft
+    if draft := table.first_draft(table.candidates(job, kind), job):
         return draft
     if kind is ContentKind.PLAIN_TEXT and plan.options.ml_text_enabled and plan.ml_callback:
         from tinyjuice.compressors import ml_text
@@ -207,7 +187,7 @@ def _draft(job: Job, kind: ContentKind, plan: Plan) -> Draft | None:
     return None
 
 
-def _publish(raw: CompressOutput, draft: Draft, view: render.View, plan: Plan) -> CompressOutput:
+def _publish(raw: CompressOutput, draft: Draft, view: View, plan: Plan) -> CompressOutput:
     """The last gates. A footer is written only once its original is on disk."""
     options, before = plan.options, tokens.estimate(raw.body)
     if view.lossy and (plan.lossless or not options.ccr_enabled):
@@ -226,7 +206,7 @@ def _publish(raw: CompressOutput, draft: Draft, view: render.View, plan: Plan) -
             lossy=view.lossy,
             compressor=draft.compressor,
             ccr_token=token,
-            gaps=view.gaps,
+            gaps=tuple(view.gaps),
         )
 
     trial = with_footer("0" * store.TOKEN_DIGITS if options.ccr_enabled else None)

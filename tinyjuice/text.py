@@ -18,11 +18,40 @@ def strip_colour(text: str) -> str:
 
 
 def visible_lines(text: str) -> list[str]:
-    """Each line without colour or a closing carriage return; same count as `split_lines`."""
+    """Each line without colour, backspaces or a closing carriage return, as many as there were."""
     lines = strip_colour(text).split("\n")
     if not text or text.endswith("\n"):
         lines.pop()
+    if lines and lines[0].startswith("\ufeff"):
+        lines[0] = lines[0][1:]
+    if "\b" in text:
+        lines = [_overwritten(line) if "\b" in line else line for line in lines]
     return [line.rstrip("\r") for line in lines] if "\r" in text else lines
+
+
+def _overwritten(line: str) -> str:
+    """A backspace moves the cursor back, and what follows is written over what was there."""
+    cells: list[str] = []
+    cursor = 1
+    for typed in line.split("\b"):
+        cursor = max(cursor - 1, 0)
+        cells[cursor : cursor + len(typed)] = typed
+        cursor += len(typed)
+    return "".join(cells)
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def squeezed(line: str) -> str:
+    """Without its padding. A line with a quotation keeps what is inside it, which may be spaces."""
+    quotes = [at for quote in "\"'" for at in (line.find(quote), line.rfind(quote)) if at >= 0]
+    if not quotes:
+        return " ".join(line.split())
+    start, stop = min(quotes), max(quotes)
+    before, after = f"{line[:start]}.".split(), f".{line[stop:]}".split()
+    return " ".join(before)[:-1] + line[start:stop] + " ".join(after)[1:]
 
 
 def printable(text: str) -> str:

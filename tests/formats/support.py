@@ -1,15 +1,18 @@
-from tinyjuice import compressors
-from tinyjuice.text import visible_lines
-from tinyjuice.view import render
+from tinyjuice.compressors import table
+from tinyjuice.view.finish import finish
 from tinyjuice.view.job import Job
 
 
+def job_of(text, hint=None, command=None, **fields):
+    return Job.of(text, hint, command).replace(**fields)
+
+
 def draft(name, text, **fields):
-    return compressors.load(name).compress(Job(text, visible_lines(text), **fields))
+    return table.first_draft([name], job_of(text, **fields))
 
 
 def view(name, text, lossless=False, **fields):
-    return render.render(draft(name, text, **fields), fields.get("max_chars"), lossless)
+    return finish(draft(name, text, **fields), job_of(text, **fields), lossless)
 
 
 def lines_of(text, gap):

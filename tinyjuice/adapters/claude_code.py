@@ -76,9 +76,9 @@ def answer(payload: Json, flags: Flags) -> Json | None:
 
 
 def _reset(event: str, session: str, flags: Flags) -> None:
-    from tinyjuice import repeats
+    from tinyjuice.storage import memory
 
-    repeats.forget(session)
+    memory.forget(session)
     if flags.failures and event == "SessionStart":
         from tinyjuice.adapters import claude_code_exit
 

@@ -9,14 +9,15 @@ from tinyjuice.adapters import faults
 from tinyjuice.call import ToolCall
 from tinyjuice.reasons import Reason
 from tinyjuice.storage import ledger
-from tinyjuice.text import visible_lines
+from tinyjuice.storage.memory import Memory, StoredMemory
+from tinyjuice.text import split_lines
 from tinyjuice.types import CompressInput, CompressOutput, ContentHint
 
 
 def process(call: ToolCall) -> CompressOutput:
     """What the model should get for `call`. On any fault, that is the output unchanged."""
     started = time.perf_counter()
-    memory = repeats.StoredMemory(call.context) if call.context else None
+    memory = StoredMemory(call.context) if call.context else None
     try:
         with deadline.enforced():
             decision = policies.decide(call)
@@ -30,14 +31,14 @@ def process(call: ToolCall) -> CompressOutput:
     return result
 
 
-def rehearse(call: ToolCall, memory: repeats.Memory) -> CompressOutput:
+def rehearse(call: ToolCall, memory: Memory) -> CompressOutput:
     """What `process` would answer, without storing or recording anything."""
     decision = policies.decide(call)
     return view_of(call, decision.replace(plan=decision.plan.replace(rehearsal=True)), memory)
 
 
 def view_of(
-    call: ToolCall, decision: policies.Decision, memory: repeats.Memory | None = None
+    call: ToolCall, decision: policies.Decision, memory: Memory | None = None
 ) -> CompressOutput:
     # A search's path says where it looked, not what its results are.
     path = "" if call.tool in ("grep", "glob") else call.path or ""
@@ -65,7 +66,7 @@ def view_of(
         return result
     is_large = result.original_bytes >= plan.options.min_bytes_to_compress
     if memory is not None and decision.remembered and is_large and _arrives_whole(call):
-        memory.remember(source, visible_lines(call.output))
+        repeats.remember(memory, source, split_lines(call.output))
     return router.left_alone(result, decision.raw_reason or result.reason)
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from tinyjuice import compressors, shell
-from tinyjuice.detect import is_search
-from tinyjuice.view import render
-from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import Job
+from tinyjuice.compressors import table
+from tinyjuice.view import failures, finish, tokens
+from tinyjuice.view.draft import Draft, Rank, Span
+from tinyjuice.view.job import PATIENT, Job
 
 # A shorter stretch cannot save what its markers cost.
 _MIN_STRETCH_CHARS = 200
@@ -23,33 +22,39 @@ def compress(job: Job) -> Draft | None:
     if not stretches:
         return None
     if len(stretches) == 1 and len(stretches[0][0]) == len(job.lines):
-        return compressors.first_draft(stretches[0][1], job)
+        return table.first_draft(stretches[0][1], job)
     whole, used = Draft("mixed", job.lines), set()
     for span, names in _with_the_rest(stretches, len(job.lines)):
-        lines = job.lines[span.start : span.stop]
-        text = "\n".join(lines)
-        cap = job.max_chars and job.max_chars * max(len(text), 1) // len(job.text)
-        piece = job.replace(text=text, lines=lines, max_chars=cap)
-        part = compressors.first_draft(names, piece) if len(text) >= _MIN_STRETCH_CHARS else None
-        if part is not None:
-            _splice(whole, part, span)
+        piece = job.part(span)
+        is_worth_it = len(piece.text) >= _MIN_STRETCH_CHARS
+        part = table.first_draft(names, piece) if is_worth_it else None
+        if part is not None and splice(whole, part, piece, span):
             used.add(part.compressor)
         else:
-            whole.ranks[span.start : span.stop] = [Rank.NOTABLE + 5] * len(span)
+            splice(whole, _as_it_is(piece), piece, span)
     if len(used) == 1:
         (whole.compressor,) = used
     return whole if used else None
 
 
+def _as_it_is(piece: Job) -> Draft:
+    """A short stretch is likely an answer that the agent asked for, and outlasts the others."""
+    draft = Draft("generic", piece.lines)
+    draft.budget = piece.budget * PATIENT
+    if tokens.estimate(piece.text) <= piece.budget:
+        draft.ranks = [Rank.EXPLANATION] * len(piece.lines)
+    failures.protect(draft)
+    return draft
+
+
 def _stretches(job: Job) -> list[Stretch]:
     """Diffs are found first, as their lines may look like anything."""
     found: list[Stretch] = [(span, ("diff",)) for span in _diff_spans(job)]
-    searches = any(map(is_search, shell.read(job.command or "").commands))
     for span, names in _with_the_rest(found.copy(), len(job.lines)):
         if names is _OTHER:
             found += [(json, ("json",)) for json in _json_spans(job.lines, span)]
     for span, names in _with_the_rest(sorted(found, key=_start), len(job.lines)):
-        if names is _OTHER and searches:
+        if names is _OTHER and job.reading.searches:
             found += [(hits, ("search",)) for hits in _search_spans(job.lines, span)]
     return sorted(found, key=_start)
 
@@ -87,7 +92,7 @@ def _diff_spans(job: Job) -> list[range]:
     spans = _joined(file.span for file in patch.read(job.lines))
     # One command's diff is one stretch, commit messages and all, so that it is fitted as a whole.
     is_one_diff = spans and sum(map(len, spans)) * 2 > len(job.lines)
-    if is_one_diff and not shell.read(job.command or "").is_sequence:
+    if is_one_diff and not job.reading.is_sequence:
         return [range(len(job.lines))]
     return spans
 
@@ -116,24 +121,35 @@ def _search_spans(lines: list[str], within: range) -> list[range]:
     return [span for span in spans if len(span) >= _MIN_SEARCH_LINES]
 
 
-def _splice(whole: Draft, part: Draft, span: range) -> None:
-    """Put one stretch's draft, already cut to its own budget, in its place."""
+def splice(whole: Draft, part: Draft, piece: Job, span: range) -> bool:
+    """Put one stretch's draft, cut to its own budget, in its place. False if it cannot be."""
     start = span.start
     if part.origins is not None:
-        part.origins = [lines and (lines[0] + start, lines[1] + start) for lines in part.origins]
-        view = render.render(part)
-        whole.shown[start], whole.lossy = view.body, whole.lossy or view.lossy
-        for index in span[1:]:
-            whole.fold(index, into=start)
-        return
-    hidden = part.hidden if part.budget is None else render.render(part).hidden
+        part.origins = [_moved(lines, start) for lines in part.origins]
+        # A path is counted from the top of the whole output, where this document does not start.
+        part.locate = None
+        if view := finish.finish(part, piece):
+            whole.shown[start], whole.embedded[start] = view.body, view
+            for index in span[1:]:
+                whole.fold(index, into=start)
+        return start in whole.embedded
+    finish.fit(part, piece.replace(max_chars=None))
     whole.shown[start : span.stop], whole.ranks[start : span.stop] = part.shown, part.ranks
-    whole.hidden |= _shifted(hidden, start)
+    whole.hidden |= _shifted(part.hidden, start)
     whole.headings |= _shifted(part.headings, start)
     whole.prefaces |= _shifted(part.prefaces, start)
     whole.clips |= _shifted(part.clips, start)
-    whole.folded_into |= {start + line: start + into for line, into in part.folded_into.items()}
-    whole.lossy |= part.lossy
+    whole.distances |= _shifted(part.distances, start)
+    whole.cut_labels |= dict.fromkeys(span, part.cut_label) | _shifted(part.cut_labels, start)
+    whole.speakers |= {start + at: start + into for at, into in part.speakers.items()}
+    whole.parents |= {start + at: start + parent for at, parent in part.parents.items()}
+    whole.unordered |= {start + at for at in part.unordered}
+    whole.omissions |= part.omissions
+    return True
+
+
+def _moved(lines: Span | None, start: int) -> Span | None:
+    return lines and (lines[0] + start, lines[1] + start)
 
 
 def _shifted(by_line: dict[int, _Value], start: int) -> dict[int, _Value]:

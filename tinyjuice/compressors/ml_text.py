@@ -24,7 +24,7 @@ def compress_with(callback: MlCallback, job: Job) -> Draft | None:
         return None
     lines = split_lines(answer)
     draft = Draft("ml_text", lines, [None] * len(lines))
-    draft.lossy = True
+    draft.leave_out("whatever a model did not put in this summary")
     return draft
 
 

@@ -1,79 +1,83 @@
-"""Turns runs of lines that a model already has into references to the earlier result."""
+"""Lines that a model already has become references, which say where it has them."""
 
-from collections.abc import Iterator
-
-from tinyjuice.repeats import gutters, runs
-from tinyjuice.repeats.memory import MAX_LINES, Memory, StoredMemory, forget
-from tinyjuice.view import markers, tokens
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.repeats import gutters
+from tinyjuice.storage.memory import MAX_LINES, Memory, Result, checksums
+from tinyjuice.view.draft import FAILURES, Draft
 from tinyjuice.view.job import Job
-from tinyjuice.view.render import View, render
+from tinyjuice.view.labels import Reference
 
-__all__ = ["Memory", "StoredMemory", "forget", "refer_back", "seen_lines"]
-
-# A run's first and last lines stay, so that a model can find it, and the rest must beat a marker.
-_MIN_HIDDEN_CHARS = 130
-# In these, a line with the word "error" is source code or a name, not a failure.
-_WITHOUT_FAILURES = ("diff", "search", "listing", "git", "html")
-# Stands for a clipped line, which matches nothing.
-_PART_SEEN = "\0clipped"
+_NAME_CHARS = 80
+# Four lines are the least that are referred to, so fewer repeated ones need no search.
+_MIN_REPEATED_LINES = 4
 
 
-def seen_lines(draft: Draft, view: View) -> list[str]:
-    """The lines whose content a view gives, in order."""
-    return [
-        _PART_SEEN if index in view.unseen else line
-        for index, line in enumerate(draft.lines)
-        if index not in view.unseen or index not in view.hidden
-    ]
-
-
-def refer_back(memory: Memory, job: Job, draft: Draft | None, is_source: bool) -> Draft | None:
+def refer_back(
+    memory: Memory | None, name: str, job: Job, draft: Draft | None, is_source: bool
+) -> Draft | None:
     """`draft` with its repeated runs hidden. Without a draft, a new one if anything repeats."""
     result = draft or Draft("repeats", job.lines)
-    hidden_before = len(result.hidden)
-    if len(result.lines) - hidden_before > MAX_LINES:
+    earlier = memory.recall() if memory else []
+    if earlier and result.failed_tests is not None:
+        from tinyjuice.repeats import reruns
+
+        reruns.compare(result, _short(name), earlier)
+    # In a failed run that we cannot read, any line may be the one that says why.
+    has_failed = job.exit_code or any(rank in result.ranks for rank in FAILURES)
+    if has_failed and not result.is_understood:
         return draft
-    earlier = memory.recall()
-    # A line higher up can be referred to only if nothing may yet cut it.
-    fits = job.max_chars is None or len(job.text) <= job.max_chars
-    within = fits and not result.clips and _is_within_budget(result)
-    # First the lines as they stand, then the text that was shown under other numbers or signs.
-    for behind_gutters in (False, True):
-        indexes = [index for index in range(len(result.lines)) if index not in result.hidden]
-        lines, breaks = [result.lines[index] for index in indexes], list[int]()
-        if behind_gutters:
-            lines, breaks = gutters.strip(lines)
-            if not breaks:
-                break
-        for source, run in runs.find(earlier, lines, breaks, within):
-            where = "above" if source is None else f"earlier from `{source}`"
-            shown = [indexes[at] for at in run if result.shown[indexes[at]] is not None]
-            for piece in _between_failures(result, shown, is_source or behind_gutters):
-                if sum(len(result.shown[index] or "") for index in piece) >= _MIN_HIDDEN_CHARS:
-                    result.hide(piece, markers.uncounted(f"same as {where}"))
+    if len(result.lines) - len(result.hidden) > MAX_LINES:
+        return draft
+    texts = [text for index in result.visible() if (text := result.shown[index])]
+    may_refer_up = memory is not None or draft is not None or job.command is not None
+    repeats_itself = may_refer_up and len(texts) - len(set(texts)) >= _MIN_REPEATED_LINES
+    if not (earlier or repeats_itself):
+        return draft
+    from tinyjuice.repeats.references import Referrer
+
+    hidden_before = len(result.hidden)
+    referrer = Referrer(result, job, is_source)
+    referrer.refer_to(earlier)
+    if repeats_itself:
+        referrer.refer_upwards()
     return result if len(result.hidden) > hidden_before else draft
 
 
-def _is_within_budget(draft: Draft) -> bool:
-    return draft.budget is None or tokens.estimate(render(draft).body) * 2 < draft.budget
+def remember(memory: Memory, name: str, lines: list[str]) -> None:
+    """Note that the model got these lines as they are, from the call that `name` describes."""
+    _add(memory, name, lines, memory.clock(), None)
 
 
-def _between_failures(draft: Draft, shown: list[int], is_source: bool) -> Iterator[list[int]]:
-    """The inside of a run, split at the failures and totals that are always shown again."""
-    from tinyjuice.view import failures
+def remember_view(memory: Memory, name: str, draft: Draft) -> None:
+    """The same for a finished draft. Lines behind a reference count as shown, when they were."""
+    lines, when = [], memory.clock()
+    for index, text in enumerate(draft.shown):
+        label = draft.hidden.get(index)
+        if isinstance(label, Reference):
+            when = min(when, label.shown_at or when)
+        if text is not None and (label is None or isinstance(label, Reference)):
+            # A clipped line must match nothing.
+            lines.append("\0" if index in draft.clips else text)
+    failed = None if draft.failed_tests is None else tuple(draft.failed_tests)
+    _add(memory, name, lines, when, failed)
 
-    by_text = draft.compressor not in _WITHOUT_FAILURES
-    # Source code mentions errors all the time.
-    least = failures.REPORT if is_source else failures.MENTION
-    worded = [at for at, index in enumerate(shown) if len(draft.lines[index].strip()) > 3]
-    piece: list[int] = []
-    for index in shown[worded[0] + 1 : worded[-1]] if worded else ():
-        line = draft.lines[index]
-        is_vital = by_text and (failures.strength(line) >= least or failures.is_totals(line))
-        if is_vital or draft.ranks[index] >= Rank.REPEATED_FAILURE:
-            yield piece
-            piece = []
-        else:
-            piece.append(index)
-    yield piece
+
+def _add(
+    memory: Memory, name: str, lines: list[str], when: float, failed: tuple[str, ...] | None
+) -> None:
+    if len(lines) <= MAX_LINES:
+        bare, breaks = gutters.strip(lines)
+        sums = checksums(lines), checksums(bare if breaks else ())
+        memory.add(Result(when, _short(name), memory.call_id, *sums, failed))
+
+
+def _short(name: str) -> str:
+    """Both ends stay, since commands that start alike tend to differ at their ends."""
+    words = ["".join(filter(_is_quotable, word)) for word in name[: _NAME_CHARS * 50].split()]
+    plain = " ".join(words)
+    if len(plain) <= _NAME_CHARS:
+        return plain
+    return f"{plain[: _NAME_CHARS // 2]}…{plain[-_NAME_CHARS // 2 :]}"
+
+
+def _is_quotable(char: str) -> bool:
+    return char.isprintable() and char not in "`[]"

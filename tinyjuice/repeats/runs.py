@@ -1,42 +1,40 @@
-"""Finds the runs of lines that an earlier result has too."""
+"""Finds the runs of lines that an earlier result has too, or an earlier part of this one."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tinyjuice.repeats.memory import Shown, checksums
-
-_MIN_LINES = 4
+MIN_LINES = 4
 _CANDIDATES = 8
 
 
 def find(
-    results: list[Shown], lines: list[str], breaks: list[int], within: bool
-) -> Iterator[tuple[str | None, range]]:
-    """From left to right, each longest run that crosses no break, and where it was seen.
+    sums: "array[int]", breaks: list[int], earlier: "list[array[int]]"
+) -> Iterator[tuple[range, int, int]]:
+    """From left to right, each longest run that crosses no break, and where its twin is.
 
-    With `within`, that may be higher up in `lines`, and the source is None.
+    That is the twin's place in `earlier`, and its first line. If `sums` is itself in `earlier`, the
+    twin ends before the run starts.
     """
-    sums = checksums(lines)
     wanted, places = set(sums), defaultdict(list)
-    for source, earlier in [*([(None, sums)] if within else []), *results]:
-        if len(wanted.intersection(earlier)) > 1:
-            for at in range(len(earlier) - _MIN_LINES + 1):
-                if earlier[at] in wanted:
-                    places[earlier[at : at + _MIN_LINES].tobytes()].append((source, earlier, at))
+    for which, other in enumerate(earlier):
+        if len(wanted.intersection(other)) > 1:
+            for at in range(len(other) - MIN_LINES + 1):
+                if other[at] in wanted:
+                    places[other[at : at + MIN_LINES].tobytes()].append((which, at))
     for start, stop in pairwise((0, *breaks, len(sums))):
-        while start + _MIN_LINES <= stop:
-            best, best_source = 0, None
-            opening = sums[start : start + _MIN_LINES].tobytes()
-            for source, earlier, at in places.get(opening, [])[:_CANDIDATES]:
-                length, most = (
-                    0,
-                    min(stop - start, (start if source is None else len(earlier)) - at),
-                )
-                while length < most and sums[start + length] == earlier[at + length]:
+        while start + MIN_LINES <= stop:
+            best, twin = 0, (0, 0)
+            for which, at in places.get(sums[start : start + MIN_LINES].tobytes(), [])[
+                :_CANDIDATES
+            ]:
+                other, length = earlier[which], 0
+                most = min(stop - start, (start if other is sums else len(other)) - at)
+                while length < most and sums[start + length] == other[at + length]:
                     length += 1
                 if length > best:
-                    best, best_source = length, source
-            if best >= _MIN_LINES:
-                yield best_source, range(start, start + best)
-            start += best if best >= _MIN_LINES else 1
+                    best, twin = length, (which, at)
+            if best >= MIN_LINES:
+                yield range(start, start + best), *twin
+            start += best if best >= MIN_LINES else 1

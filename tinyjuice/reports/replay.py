@@ -11,12 +11,12 @@ from tinyjuice import deadline, limits, router
 from tinyjuice.adapters import pipeline
 from tinyjuice.adapters.command import Flags
 from tinyjuice.call import ToolCall
-from tinyjuice.repeats import memory
 from tinyjuice.reports.names import Tracker, Use
 from tinyjuice.reports.tally import Tally
 from tinyjuice.reports.transcripts import claude_code, codex
 from tinyjuice.reports.transcripts.events import Called, Compacted, Event, Heard, Obstacle, Returned
 from tinyjuice.shell import family
+from tinyjuice.storage import memory
 from tinyjuice.text import to_bytes
 from tinyjuice.types import CompressOutput
 from tinyjuice.view import markers, tokens
@@ -58,17 +58,8 @@ class _Memory(memory.Memory):
     """Forgets by the transcript's clock, as a hook's memory does by the real one."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(lambda: self.now)
         self.now = 0.0
-        self._dated: list[tuple[float, memory.Shown]] = []
-
-    def _load(self) -> list[memory.Shown]:
-        oldest = self.now - memory.MAX_AGE_SECONDS
-        self._dated = [(when, result) for when, result in self._dated if when >= oldest]
-        return [result for _, result in self._dated]
-
-    def _save(self, result: memory.Shown) -> None:
-        self._dated.append((self.now, result))
 
 
 @dataclass

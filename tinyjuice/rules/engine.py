@@ -4,15 +4,16 @@ import re
 from enum import Enum
 from itertools import pairwise, takewhile
 
-from tinyjuice import compressors
+from tinyjuice.compressors import generic
 from tinyjuice.rules import trust
 from tinyjuice.rules.layers import Entry, Rule
 from tinyjuice.rules.matcher import Choice
 from tinyjuice.rules.patterns import Scanner
 from tinyjuice.text import printable
-from tinyjuice.view import failures, markers
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view import failures, labels, markers
+from tinyjuice.view.draft import FAILURES, Draft, Rank
 from tinyjuice.view.job import Job
+from tinyjuice.view.labels import Grounds, Label
 
 _NAME = "rule"
 # How many indented lines on each side of a failure are taken to belong to it.
@@ -53,7 +54,7 @@ def _built_in(rule: Rule, job: Job, given: Draft | None) -> Draft | None:
         return given
     if not rule.keys() & {"filters", "transforms", "summarize", "failure"}:
         return given
-    draft = given or compressors.load("generic").compress(job) or Draft(_NAME, job.lines)
+    draft = given or generic.compress(job) or Draft(_NAME, job.lines)
     everything = range(len(draft.lines))
     scanner = Scanner(draft.lines, limited=False)
     preferred = scanner.matching(rule.get("filters", {}).get("keepPatterns", ()), everything)
@@ -65,13 +66,15 @@ def _built_in(rule: Rule, job: Job, given: Draft | None) -> Draft | None:
         draft.keep(index, Rank.NOTABLE)
 
     guard = _Guard(job, draft, spares_changes=True)
-    _hide(draft, {i: label for i, label in skipped.items() if not guard.spares(i)})
+    _hide(draft, {i: name for i, name in skipped.items() if not guard.spares(i)}, Grounds.DETAIL)
     _fold_blanks_between_gaps(draft)
-    _tidy(rule, draft, guard)
+    _tidy(rule, draft, guard, Grounds.DETAIL)
     if window := _window(rule, guard, defaults=False):
         _rank_explanations(draft, given)
-    if _cut_middle(draft, window, guard, Rank.CONTEXT):
-        _add_counts(draft, facts(rule, Standing.BUILT_IN, job))
+        # Lines are no noise for standing in the middle, so they go only past the budget.
+        draft.budget = min(draft.budget or job.budget, job.budget)
+        for index in _middle(draft, window, guard, Rank.CONTEXT):
+            draft.ranks[index] = Rank.SPARE
     is_changed = draft.hidden or draft.shown != draft.lines or draft.budget is not None
     return draft if given or is_changed else None
 
@@ -101,16 +104,18 @@ def _as_written(rule: Rule, trusted: bool, job: Job, given: Draft | None) -> Dra
             return given
     is_explained = _rank_explanations(draft, given)
     floor = Rank.REPEATED_FAILURE if trusted else Rank.CONTEXT
-    _hide(
-        draft,
-        {i: label for i, label in skipped.items() if trusted or not guard.spares(i, floor)},
-        labelled=trusted,
-    )
+    # Odd lines come back out of the gaps of a rule that the user has not vouched for.
+    grounds = Grounds.ASKED if trusted else Grounds.DETAIL
+    if not trusted:
+        skipped = {index: "" for index in skipped if not guard.spares(index, floor)}
+    _hide(draft, skipped, grounds)
     if is_explained:
         floor = Rank.CONTEXT
-    _hide(draft, {i: "" for i in set(left).difference(kept) if not guard.spares(i, floor)})
-    _tidy(rule, draft, guard)
-    if _cut_middle(draft, window, guard, floor):
+    unkept = set(left).difference(kept)
+    _hide(draft, {index: "" for index in unkept if not guard.spares(index, floor)}, grounds)
+    _tidy(rule, draft, guard, grounds)
+    if window and (middle := _middle(draft, window, guard, floor)):
+        draft.hide(middle, Label("lines", grounds))
         _add_counts(draft, counts)
     return draft
 
@@ -132,7 +137,7 @@ class _Guard:
         self.draft = draft
         self.spares_changes = spares_changes and ("\n@@ " in job.text or "m@@ " in job.text)
 
-    def spares(self, index: int, floor: int = Rank.REPEATED_FAILURE) -> bool:
+    def spares(self, index: int, floor: Rank = Rank.REPEATED_FAILURE) -> bool:
         line = self.draft.lines[index]
         if self.draft.ranks[index] >= floor or (self.spares_changes and line[:1] in ("+", "-")):
             return True
@@ -145,7 +150,7 @@ class _Guard:
 
 
 def _has_failure(draft: Draft) -> bool:
-    return any(Rank.REPEATED_FAILURE <= rank < Rank.TOTALS for rank in draft.ranks)
+    return any(rank in draft.ranks for rank in FAILURES)
 
 
 def _rank_explanations(draft: Draft, given: Draft | None) -> bool:
@@ -154,13 +159,13 @@ def _rank_explanations(draft: Draft, given: Draft | None) -> bool:
         return True
     lines, near = draft.lines, list[int]()
     for index, line in enumerate(lines):
-        if failures.strength(line) == failures.REPORT:
+        if failures.strength(line) is failures.Strength.REPORT:
             after = range(index + 1, min(index + 1 + _EXPLAINING_LINES, len(lines)))
             before = range(index - 1, max(index - 1 - _EXPLAINING_LINES, -1), -1)
             for side in (after, before):
                 near += takewhile(lambda at: lines[at].startswith((" ", "\t")), side)
     for index in near:
-        draft.ranks[index] = max(draft.ranks[index], Rank.CONTEXT)
+        draft.raise_rank(index, Rank.CONTEXT)
     return bool(near)
 
 
@@ -192,21 +197,28 @@ def _adopt_failures(draft: Draft, given: Draft) -> None:
     # Text that leans on a legend or a heading would mislead without it.
     if given.prefaces or not _has_failure(given):
         return
-    adopted = {i for i in _visible(given) if given.ranks[i] >= Rank.NOTABLE} - given.headings.keys()
+    adopted = {i for i in given.visible() if given.ranks[i] >= Rank.NOTABLE} - given.headings.keys()
     for index in adopted:
         draft.shown[index] = given.shown[index]
-    for index, into in given.folded_into.items():
+    for index, into in given.speakers.items():
         if into in adopted:
             draft.fold(index, into)
+    # A line that was folded across others counts on their being out of the way.
+    draft.unordered |= given.unordered
+    draft.omissions |= given.omissions
+    for speaker, others in draft.spoken_for().items():
+        between = range(min(speaker, *others), max(speaker, *others))
+        draft.hidden |= {at: given.hidden[at] for at in between if at in given.hidden}
+        draft.unordered.update(between, others)
 
 
 def _skipped(rule: Rule, scanner: Scanner, among: list[int]) -> dict[int, str]:
     """Each line that the rule skips, with its label."""
     filters = rule.get("filters", {})
-    labels = dict.fromkeys(scanner.matching(filters.get("skipPatterns", ()), among), "")
+    names = dict.fromkeys(scanner.matching(filters.get("skipPatterns", ()), among), "")
     for label, sources in filters.get("skipGroups", {}).items():
-        labels |= dict.fromkeys(scanner.matching(sources, among), _one_line(label))
-    return labels
+        names |= dict.fromkeys(scanner.matching(sources, among), _one_line(label))
+    return names
 
 
 def _filter(rule: Rule, scanner: Scanner) -> tuple[dict[int, str], list[int], list[int]]:
@@ -237,13 +249,20 @@ def _repeats(lines: list[str], among: list[int]) -> set[int]:
     return {second for first, second in pairs if lines[first].rstrip() == lines[second].rstrip()}
 
 
-def _hide(draft: Draft, labels: dict[int, str], labelled: bool = True) -> None:
+def _hide(draft: Draft, names: dict[int, str], grounds: Grounds) -> None:
     """A line that speaks for others goes only if they all do, and takes them with it."""
-    speakers = {into for index, into in draft.folded_into.items() if index not in labels}
-    going = {index for index in labels if draft.is_visible(index) and index not in speakers}
-    going |= {index for index in labels if draft.folded_into.get(index) in going}
-    for index in going:
-        draft.hide([index], labels[index] if labelled else "")
+    speakers = {into for index, into in draft.speakers.items() if index not in names}
+    by_name = {name: _label(name, grounds) for name in set(names.values())}
+    for index, name in names.items():
+        if draft.is_visible(index) and index not in speakers:
+            draft.hidden[index] = by_name[name]
+
+
+def _label(name: str, grounds: Grounds) -> Label:
+    """A rule names its lines in the plural. Only a plain one is safe to put in the singular."""
+    is_plain = " " not in name.removesuffix(" lines") and not name.endswith(("ss", "ies", "hes"))
+    name = name.replace(",", "").replace("`", "'") or "lines"
+    return Label(name, grounds, one="" if is_plain else f"line of {name}")
 
 
 def _fold_blanks_between_gaps(draft: Draft) -> None:
@@ -252,34 +271,31 @@ def _fold_blanks_between_gaps(draft: Draft) -> None:
     for before, after in pairwise(worded):
         if before in draft.hidden and after in draft.hidden:
             for index in range(before + 1, after):
-                draft.fold(index)
+                if draft.shown[index] is not None:
+                    draft.hidden[index] = labels.OTHER
 
 
-def _visible(draft: Draft) -> list[int]:
-    return [index for index in range(len(draft.lines)) if draft.is_visible(index)]
-
-
-def _tidy(rule: Rule, draft: Draft, guard: _Guard) -> None:
+def _tidy(rule: Rule, draft: Draft, guard: _Guard, grounds: Grounds) -> None:
     transforms, lines = rule.get("transforms", {}), draft.lines
     if transforms.get("trimEmptyEdges"):
-        visible = _visible(draft)
+        visible = draft.visible()
         for edge in (visible, reversed(visible)):
             for index in edge:
-                if (draft.shown[index] or "").strip():
+                if (draft.shown[index] or "").strip() or index in guard.job.literal:
                     break
-                draft.fold(index)
+                draft.drop(index)
     if guard.spares_changes:
         return
     if transforms.get("dedupeAdjacent"):
-        repeats = _repeats(lines, _visible(draft))
-        _hide(draft, {index: "repeats" for index in repeats if lines[index].strip()})
+        repeats = _repeats(lines, draft.visible())
+        _hide(draft, {index: "repeats" for index in repeats if lines[index].strip()}, grounds)
         for index in repeats:
-            if not lines[index].strip():
-                draft.fold(index)
+            if not lines[index].strip() and index not in guard.job.literal:
+                draft.drop(index)
     if transforms.get("squeezeSpaces"):
         for index, text in enumerate(draft.shown):
-            if text:
-                draft.shown[index] = re.sub(r"(?<=\S)  +", "\t", text.rstrip())
+            if text and index not in guard.job.literal and not {'"', "'"} & set(text):
+                draft.restate(index, re.sub(r"(?<=\S)  +", "\t", text.rstrip()))
 
 
 def _window(rule: Rule, guard: _Guard, defaults: bool) -> tuple[int, int] | None:
@@ -295,14 +311,10 @@ def _window(rule: Rule, guard: _Guard, defaults: bool) -> tuple[int, int] | None
     return window if any(window) else None
 
 
-def _cut_middle(draft: Draft, window: tuple[int, int] | None, guard: _Guard, floor: int) -> bool:
-    if window is None:
-        return False
-    visible = _visible(draft)
+def _middle(draft: Draft, window: tuple[int, int], guard: _Guard, floor: Rank) -> list[int]:
+    visible = draft.visible()
     middle = visible[window[0] : max(len(visible) - window[1], 0)]
-    cut = [index for index in middle if not guard.spares(index, floor)]
-    draft.hide(cut)
-    return bool(cut)
+    return [index for index in middle if not guard.spares(index, floor)]
 
 
 def _one_line(text: str) -> str:
@@ -321,19 +333,11 @@ def counted(name: str, count: int) -> str:
 
 def _add_counts(draft: Draft, counts: dict[str, int]) -> None:
     if parts := [counted(name, count) for name, count in counts.items() if count]:
-        _append(draft, f"[lines counted: {_one_line(', '.join(parts))}]")
+        draft.closing = f"[lines counted: {_one_line(', '.join(parts))}]"
 
 
 def _replaced(job: Job, message: str) -> Draft:
     draft = Draft(_NAME, job.lines)
-    draft.hide(range(len(job.lines)))
-    _append(draft, markers.disarm(printable(message)))
+    draft.hide(range(len(job.lines)), Label("lines", Grounds.ASKED))
+    draft.closing = markers.disarm(printable(message))
     return draft
-
-
-def _append(draft: Draft, text: str) -> None:
-    """Add a line of the rule's own, which stands for none of the original's."""
-    draft.origins = [*map(draft.origin, range(len(draft.lines))), None]
-    draft.lines = [*draft.lines, text]
-    draft.shown.append(text)
-    draft.ranks.append(Rank.TOTALS)

@@ -1,14 +1,26 @@
 """Which lines report a failure or a tool's totals, for whatever cuts output without parsing it."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from functools import cache
+from itertools import accumulate
 
 from tinyjuice.view.draft import Draft, Rank
 
-# A line may use a failure's words, or be laid out as a tool's report of one.
-NONE, MENTION, REPORT = range(3)
+
+class Strength(IntEnum):
+    NONE = 0
+    # The line uses a failure's words.
+    MENTION = 1
+    # It is laid out as a tool's report of one.
+    REPORT = 2
+
 
 _SEEN_CHARS = 1_200
+_SCANNED_LINES = 5_000
+_PLAIN_WORDS = ("ERROR", "FAIL", "FATAL", "Error:", "error:", "Exception")
 
 # Most lines hold none of these, so the patterns below are seldom run, or even compiled.
 _STEM_LIST = (
@@ -59,28 +71,28 @@ _TOTALS = (
 _compiled = cache(re.compile)
 
 
-def strength(line: str) -> int:
-    """NONE, MENTION or REPORT. A passing test is NONE whatever its name says."""
+def strength(line: str) -> Strength:
+    """A passing test is no failure, whatever its name says."""
     line = line[:_SEEN_CHARS].strip()
     if line.startswith(_PASSING_STARTS):
-        return NONE
+        return Strength.NONE
     if line.startswith(_MARKS) or line.startswith(_VERDICT_FIRST):
-        return REPORT
+        return Strength.REPORT
     lowered = line.lower()
     if not any(map(lowered.__contains__, _STEMS)):
-        return NONE
+        return Strength.NONE
     if _compiled(_PASSING).match(line):
-        return NONE
+        return Strength.NONE
     if _compiled(_REPORT).search(line):
-        return REPORT
+        return Strength.REPORT
     mention = _compiled(_MENTION)
     if mention.search(lowered) and mention.search(_compiled(_HARMLESS).sub("", lowered)):
-        return MENTION
-    return NONE
+        return Strength.MENTION
+    return Strength.NONE
 
 
 def is_failure(line: str) -> bool:
-    return strength(line) != NONE
+    return strength(line) is not Strength.NONE
 
 
 def is_totals(line: str) -> bool:
@@ -91,13 +103,46 @@ def is_totals(line: str) -> bool:
     return bool(_compiled(_TOTALS).search(line))
 
 
+def scan(lines: list[str]) -> dict[int, Strength]:
+    """The strength of each line that has any. Much faster than asking line by line."""
+    found = ((at, strength(lines[at])) for at in _holding(lines, (*_STEMS, *_MARKS)))
+    return {index: level for index, level in found if level}
+
+
+def totals(lines: list[str]) -> list[int]:
+    return [index for index in _holding(lines, _TOTALS_STEMS) if is_totals(lines[index])]
+
+
+def _holding(lines: list[str], stems: Sequence[str]) -> Iterator[int]:
+    """In order, the lines that hold any of `stems` in any case."""
+    for first in range(0, len(lines), _SCANNED_LINES):
+        part = [line[:_SEEN_CHARS].lower() for line in lines[first : first + _SCANNED_LINES]]
+        text, ends = "\n".join(part), list(accumulate(len(line) + 1 for line in part))
+        found = set()
+        for stem in stems:
+            lowered, at = stem.lower(), 0
+            while (at := text.find(lowered, at)) >= 0:
+                index = bisect_right(ends, at)
+                found.add(first + index)
+                at = ends[index]
+        yield from sorted(found)
+
+
+def first_word_in(text: str, start: int) -> int:
+    """Where a long line plainly names a failure, from `start` on, or -1."""
+    return next((at for word in _PLAIN_WORDS if (at := text.find(word, start)) >= 0), -1)
+
+
 def protect(draft: Draft) -> None:
     """Bring failures and totals back out of gaps, and rank them above all else."""
     seen: set[str] = set()
-    for index, line in enumerate(draft.lines):
-        if is_totals(line):
-            draft.keep(index, Rank.TOTALS)
-        elif level := strength(line):
-            first = Rank.FAILURE + (level == REPORT)
-            draft.keep(index, Rank.REPEATED_FAILURE if line in seen else first)
-            seen.add(line)
+    for index, level in scan(draft.lines).items():
+        line = draft.lines[index]
+        is_report = level is Strength.REPORT
+        if line in seen:
+            draft.keep(index, Rank.REPEATED_FAILURE if is_report else Rank.CONTEXT)
+        else:
+            draft.keep(index, Rank.FAILURE, distance=not is_report)
+        seen.add(line)
+    for index in totals(draft.lines):
+        draft.keep(index, Rank.TOTALS)

@@ -1,11 +1,19 @@
 """What a compressor or a rule is given to work on."""
 
 from collections.abc import Awaitable, Callable
+from typing import Self
 
+from tinyjuice import shell
 from tinyjuice.record import Record
-from tinyjuice.types import ContentHint
+from tinyjuice.types import CompressOptions, ContentHint
+from tinyjuice.view import literal
 
 DEFAULT_BUDGET = 3000
+# Patience: how many budgets a view may fill before it is cut, where cutting loses more than usual.
+# Every line of a report is something to fix, and in text that we do not know any line may matter.
+PATIENT = 2
+# Prose has no noise to spare.
+VERY_PATIENT = 4
 
 MlCallback = Callable[[str], str | Awaitable[str | None] | None]
 
@@ -13,12 +21,37 @@ MlCallback = Callable[[str], str | Awaitable[str | None] | None]
 class Job(Record):
     # The original, untouched.
     text: str
-    # Its lines as a terminal would show them (see `text.visible_lines`), one for one.
+    # Its lines as a terminal would show them, one for one, but for the literal ones.
     lines: list[str]
+    # The lines that must keep even their invisible characters. See `literal.py`.
+    literal: frozenset[int] = frozenset()
     hint: ContentHint = ContentHint()
     command: str | None = None
     exit_code: int | None = None
     # Tokens past which a view is ranked and cut.
     budget: int = DEFAULT_BUDGET
-    # Characters that the body must fit. The renderer enforces it; a compressor may plan for it.
+    # Characters that the body must fit. `finish` enforces it; a compressor may plan for it.
     max_chars: int | None = None
+    options: CompressOptions = CompressOptions()
+
+    @classmethod
+    def of(cls, text: str, hint: ContentHint | None = None, command: str | None = None) -> Self:
+        hint = hint or ContentHint()
+        patterns = [hint.query] if hint.query else shell.read(command or "").patterns
+        return cls(text, *literal.read(text, patterns), hint, command)
+
+    def part(self, span: range) -> Self:
+        """The job for a stretch of the lines, with its share of the host's cap."""
+        lines = self.lines[span.start : span.stop]
+        text = "\n".join(lines)
+        return self.replace(
+            text=text,
+            lines=lines,
+            literal=frozenset(at - span.start for at in span if at in self.literal),
+            max_chars=self.max_chars and self.max_chars * max(len(text), 1) // len(self.text),
+        )
+
+    @property
+    def reading(self) -> shell.Reading:
+        """What the command runs. Without a command it runs nothing."""
+        return shell.read(self.command or "")

@@ -1,54 +1,51 @@
-"""The only words that a view adds to a tool's own: gap markers and the footer."""
+"""The notation. Our own words stand in square brackets, and `…` always means "left out here"."""
 
+from collections import Counter
+
+from tinyjuice.view.draft import Span
+from tinyjuice.view.labels import OTHER, Grounds, Label
+
+# About what a gap's marker costs, in characters of ordinary output.
+MARKER_CHARS = 40
 _FOOTER_TAG = "[compact view]"
+_LABELS_PER_GAP = 3
 
 
-def gap(labels: list[tuple[str, int]], lines: tuple[int, int] | None) -> str:
-    """`[… 37 passing tests --lines 12:48]`, from (label, number of lines) pairs."""
-    said = [(label or "more", count) for label, count in labels if label or not lines]
-    if len(said) > 1:
-        # Beside another label, a reference would be read as describing that one's lines.
-        said = [(label.replace("=same as ", "lines as ", 1), count) for label, count in said]
-    parts = [_counted(label, count) for label, count in said]
-    return f"[…{' ' if parts else ''}{', '.join(parts)}{_range(lines)}]"
+def gap(counts: Counter[Label], size: int, flag: str | None) -> str:
+    """`[… 37 passing tests, 2 other lines --lines 12:50]`. The counts add up to `size`."""
+    named = [(label, count) for label, count in counts.most_common() if not _is_plain(label)]
+    if len(named) == 1 and named[0][0].alone and counts.keys() <= {named[0][0], OTHER}:
+        return _marker(named[0][0].alone, flag)
+    # Failures and odd lines that were cut are always counted, however few they are.
+    named.sort(key=lambda pair: pair[0].grounds is not Grounds.CUT)
+    merged: Counter[tuple[str, str]] = Counter()
+    for label, count in named:
+        merged[label.one, label.many] += count
+    parts = list(merged.items())[:_LABELS_PER_GAP]
+    if rest := size - sum(count for _, count in parts):
+        parts.append((("other line", "other lines") if parts else ("line", "lines"), rest))
+    return _marker(", ".join(f"{count} {names[count != 1]}" for names, count in parts), flag)
 
 
-def _counted(label: str, count: int) -> str:
-    if label.startswith("="):
-        return label[1:]
-    if count == 1:
-        label = _singular(label)
-    return f"{'+' if label.startswith('more') else ''}{count} {label}"
+def _is_plain(label: Label) -> bool:
+    return label.many == OTHER.many and not label.alone
 
 
-def _singular(label: str) -> str:
-    """Only a plain plural is changed. Any other is better left than mangled."""
-    ends = [at for word in (" without ", " of ", " from ", " as ") if (at := label.find(word)) > 0]
-    noun = label[: min(ends, default=len(label))]
-    is_plain = noun.endswith("s") and not noun.endswith(("ss", "us", "is", "ies", "shes", "xes"))
-    return noun[: -2 if noun.endswith("tches") else -1] + label[len(noun) :] if is_plain else label
+def cut_characters(count: int, flag: str | None) -> str:
+    return _marker(f"{count} characters", flag)
 
 
-def _range(lines: tuple[int, int] | None) -> str:
+def _marker(said: str, flag: str | None) -> str:
+    return f"[… {said} {flag}]" if flag else f"[… {said}]"
+
+
+def lines_flag(span: Span | None) -> str | None:
     # Spelled as the flag, so that it is not taken for line numbers of a source file.
-    return f" --lines {lines[0]}:{lines[1]}" if lines else ""
+    return f"--lines {span[0]}:{span[1]}" if span else None
 
 
-def uncounted(label: str) -> str:
-    """A gap label to be written as it is, without the number of lines before it."""
-    return f"={label}"
-
-
-def clip(text: str, limit: int, lines: tuple[int, int] | None, around: int = 0) -> str:
-    """At most `limit` characters of a long line, centred on `around`, with the cut marked.
-
-    A compressor that calls this sets `draft.lossy`.
-    """
-    if len(text) <= limit:
-        return text
-    start = max(0, min(around - limit // 2, len(text) - limit))
-    kept = f"{'…' if start else ''}{text[start : start + limit]}"
-    return f"{kept} [… {len(text) - limit} more characters{_range(lines)}]"
+def left_out(names: list[str]) -> str:
+    return f"[left out: {'; '.join(names)}]"
 
 
 def footer(program: str, token: str, with_flags: bool) -> str:
@@ -62,9 +59,12 @@ def tool_footer(tool: str, token: str, with_flags: bool) -> str:
     return f'{_FOOTER_TAG} original{parts}: call the tool {tool} with token "{token}"'
 
 
-def disarm(line: str) -> str:
-    """Quote a tool's own line that would pass for a gap marker."""
-    return f"(quoted) {line}" if line.lstrip().startswith("[…") else line
+def disarm(text: str) -> str:
+    """Quote a tool's own lines that would pass for gap markers."""
+    if "[…" not in text:
+        return text
+    lines = text.split("\n")
+    return "\n".join(f"(quoted) {one}" if one.lstrip().startswith("[…") else one for one in lines)
 
 
 def disarm_footers(body: str) -> str:

@@ -5,12 +5,13 @@ import re
 from tinyjuice import limits
 from tinyjuice.compressors.code import braces, languages
 from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import Job
+from tinyjuice.view.job import PATIENT, Job
+from tinyjuice.view.labels import Grounds, Label
 
 _MARKER = re.compile(r"\b(?:TODO|FIXME|XXX|HACK|panic|unsafe|[Ee]rror)\b|[a-z]Error\b")
 # Larger or minified source is generated, and can take a parser many seconds.
 _MAX_PARSED_CHARS = 1_000_000
-_PATIENCE = 2
+_BODY = Label("lines", Grounds.PROSE)
 
 
 def compress(job: Job) -> Draft | None:
@@ -26,17 +27,18 @@ def compress(job: Job) -> Draft | None:
     if not folded:
         return None
     draft = Draft("code", job.lines)
-    draft.budget = job.budget * _PATIENCE
-    draft.hide(folded)
+    draft.budget = job.budget * PATIENT
+    draft.cut_label = _BODY
+    draft.hide(folded, _BODY)
     for index, line in enumerate(job.lines):
         start = line[: limits.MAX_LINE_CHARS]
         if index in folded:
             if _MARKER.search(start):
-                draft.keep(index, Rank.ORDINARY)
+                draft.hidden.pop(index)
         elif not start.strip():
-            draft.fold(index)
+            draft.drop(index)
         elif start.lstrip().startswith(("//", "/*", "*", "# ", '"""')):
-            draft.ranks[index] = Rank.FILLER
+            draft.ranks[index] = Rank.ORDINARY
         else:
             draft.ranks[index] = Rank.CONTEXT if start[0].isspace() else Rank.NOTABLE
     return draft

@@ -3,14 +3,12 @@
 from tinyjuice import limits
 from tinyjuice.compressors.html import source
 from tinyjuice.compressors.html.reader import Line, read
-from tinyjuice.view import failures
+from tinyjuice.view import failures, labels
 from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import Job
+from tinyjuice.view.job import VERY_PATIENT, Job
 
 # With less text than this, what matters in a page is its markup or its scripts.
 _MIN_TEXT_CHARS = 40
-# Prose has no noise to spare, so cutting it waits this much longer.
-_PATIENCE = 4
 
 
 def compress(job: Job) -> Draft | None:
@@ -41,11 +39,17 @@ def _draft(lines: list[Line], job: Job) -> Draft:
     ]
     draft = Draft("html", [line.text for line in lines], origins)
     draft.ranks = [line.rank for line in lines]
+    heading = None
+    for index, line in enumerate(lines):
+        if line.rank is not Rank.ORDINARY:
+            heading = index
+        elif heading is not None:
+            # A page that must be cut keeps its outline, and then the opening of each section.
+            draft.parents[index], draft.distances[index] = heading, index - heading
     # An error page reports its cause among a great deal else.
     for index, line in enumerate(lines):
-        if failures.strength(line.text) == failures.REPORT:
+        if failures.strength(line.text) is failures.Strength.REPORT:
             draft.keep(index, Rank.NOTABLE)
-    draft.prefaces[0] = "[text only: markup, scripts, styles and navigation are left out]"
-    draft.lossy = True
-    draft.budget = job.budget * _PATIENCE
+    draft.leave_out("markup, scripts, styles and navigation")
+    draft.budget, draft.cut_label = job.budget * VERY_PATIENT, labels.CUT_TEXT
     return draft

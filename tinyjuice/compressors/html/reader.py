@@ -27,7 +27,7 @@ class Line(NamedTuple):
     text: str
     # The line of the source where its block begins.
     number: int
-    rank: int
+    rank: Rank
 
 
 def read(markup: str) -> list[Line]:
@@ -70,7 +70,6 @@ class _Reader:
         self._words: list[str] = []
         self._bullet = ""
         self._number = 1
-        self._since_heading = 0
         # For each open list, its last item's number, or None if it has bullets.
         self._lists: list[int | None] = []
         # Open rows that are written on one line.
@@ -205,10 +204,7 @@ class _Reader:
         self._words = []
         if not text.strip("| "):
             return
-        is_heading = self._bullet.startswith("#")
-        self._since_heading = 0 if is_heading else self._since_heading + 1
-        # A page that must be cut keeps its outline, and then the opening of each section.
-        rank = Rank.NOTABLE if is_heading else max(Rank.CONTEXT - self._since_heading, Rank.FILLER)
+        rank = Rank.NOTABLE if self._bullet.startswith("#") else Rank.ORDINARY
         self.lines += [Line(part, self._number, rank) for part in _wrapped(self._bullet + text)]
         self._bullet = ""
 

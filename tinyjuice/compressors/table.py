@@ -1,0 +1,120 @@
+"""The table of compressors: one pure module for each kind of content."""
+
+from collections.abc import Callable, Iterable
+from typing import Protocol
+
+from tinyjuice.types import CompressOptions, ContentKind
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import Job
+
+
+class Compressor(Protocol):
+    def compress(self, job: Job) -> Draft | None:
+        """A draft of the view, or None for content that this compressor does not understand."""
+
+
+# Each is imported only when it is asked, so that a hook pays for no other.
+Loader = Callable[[], Compressor]
+
+
+def _code() -> Compressor:
+    from tinyjuice.compressors import code
+
+    return code
+
+
+def _diff() -> Compressor:
+    from tinyjuice.compressors import diff
+
+    return diff
+
+
+def _generic() -> Compressor:
+    from tinyjuice.compressors import generic
+
+    return generic
+
+
+def _git() -> Compressor:
+    from tinyjuice.compressors import git
+
+    return git
+
+
+def _html() -> Compressor:
+    from tinyjuice.compressors import html
+
+    return html
+
+
+def _json() -> Compressor:
+    from tinyjuice.compressors import json
+
+    return json
+
+
+def _listing() -> Compressor:
+    from tinyjuice.compressors import listing
+
+    return listing
+
+
+def _log() -> Compressor:
+    from tinyjuice.compressors import log
+
+    return log
+
+
+def _search() -> Compressor:
+    from tinyjuice.compressors import search
+
+    return search
+
+
+TABLE: dict[str, Loader] = {
+    "code": _code,
+    "diff": _diff,
+    "generic": _generic,
+    "git": _git,
+    "html": _html,
+    "json": _json,
+    "listing": _listing,
+    "log": _log,
+    "search": _search,
+}
+# Who is asked, in order, until one does not decline.
+_BY_KIND = {
+    ContentKind.JSON: ("json", "log"),
+    ContentKind.CODE: ("code",),
+    ContentKind.LOG: ("log",),
+    ContentKind.SEARCH: ("search", "listing", "log"),
+    ContentKind.DIFF: ("diff",),
+    ContentKind.HTML: ("html",),
+    ContentKind.PLAIN_TEXT: ("listing", "log", "git"),
+}
+
+
+def candidates(job: Job, kind: ContentKind) -> tuple[str, ...]:
+    if job.command is None or job.hint.explicit is not None:
+        return _BY_KIND[kind]
+    # Source that a command printed may be about to be edited, so it is never outlined.
+    names = () if kind is ContentKind.CODE else _BY_KIND[kind]
+    if kind is ContentKind.PLAIN_TEXT and job.reading.searches:
+        names = ("search", *names)
+    is_git = job.reading.runs("git") and not job.reading.is_sequence
+    return ("git", *names) if is_git and kind is not ContentKind.DIFF else names
+
+
+def first_draft(names: Iterable[str], job: Job) -> Draft | None:
+    """The draft of the first of these compressors that is switched on and does not decline."""
+    drafts = (TABLE[name]().compress(job) for name in names if is_enabled(name, job.options))
+    return next(filter(None, drafts), None)
+
+
+def is_enabled(name: str, options: CompressOptions) -> bool:
+    switches = {
+        "search": options.search_enabled,
+        "code": options.code_enabled,
+        "html": options.html_enabled,
+    }
+    return switches.get(name, True)

@@ -1,0 +1,135 @@
+"""What one model context has been shown, as checksums of lines.
+
+Format 2 is `repeats/v2/SESSION/AGENT` in the cache, a line for each result with the fields of
+`Result`, separated by tabs. It is only a cache: whatever cannot be read counts as never shown.
+"""
+
+import contextlib
+import hashlib
+import os
+import time
+import zlib
+from array import array
+from collections.abc import Callable, Iterable
+
+from tinyjuice.record import Record
+from tinyjuice.storage import files, paths
+
+# Hosts also drop old tool results without telling hooks, so only recent ones are trusted.
+MAX_AGE_SECONDS = 30 * 60
+MAX_LINES = 30_000
+# Each line has two checksums of eight digits.
+_BYTES_PER_LINE = 16
+
+
+class Result(Record):
+    # When the model got the oldest of its lines, which a reference may have stood for.
+    when: float
+    # What a reference calls it: printable, and safe to keep on disk.
+    name: str
+    # The host's id of the call, or "".
+    call_id: str
+    # Its lines as they were shown, and the same without line numbers or signs if they had any.
+    lines: "array[int]"
+    bare_lines: "array[int]"
+    # As `Draft.failed_tests`.
+    failed_tests: tuple[str, ...] | None = None
+
+
+def checksums(lines: Iterable[str]) -> "array[int]":
+    return array("I", (zlib.crc32(line.encode("utf-8", "surrogatepass")) for line in lines))
+
+
+class Memory:
+    """Lasts as long as the process. `StoredMemory` lasts between hooks."""
+
+    def __init__(self, clock: Callable[[], float] | None = None) -> None:
+        self.clock = clock or time.time
+        # The call that is being answered. With two of our hooks on it, it may be here already.
+        self.call_id = ""
+        self._results: list[Result] = []
+
+    def recall(self) -> list[Result]:
+        """The results that the model surely has, newest first, up to `MAX_LINES` in all."""
+        recent, room, oldest = [], MAX_LINES, self.clock() - MAX_AGE_SECONDS
+        for result in reversed(self._load()):
+            if (room := room - len(result.lines)) < 0:
+                break
+            if result.when >= oldest and not (self.call_id and result.call_id == self.call_id):
+                recent.append(result)
+        return recent
+
+    def add(self, result: Result) -> None:
+        self._results.append(result)
+
+    def _load(self) -> list[Result]:
+        return self._results
+
+
+class StoredMemory(Memory):
+    def __init__(self, context: str, call_id: str | None = None) -> None:
+        """`context` is "SESSION", or "SESSION/AGENT" in a sub-agent."""
+        super().__init__()
+        self.call_id = _field(call_id or "")
+        self._path = os.path.join(_session_folder(context.partition("/")[0]), _file_name(context))
+
+    def add(self, result: Result) -> None:
+        fields = [f"{result.when:.0f}", result.name, result.call_id]
+        fields += [result.lines.tobytes().hex(), result.bare_lines.tobytes().hex()]
+        if result.failed_tests is not None:
+            fields += ["failed", *map(_field, result.failed_tests)]
+        record = ("\t".join(fields) + "\n").encode()
+        with contextlib.suppress(OSError):
+            if not os.path.exists(self._path):
+                _remove_stale_sessions()
+            # One append is safe beside parallel hooks. Starting afresh only forgets.
+            if files.append(self._path, record) > 2 * MAX_LINES * _BYTES_PER_LINE:
+                files.write_atomic(self._path, record)
+
+    def _load(self) -> list[Result]:
+        results = []
+        with contextlib.suppress(OSError), open(self._path, "rb") as file:
+            for record in file.read().split(b"\n")[:-1]:
+                with contextlib.suppress(ValueError):
+                    when, name, call_id, lines, bare, *tests = record.decode().split("\t")
+                    sums = array("I", bytes.fromhex(lines)), array("I", bytes.fromhex(bare))
+                    failed = tuple(tests[1:]) if tests else None
+                    results.append(Result(float(when), name, call_id, *sums, failed))
+        return results
+
+
+def forget(session: str) -> None:
+    """The model no longer has this session's results, nor do its sub-agents."""
+    _remove_older(_session_folder(session.partition("/")[0]), float("inf"))
+
+
+def _field(text: str) -> str:
+    return text if text.isprintable() else ascii(text)[1:-1]
+
+
+def _file_name(name: str) -> str:
+    return hashlib.sha256(name.encode("utf-8", "surrogatepass")).hexdigest()[:32]
+
+
+def _root() -> str:
+    return os.path.join(paths.cache_dir(), "repeats", "v2")
+
+
+def _session_folder(session: str) -> str:
+    return os.path.join(_root(), _file_name(session))
+
+
+def _remove_stale_sessions() -> None:
+    with contextlib.suppress(FileNotFoundError):
+        for name in os.listdir(_root()):
+            _remove_older(os.path.join(_root(), name), time.time() - MAX_AGE_SECONDS)
+
+
+def _remove_older(folder: str, cutoff: float) -> None:
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+        for name in os.listdir(folder):
+            with contextlib.suppress(FileNotFoundError):
+                if os.path.getmtime(path := os.path.join(folder, name)) < cutoff:
+                    os.unlink(path)
+    with contextlib.suppress(OSError):  # still in use
+        os.rmdir(folder)

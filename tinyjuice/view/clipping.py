@@ -1,0 +1,55 @@
+"""Which parts of a long line are shown. A cut never falls inside a word or a number."""
+
+from collections.abc import Iterable
+
+from tinyjuice.view.draft import Windows
+
+# A cut has to save more than its marker costs.
+_MIN_CUT_CHARS = 60
+# A window grows by up to this much to take in a whole word. A longer one is left out whole.
+_WORD_CHARS = 40
+# Scripts from here on are written without spaces, so any place is between two words.
+_FIRST_UNSPACED = "\u2e80"
+
+
+def windows(text: str, spots: Iterable[tuple[int, int]]) -> Windows | None:
+    """Windows that show each (start, stop) of `spots`, or None if they leave nothing to cut."""
+    found: list[tuple[int, int]] = []
+    for start, stop in sorted(spots):
+        start = _edge(text, max(start, 0), -1) if start > _MIN_CUT_CHARS else 0
+        stop = _edge(text, stop, 1) if stop < len(text) - _MIN_CUT_CHARS else len(text)
+        if found and start - found[-1][1] < _MIN_CUT_CHARS:
+            found[-1] = (found[-1][0], max(stop, found[-1][1]))
+        elif start < stop:
+            found.append((start, stop))
+    return None if found == [(0, len(text))] else tuple(found)
+
+
+def ends(text: str, width: int, *centres: int) -> Windows | None:
+    """About `width` characters: the start, the end, where a message has its cause, and centres."""
+    part = width // 4
+    around = [(centre - part // 2, centre + part) for centre in centres]
+    return windows(text, [(0, width - part), *around, (len(text) - part, len(text))])
+
+
+def _edge(text: str, at: int, outward: int) -> int:
+    for place in range(at, at + outward * _WORD_CHARS, outward):
+        if not _is_in_word(text, place):
+            return place
+    while _is_in_word(text, at):
+        at -= outward
+    return at
+
+
+def _is_in_word(text: str, at: int) -> bool:
+    """Whether a cut before `text[at]` would split a word or a number."""
+    return 0 < at < len(text) and _is_word_part(text, at - 1) and _is_word_part(text, at)
+
+
+def _is_word_part(text: str, at: int) -> bool:
+    char = text[at]
+    if char in ".,":
+        return text[at - 1 : at].isdigit() and text[at + 1 : at + 2].isdigit()
+    if char == "-":
+        return text[at + 1 : at + 2].isdigit() and not text[at - 1 : at].isalnum()
+    return char == "_" or (char.isalnum() and char < _FIRST_UNSPACED)

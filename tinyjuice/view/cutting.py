@@ -1,0 +1,141 @@
+"""Cuts a draft that is past its budget or the host's cap: the lowest ranks go, bulk first."""
+
+from collections.abc import Iterator
+
+from tinyjuice.view import clipping, labels
+from tinyjuice.view.draft import FAILURES, Draft, Rank
+from tinyjuice.view.labels import Grounds
+from tinyjuice.view.markers import MARKER_CHARS
+from tinyjuice.view.structure import Structure
+
+# These ranks have room of their own, in budgets, so that nothing else can crowd them out.
+_OWN_ROOM = {Rank.TOTALS: 4.0, Rank.FAILURE: 4.0, Rank.ODD: 0.6, Rank.HEADING: 0.5}
+# Look-alikes only fill a view that would be shorter than this share of its budget.
+_FILLER_ROOM = 0.3
+# The width to which long lines are clipped before other lines give way to them.
+_LINE_CHARS = {Rank.TOTALS: 12_000, Rank.FAILURE: 1_500}
+_OTHER_LINE_CHARS = 500
+# A rank is given up after this many of its lines did not fit.
+_MAX_MISSES = 8
+_CUT_LABELS = {
+    **dict.fromkeys(FAILURES, labels.CUT_FAILURES),
+    Rank.ODD: labels.CUT_ODD,
+    Rank.HEADING: labels.CUT_HEADINGS,
+}
+
+
+class Cut:
+    """Ranks a draft's headings once; `to` can then be called with less and less room."""
+
+    def __init__(self, draft: Draft, odd_parts: dict[int, str]) -> None:
+        self._draft = draft
+        self._odd_parts = odd_parts
+        # A format's own headings and parents say more than a guess from the layout does.
+        is_plain = draft.origins is None and not draft.headings
+        is_plain = is_plain and draft.cut_label.grounds is not Grounds.PROSE
+        texts = [text or "" for text in draft.shown] if is_plain else []
+        self._structure = Structure(texts) if is_plain else None
+        if self._structure and not draft.is_understood:
+            _rank_headings(draft, self._structure)
+        self._by_rank: dict[Rank, list[int]] = {}
+        for index in draft.visible():
+            self._by_rank.setdefault(draft.ranks[index], []).append(index)
+        self._kept: set[int] = set()
+
+    def to(self, room: int, limit: int) -> None:
+        """Keep about `room` characters of ordinary lines, and at most about `limit` of all."""
+        draft = self._draft
+        self._kept = set()
+        spent = sum(map(len, draft.prefaces.values()))
+        names = sum(len(name) + MARKER_CHARS for name in set(draft.headings.values()))
+        draft.names_every_heading = names < min(limit // 2, room * 2)
+        spent += names // 2 if draft.names_every_heading else 0
+        for rank in sorted(self._by_rank, reverse=True):
+            if rank in _OWN_ROOM:
+                most = spent + int(room * _OWN_ROOM[rank])
+            else:
+                most = int(room * _FILLER_ROOM) if rank is Rank.FILLER else room
+            if rank is not Rank.SPARE and spent < min(most, limit):
+                spent = self._fill(rank, spent, min(most, limit), limit)
+        for rank, indexes in self._by_rank.items():
+            label = _CUT_LABELS.get(rank)
+            for index in indexes:
+                if index in self._kept:
+                    draft.hidden.pop(index, None)
+                else:
+                    draft.hidden[index] = label or draft.cut_labels.get(index, draft.cut_label)
+
+    def _fill(self, rank: Rank, spent: int, most: int, limit: int) -> int:
+        distances, last = self._draft.distances, len(self._draft.lines) - 1
+        # Among equals, both ends of an output say more than its middle.
+        order = sorted(
+            self._by_rank[rank], key=lambda at: (distances.get(at, 0), min(at, last - at))
+        )
+        misses = 0
+        for index in order:
+            needed = sorted({index, *self._context(index)} - self._kept)
+            cost = 0
+            for at in needed:
+                cost += self._cost(at, limit)
+                self._kept.add(at)
+            if spent + cost <= most:
+                spent += cost
+                continue
+            self._kept.difference_update(needed)
+            if (misses := misses + 1) == _MAX_MISSES:
+                break
+        return spent
+
+    def _context(self, index: int) -> Iterator[int]:
+        """The lines without which this one would stand under another's heading."""
+        draft = self._draft
+        if self._structure and index not in draft.parents:
+            for at in self._structure.above(index):
+                label = draft.hidden.get(at)
+                if draft.shown[at] and (label is None or label.grounds is Grounds.CUT):
+                    yield at
+        while index in draft.parents:
+            index = draft.parents[index]
+            yield index
+
+    def _cost(self, index: int, limit: int) -> int:
+        """A line opens a stretch, which costs a marker, or extends one, or joins two."""
+        draft = self._draft
+        text = draft.shown[index] or ""
+        width = min(_LINE_CHARS.get(draft.ranks[index], _OTHER_LINE_CHARS), limit // 3)
+        if len(text) > width and "\n" not in text:
+            self._clip(index, text, width)
+        size = len(text)
+        if (windows := draft.clips.get(index)) is not None:
+            size = sum(stop - start + MARKER_CHARS for start, stop in windows)
+        heading = draft.headings.get(index)
+        neighbours = [at for step in (-1, 1) if (at := self._neighbour(index, step)) in self._kept]
+        if heading and not draft.names_every_heading and not neighbours:
+            size += len(heading)
+        return size + 1 + (1 - len(neighbours)) * MARKER_CHARS
+
+    def _neighbour(self, index: int, step: int) -> int:
+        """The next line that way which was not folded or dropped, if one is near."""
+        shown = self._draft.shown
+        near = range(index + step, index + step * _MAX_MISSES, step)
+        return next((at for at in near if not 0 <= at < len(shown) or shown[at] is not None), -1)
+
+    def _clip(self, index: int, text: str, width: int) -> None:
+        from tinyjuice.view import failures
+
+        given = self._draft.clips.get(index)
+        if given is None or sum(stop - start for start, stop in given) > width * _MAX_MISSES:
+            part = self._odd_parts.get(index)
+            centres = [text.rfind(part) if part else -1, failures.first_word_in(text, width)]
+            windows = clipping.ends(text, width, *(at for at in centres if at >= 0))
+            if windows is not None:
+                self._draft.clips[index] = windows
+
+
+def _rank_headings(draft: Draft, structure: Structure) -> None:
+    for distance, indexes in enumerate((structure.titles, structure.subtitles)):
+        for index in indexes:
+            if any(map(str.isalnum, draft.lines[index])):
+                draft.raise_rank(index, Rank.HEADING, distance)
+            elif index + 1 < len(draft.lines):
+                draft.raise_rank(index + 1, Rank.HEADING, distance)

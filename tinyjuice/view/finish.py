@@ -1,0 +1,147 @@
+"""From a draft to a view: odd lines are rescued, the rest is cut to fit, and all is audited."""
+
+from collections import Counter
+
+from tinyjuice.view import audit, render, tokens
+from tinyjuice.view.draft import FAILURES, Draft, View
+from tinyjuice.view.job import Job
+from tinyjuice.view.labels import Grounds
+from tinyjuice.view.markers import MARKER_CHARS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyjuice.view.cutting import Cut
+
+_NOISE = (Grounds.ROUTINE, Grounds.DETAIL)
+# The density of tokens is estimated from about this many lines.
+_SAMPLE_LINES = 2_000
+# A view that is over the cap is cut again, at least this much tighter each time.
+_TIGHTER = 0.95
+_MARGIN = 1.25
+
+
+def finish(draft: Draft, job: Job, lossless: bool = False) -> View | None:
+    """None if the draft cannot be made true. With `lossless`, nothing is hidden or cut."""
+    if not audit.is_rewrite_whole(draft, job):
+        _complain(f"{draft.compressor} lost words of the original")
+        return None
+    if lossless:
+        return _lossless(draft, job)
+    if not may_hide(draft, job):
+        _unhide(draft, *_NOISE, Grounds.SEEN)
+        draft.budget = None
+    failed: Counter[str] = Counter()
+    cut, room = fit(draft, job)
+    limit = job.max_chars
+    while True:
+        render.fill_small_gaps(draft)
+        failed += _audit(draft, job)
+        view = render.render(draft)
+        if job.max_chars is None or not limit or len(view.body) <= job.max_chars:
+            break
+        limit = int(limit * min(_TIGHTER, job.max_chars / len(view.body)))
+        cut = cut or _start_cut(draft, _rescue(draft, will_be_cut=True))
+        cut.to(min(room, limit), limit)
+    view.failed_claims += failed
+    if audit.are_gaps_true(draft, view):
+        return view
+    _complain("a gap's marker is wrong")
+    return None
+
+
+def fit(draft: Draft, job: Job) -> "tuple[Cut | None, int]":
+    """Rescue a draft's odd lines, and cut it if it must be. Returns the cut and its room."""
+    if job.reading.picks_lines:
+        _unhide(draft, *_NOISE)
+    chars, size = measure(draft)
+    room = limit = chars * 2 if job.max_chars is None else job.max_chars
+    if draft.budget is not None and size > draft.budget:
+        room = min(limit, chars * draft.budget // size)
+    odd_parts = _rescue(draft, will_be_cut=chars > room)
+    if chars <= room:
+        return None, room
+    cut = _start_cut(draft, odd_parts)
+    cut.to(room, limit)
+    return cut, room
+
+
+def fits(draft: Draft, job: Job) -> bool:
+    """Whether a draft is clear of its budget and the cap, even once odd lines are brought back."""
+    chars, size = (amount * _MARGIN for amount in measure(draft))
+    is_under_cap = job.max_chars is None or min(chars, len(job.text)) <= job.max_chars
+    return is_under_cap and (draft.budget is None or size <= draft.budget)
+
+
+def measure(draft: Draft) -> tuple[int, int]:
+    """About how many characters and tokens a draft comes to as it stands."""
+    visible = draft.visible()
+    texts = [draft.shown[index] or "" for index in visible if index not in draft.clips]
+    texts += [*set(draft.headings.values()), *draft.prefaces.values()]
+    for index in filter(draft.is_visible, draft.clips):
+        texts += [(draft.shown[index] or "")[start:stop] for start, stop in draft.clips[index]]
+    gaps = sum(index + 1 in draft.hidden for index in visible) + len(draft.clips)
+    chars = sum(map(len, texts)) + len(texts) + gaps * MARKER_CHARS
+    sample = "\n".join([text[:_SAMPLE_LINES] for text in texts[:: len(texts) // _SAMPLE_LINES + 1]])
+    return chars, chars * tokens.estimate(sample) // (len(sample) + 1)
+
+
+def _rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
+    if not (will_be_cut or draft.hidden):
+        return {}
+    from tinyjuice.view.rescue import rescue
+
+    return rescue(draft, will_be_cut)
+
+
+def _start_cut(draft: Draft, odd_parts: dict[int, str]) -> "Cut":
+    from tinyjuice.view.cutting import Cut
+
+    return Cut(draft, odd_parts)
+
+
+def _lossless(draft: Draft, job: Job) -> View:
+    draft.hidden.clear()
+    draft.clips.clear()
+    audit.withdraw(draft, [index for index, inner in draft.embedded.items() if inner.lossy])
+    if draft.origins is None and draft.omissions:
+        # Lines that lean on an omission now fail the audit, through no fault of the compressor.
+        draft.omissions.clear()
+        while claims := audit.check(draft, job):
+            audit.withdraw(draft, claims)
+    failed = _audit(draft, job)
+    view = render.render(draft)
+    view.failed_claims += failed
+    return view
+
+
+def _unhide(draft: Draft, *grounds: Grounds) -> None:
+    draft.hidden = {at: label for at, label in draft.hidden.items() if label.grounds not in grounds}
+
+
+def may_hide(draft: Draft, job: Job) -> bool:
+    """Not if the command failed and no failure is shown: any line may then be the cause."""
+    if not job.exit_code:
+        return True
+    visible = draft.visible()
+    if any(draft.ranks[index] in FAILURES for index in visible):
+        return True
+    from tinyjuice.view import failures
+
+    return bool(failures.scan([draft.shown[index] or "" for index in visible]))
+
+
+def _audit(draft: Draft, job: Job) -> Counter[str]:
+    """Withdraw the claims that fail, and count them. A line put back may fail another's claim."""
+    failed: Counter[str] = Counter()
+    while claims := audit.check(draft, job):
+        index, claim = next(iter(claims.items()))
+        line, shown = draft.lines[index], draft.shown[draft.speakers.get(index, index)]
+        _complain(f"{draft.compressor}, line {index + 1}, {claim}: {line!r} as {shown!r}")
+        failed.update(claims.values())
+        audit.withdraw(draft, claims)
+    return failed
+
+
+def _complain(problem: str) -> None:
+    if audit.RAISES:
+        raise audit.FalseClaimError(problem)

@@ -1,0 +1,59 @@
+"""What a gap calls the lines that it stands for, and on what grounds they may go."""
+
+from enum import Enum
+
+
+class Grounds(Enum):
+    # A known format explains the whole line as a sign that all is well, so it is no failure.
+    ROUTINE = "routine"
+    # A known format explains the line as detail: quoted source, a library's frames, a repeat.
+    DETAIL = "detail"
+    # A piece of a document, such as a diff's context. Its lines are no records, so none is odd.
+    PROSE = "prose"
+    # The user's own rule asks for it.
+    ASKED = "asked"
+    # The model has these lines already.
+    SEEN = "seen"
+    # There was no room.
+    CUT = "cut"
+
+
+class Label:
+    """`many` and `one` follow a number of lines. `alone` replaces both in a gap with no other."""
+
+    __slots__ = ("alone", "grounds", "many", "one")
+
+    def __init__(self, many: str, grounds: Grounds, one: str = "", alone: str = "") -> None:
+        self.many = many
+        self.one = one or many.removesuffix("s")
+        self.grounds = grounds
+        self.alone = alone
+
+
+class Reference(Label):
+    """Lines that are the same as some which the model was shown."""
+
+    __slots__ = ("above", "checksums", "shown_at")
+
+    def __init__(
+        self, what: str, target: str, checksums: dict[int, int], above: dict[int, int] | None = None
+    ) -> None:
+        """`what` is `lines` or, in a diff, which lines: `added lines`.
+
+        For each line that it covers, `checksums` has its twin's in an earlier result, or `above`
+        has its twin's index in this one.
+        """
+        super().__init__(f"{what} same as {target}", Grounds.SEEN, f"{what[:-1]} same as {target}")
+        # When the earlier result was shown.
+        self.shown_at: float | None = None
+        self.checksums = checksums
+        self.above = above or {}
+
+
+CUT = Label("lines", Grounds.CUT)
+CUT_FAILURES = Label("failure lines", Grounds.CUT)
+CUT_ODD = Label("unusual lines", Grounds.CUT)
+CUT_HEADINGS = Label("headings", Grounds.CUT)
+CUT_TEXT = Label("lines of text", Grounds.PROSE, "line of text", alone="more text")
+# Lines that belong to their labelled neighbours, such as the announcement of a test that passed.
+OTHER = Label("lines", Grounds.DETAIL)

@@ -1,0 +1,216 @@
+"""Finds the odd ones out among look-alike lines or rows. It knows no tool and no language."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import compress, count, islice
+from operator import ne
+from typing import AnyStr
+
+# With fewer look-alikes than this, nothing is steady enough to depart from.
+MIN_ALIKE = 10
+# Surprise is about one in how many lines are like this one. From here up it is worth a line even
+# amid noise.
+STRIKING = 10.0
+# Past this many look-alikes, more of them make an exception no more surprising.
+_CONVINCING = 50
+# A field with more values than this is a name or a measure, not a state.
+_MAX_STATES = 24
+_STEADY_SHARE = 0.8
+_RARE_SHARE = 0.05
+# A number is far out if it is this many times the median, and `_LEAP` times the next one down.
+_FAR, _LEAP = 20, 5
+_MAX_SPIKES = 5
+# A piece of a path, a name or a time says much less than a value that stands alone.
+_PIECE_SHARE = 0.1
+_MAX_REMARK_WORDS = 4
+# Lines whose shapes stand alone are odd while they are no more than this share of all.
+_LONE_SHARE = 0.15
+# Lines are compared with this many neighbours at a time, which bounds the memory.
+_WINDOW_LINES = 4_000
+_SEEN_CHARS = 20_000
+
+_WORD_BYTES = bytes(byte for byte in range(256) if byte >= 0x80 or bytes([byte]).isalnum())
+_NOT_PUNCTUATION = _WORD_BYTES + b" \t"
+_TO_SPACES = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
+_BEFORE_A_VALUE, _AFTER_A_VALUE = b' \t|=",([', b' \t|",;)]}%'
+
+# The shape of a line: its punctuation, and its number of words.
+_Shape = tuple[bytes, int]
+
+
+class Survey:
+    def __init__(self) -> None:
+        # For each odd line, its surprise and the text that makes it odd, if that is only a part.
+        self.odd: dict[int, tuple[float, str]] = {}
+        # Groups of look-alike lines.
+        self.alike: list[list[int]] = []
+        self._seen: Counter[object] = Counter()
+
+    def note(self, index: int, surprise: float, value: bytes, kind: object) -> None:
+        """Each further line that is odd in the same way is less of a surprise."""
+        self._seen[kind] += 1
+        surprise /= self._seen[kind]
+        if surprise > self.odd.get(index, (0.0, ""))[0]:
+            self.odd[index] = surprise, value.decode("utf-8", "replace")
+
+
+def survey(lines: list[str], among: Sequence[int]) -> Survey:
+    found = Survey()
+    size = len(among) // (len(among) // _WINDOW_LINES + 1) + 1
+    for start in range(0, len(among), size):
+        # Windows overlap, so that a change between two of them is seen.
+        window = among[max(start - _CONVINCING, 0) : start + size]
+        texts = {at: lines[at][:_SEEN_CHARS].encode("utf-8", "replace") for at in window}
+        _survey_window(found, {at: text for at, text in texts.items() if text.strip()})
+    return found
+
+
+def in_column(column: Sequence[AnyStr]) -> Iterator[tuple[int, float]]:
+    """The rows at which one field is odd, each with its surprise. A row may come twice."""
+    values = set(column)
+    if len(values) == 1 or len(column) < MIN_ALIKE:
+        return
+    size = len(column)
+    has_states = len(values) <= min(_MAX_STATES, size // 4)
+    if has_states or len(values) <= size * (1 - _STEADY_SHARE):
+        counts = Counter(column)
+        if has_states or max(counts.values()) >= size * _STEADY_SHARE:
+            yield from _rare_values(column, counts)
+            yield from _changes(column, len(values))
+    yield from _spikes(column, values)
+
+
+def _rare_values(column: Sequence[AnyStr], counts: Counter[AnyStr]) -> Iterator[tuple[int, float]]:
+    size = len(column)
+    surprise = min(size, _CONVINCING) / (len(counts) - 1) ** 2
+    for value, times in counts.items():
+        row = -1
+        if times <= max(size * _RARE_SHARE, 1):
+            for _ in range(min(times, _CONVINCING)):
+                row = column.index(value, row + 1)
+                yield row, surprise
+        else:
+            # Not odd, but one example of each state says more than a second of another.
+            yield column.index(value), min(surprise, 1)
+
+
+def _changes(column: Sequence[AnyStr], states: int) -> Iterator[tuple[int, float]]:
+    """The first row after a steady field takes another value."""
+    most = max(len(column) // _CONVINCING, 2)
+    rows = list(islice(compress(count(1), map(ne, column, column[1:])), most + 1))
+    if len(rows) <= most:
+        for row in rows:
+            yield row, min(len(column), _CONVINCING) / len(rows) / (states - 1)
+
+
+def _spikes(column: Sequence[AnyStr], values: set[AnyStr]) -> Iterator[tuple[int, float]]:
+    if not column[0][:1].isdigit() or max(map(len, values)) < min(map(len, values)) + 2:
+        return
+    numbers = {value: _number(value) for value in values}
+    if len({unit for _, unit in numbers.values()}) > 1:
+        return
+    median = sorted([numbers[value][0] for value in column[:: len(column) // 100 + 1]])
+    far = _FAR * max(median[len(median) // 2], 1e-9)
+    top = sorted(values, key=numbers.__getitem__)[: -_MAX_SPIKES - 2 : -1]
+    for place in range(len(top) - 1, 0, -1):
+        high, low = numbers[top[place - 1]][0], numbers[top[place]][0]
+        if high >= far and high >= low * _LEAP > 0:
+            for value in top[:place]:
+                yield column.index(value), min(numbers[value][0] / low, _CONVINCING)
+            return
+
+
+def _number(value: str | bytes) -> tuple[float, str]:
+    """`30ms` as (30, "ms"). Whatever is no number is all unit."""
+    text = value if isinstance(value, str) else value.decode("utf-8", "replace")
+    unit = text.lstrip("0123456789.")
+    try:
+        return float(text[: len(text) - len(unit)]), unit
+    except ValueError:
+        return 0, text
+
+
+def _survey_window(found: Survey, texts: dict[int, bytes]) -> None:
+    words = {at: text.translate(_TO_SPACES).split() for at, text in texts.items()}
+    groups: dict[_Shape, list[int]] = {}
+    for at, text in texts.items():
+        groups.setdefault((text.translate(None, _NOT_PUNCTUATION), len(words[at])), []).append(at)
+    openings: set[tuple[_Shape, bytes]] = set()
+    for shape, group in groups.items():
+        if len(group) >= MIN_ALIKE:
+            # Several messages may share one shape. Their first words tell them apart.
+            by_word: dict[bytes, list[int]] = {}
+            for at in group:
+                by_word.setdefault(_first_word(words[at]), []).append(at)
+            parts = {word: part for word, part in by_word.items() if len(part) >= MIN_ALIKE}
+            openings.update((shape, word) for word in parts)
+            for members in (group, *parts.values()) if len(by_word) > 1 else (group,):
+                _compare(found, texts, members, [words[at] for at in members])
+            is_one_table = sum(map(len, parts.values())) * 2 < len(group)
+            found.alike += [group] if is_one_table else parts.values()
+    lone = {shape: group for shape, group in groups.items() if len(group) < MIN_ALIKE}
+    lone_count = sum(map(len, lone.values()))
+    for shape, group in lone.items():
+        for at in group:
+            if remark := _remark(texts[at], groups, openings):
+                found.note(at, remark[0] / len(group), remark[1], (shape, remark[1]))
+            elif lone_count <= len(texts) * _LONE_SHARE:
+                found.note(at, STRIKING / 2, b"", (shape, _first_word(words[at])))
+    if lone_count > len(texts) * _LONE_SHARE:
+        _compare_by_columns(found, texts)
+
+
+def _first_word(words: list[bytes]) -> bytes:
+    return next(filter(bytes.isalpha, words), b"")
+
+
+def _compare_by_columns(found: Survey, texts: dict[int, bytes]) -> None:
+    """Rows whose names are punctuated in many ways still line up at their spaces."""
+    tables: dict[int, dict[int, list[bytes]]] = {}
+    for at, text in texts.items():
+        cells = text.split()
+        tables.setdefault(len(cells), {})[at] = cells
+    for rows in tables.values():
+        if len(rows) >= max(len(texts) // 4, MIN_ALIKE):
+            _compare(found, texts, list(rows), list(rows.values()))
+
+
+def _compare(
+    found: Survey, texts: dict[int, bytes], group: list[int], rows: list[list[bytes]]
+) -> None:
+    for position, column in enumerate(zip(*rows, strict=True)):
+        for row, surprise in dict(sorted(in_column(column))).items():
+            value = column[row]
+            if not _stands_alone(value, texts[group[row]], rows[row][:position].count(value)):
+                surprise *= _PIECE_SHARE
+            found.note(group[row], surprise, value, (len(rows[0]), position, value, surprise))
+
+
+def _stands_alone(value: bytes, text: bytes, earlier_copies: int) -> bool:
+    spaced, at = b" " + text.translate(_TO_SPACES) + b" ", -1
+    for _ in range(earlier_copies + 1):
+        at = spaced.find(b" " + value + b" ", at + 1)
+    if at < 0:  # a whole cell, punctuation and all
+        return True
+    before, after = text[:at][-2:], text[at + len(value) :][:2]
+    is_keyed = before[-1:] == b":" and not before[:1].isdigit()
+    is_decimal = value.isdigit() and after[:1] == b"." and after[1:].isdigit()
+    is_whole_part = is_decimal and text[at + len(value) + 1 :].lstrip(b"0123456789")[:1] != b"."
+    is_open = is_keyed or before[-1:] in _BEFORE_A_VALUE
+    return is_open and (is_whole_part or after[:1] in _AFTER_A_VALUE)
+
+
+def _remark(
+    text: bytes, groups: dict[_Shape, list[int]], openings: set[tuple[_Shape, bytes]]
+) -> tuple[float, bytes] | None:
+    """If a line is like many others but for a few words at its end: the surprise, and those."""
+    start = text
+    for _ in range(_MAX_REMARK_WORDS):
+        start = start.rstrip().rpartition(b" ")[0]
+        words = start.translate(_TO_SPACES).split()
+        shape = start.translate(None, _NOT_PUNCTUATION), len(words)
+        if len(words) > 1 and len(groups.get(shape, ())) >= MIN_ALIKE:
+            surprise = min(len(groups[shape]), _CONVINCING)
+            is_same_message = (shape, _first_word(words)) in openings
+            return surprise if is_same_message else surprise / 4, text[len(start) :].strip()
+    return None

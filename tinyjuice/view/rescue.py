@@ -1,0 +1,64 @@
+"""Looks at all that a draft is about to hide, and keeps the odd lines."""
+
+from tinyjuice.view import odd
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.labels import Grounds
+
+_NOISE = (Grounds.ROUTINE, Grounds.DETAIL)
+# Odd lines that come back out of noise whatever the budget. Further ones are of a known format and
+# less odd than these, so they are a pattern of their own.
+_MOST_FROM_NOISE = 12
+# Less surprising lines are only the first of their kind, or odd in a name.
+_NOTEWORTHY = 2.0
+# Of a group of look-alikes, this many at each end stand for the rest.
+_EXAMPLES = 2
+_DISTANCE_SCALE = 1000
+
+
+def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
+    """Returns the odd lines, each with the part of it that is odd, or ""."""
+    noise = {at for at, label in draft.hidden.items() if label.grounds in _NOISE}
+    if will_be_cut and draft.cut_label.grounds is Grounds.PROSE:
+        will_be_cut = False
+    if not (noise or will_be_cut) or len(draft.lines) < odd.MIN_ALIKE:
+        return {}
+    # A line's restated text is what it has of its own, without the prefix that all lines share.
+    texts = [
+        line if text is None or "\n" in text else text
+        for line, text in zip(draft.lines, draft.shown, strict=True)
+    ]
+    found = odd.survey(texts, range(len(texts)))
+    if will_be_cut:
+        _rank_down_look_alikes(draft, found.alike)
+    kept, from_noise = {}, 0
+    for index, (surprise, part) in sorted(found.odd.items(), key=lambda item: -item[1][0]):
+        distance = round(_DISTANCE_SCALE / surprise)
+        if index in noise:
+            if surprise < odd.STRIKING or from_noise == _MOST_FROM_NOISE:
+                continue
+            from_noise += 1
+            _bring_back(draft, index)
+        speaker = draft.speakers.get(index, index)
+        if draft.is_visible(speaker):
+            draft.raise_rank(
+                speaker, Rank.ODD if surprise >= _NOTEWORTHY else Rank.ORDINARY, distance
+            )
+            kept[speaker] = part
+    return kept
+
+
+def _bring_back(draft: Draft, index: int) -> None:
+    at: int | None = index
+    while at is not None and not draft.is_visible(at):
+        draft.hidden.pop(at, None)
+        if draft.shown[at] is None:
+            draft.restore(at)
+        at = draft.parents.get(at)
+
+
+def _rank_down_look_alikes(draft: Draft, groups: list[list[int]]) -> None:
+    ranks = draft.ranks
+    for group in groups:
+        for index in group[_EXAMPLES:-_EXAMPLES]:
+            if ranks[index] is Rank.ORDINARY:
+                ranks[index] = Rank.FILLER
