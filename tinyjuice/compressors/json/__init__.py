@@ -4,14 +4,14 @@ import re
 from itertools import islice
 
 from tinyjuice import limits
-from tinyjuice.compressors.json import links, sampling, values
+from tinyjuice.compressors.json import links, values
 from tinyjuice.compressors.json.outline import Outline
 from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.values import Object, Value
 from tinyjuice.text import strip_colour
 from tinyjuice.view import failures, tokens
 from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import Job
+from tinyjuice.view.job import PATIENT, Job
 
 _LEVEL_KEYS = frozenset(("level", "levelname", "lvl", "severity", "log.level", "@level", "@l"))
 _MESSAGE_KEYS = frozenset(("message", "msg", "event", "@message", "@m", "@mt"))
@@ -43,8 +43,9 @@ def compress(job: Job) -> Draft | None:
     if tokens.estimate("\n".join(page.lines)) > job.budget:
         page.thin_out()
     draft = page.draft()
-    links.mark(draft, dropped)
-    draft.budget = job.budget * sampling.PATIENCE
+    if dropped:
+        draft.leave_out("API links and node ids")
+    draft.budget = job.budget * PATIENT
     return draft
 
 

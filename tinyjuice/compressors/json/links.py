@@ -1,7 +1,6 @@
 """The links to itself that GitHub's API puts in every object: half of a reply, and seldom read."""
 
 from tinyjuice.compressors.json.values import Object, Value, inline, key_text
-from tinyjuice.view.draft import Draft, Rank
 
 _NOISE_KEYS = frozenset(("node_id", "avatar_url", "gravatar_id", "_links"))
 # With fewer, they were probably asked for by name.
@@ -48,13 +47,3 @@ def _is_link(key: str, value: Value) -> bool:
         return key in _NOISE_KEYS
     is_api = isinstance(value, str) and (value.startswith("https://api.") or "/api/v3/" in value)
     return is_api or key in _NOISE_KEYS
-
-
-def mark(draft: Draft, dropped: list[str]) -> None:
-    """One gap at the end stands for them all."""
-    draft.hide(range(len(draft.lines), len(draft.lines) + len(dropped)), "API links and node ids")
-    draft.lines += dropped
-    draft.shown += dropped
-    draft.ranks += [Rank.FILLER] * len(dropped)
-    if draft.origins is not None:
-        draft.origins += [None] * len(dropped)

@@ -120,7 +120,7 @@ class Outline:
             # No row can be read without these.
             top = max(Rank.CONTEXT, *page.ranks[start : indexes[-1]])
             for index in preamble:
-                page.outrank(index, top)
+                page.keep(index, top)
 
         page.thinners.append(thin)
 

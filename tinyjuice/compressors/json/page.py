@@ -4,16 +4,17 @@ from collections.abc import Callable
 
 from tinyjuice import limits
 from tinyjuice.compressors.json.values import Span
-from tinyjuice.view.draft import Clip, Draft, Rank
+from tinyjuice.view.draft import Draft, Rank, Windows
+from tinyjuice.view.labels import Label
 
 
 class Page:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.origins: list[Span] = []
-        self.ranks: list[int] = []
-        self.hidden: dict[int, str] = {}
-        self.clips: dict[int, Clip] = {}
+        self.ranks: list[Rank] = []
+        self.cut_labels: dict[int, Label] = {}
+        self.clips: dict[int, Windows] = {}
         # What to do about each table and text if the whole is past its budget.
         self.thinners: list[Callable[[], None]] = []
         self._parents: list[int | None] = []
@@ -30,28 +31,22 @@ class Page:
         self.lines.append(" " * depth + text if text else "")
         self.origins.append(span)
         # The shape of a document says more than its depths.
-        self.ranks.append(max(Rank.CONTEXT - depth, Rank.ORDINARY))
+        self.ranks.append(Rank.ORDINARY if depth else Rank.CONTEXT)
         return index
 
     def thin_out(self) -> None:
         for thinner in self.thinners:
             thinner()
 
-    def keep(self, index: int, rank: int) -> None:
+    def keep(self, index: int, rank: Rank) -> None:
         self.ranks[index] = max(self.ranks[index], rank)
 
-    def outrank(self, index: int, rank: int) -> None:
-        """Rank a line just above `rank`, but never so that it comes to count as a failure."""
-        self.keep(index, rank if rank + 1 == Rank.REPEATED_FAILURE else rank + 1)
-
     def draft(self) -> Draft:
-        """A line outranks those under it, and they go with it into a gap."""
-        for index in reversed(range(len(self.lines))):
-            if (parent := self._parents[index]) is not None:
-                self.outrank(parent, self.ranks[index])
         draft = Draft("smartcrusher", self.lines, self.origins)
-        draft.ranks, draft.hidden, draft.clips = self.ranks, self.hidden, self.clips
-        for index, parent in enumerate(self._parents):
-            if parent in self.hidden and index not in self.hidden:
-                self.hidden[index] = "nested lines"
+        draft.ranks, draft.cut_labels, draft.clips = self.ranks, self.cut_labels, self.clips
+        draft.parents = {at: up for at, up in enumerate(self._parents) if up is not None}
         return draft
+
+    def spare(self, indexes: list[int], label: Label) -> None:
+        for index in indexes:
+            self.ranks[index], self.cut_labels[index] = Rank.SPARE, label

@@ -8,11 +8,11 @@ from itertools import accumulate, pairwise
 from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.table import Table
 from tinyjuice.view import failures, tokens
-from tinyjuice.view.draft import Clip, Rank
+from tinyjuice.view.draft import Rank
+from tinyjuice.view.job import PATIENT
+from tinyjuice.view.labels import CUT_TEXT, Grounds, Label
 
-# What is left once rows are sampled is all distinct, so cutting it waits this much longer.
-PATIENCE = 2
-
+_ROWS = Label("rows", Grounds.CUT)
 _HEAD_ROWS, _TAIL_ROWS = 10, 5
 _MODERATE_ROWS = 100
 _MAX_CATEGORIES = 60
@@ -59,19 +59,18 @@ def _reports_failure(key: str, text: str) -> bool:
 
 def thin_text(page: Page, indexes: list[int], is_attached: bool) -> None:
     if is_attached and len(indexes) > _LONG_TEXT_LINES:
-        page.hidden |= dict.fromkeys(indexes[_TEXT_HEAD:-_TEXT_TAIL], "lines of text")
+        page.spare(indexes[_TEXT_HEAD:-_TEXT_TAIL], CUT_TEXT)
     # Source code is full of the words of failure.
-    least = failures.REPORT if is_attached else failures.MENTION
+    least = failures.Strength.REPORT if is_attached else failures.Strength.MENTION
     for index in indexes:
         if failures.strength(page.lines[index]) >= least:
-            page.hidden.pop(index, None)
             page.keep(index, Rank.NOTABLE)
 
 
 def thin_rows(page: Page, table: Table, starts: list[int], budget: int) -> None:
     """`starts` has the first line of each row, and then the line after the table."""
     count = len(table.spans)
-    ranks: dict[int, int] = {}
+    ranks: dict[int, Rank] = {}
     for row in (*range(min(_HEAD_ROWS, count)), *range(max(count - _TAIL_ROWS, 0), count)):
         ranks[row] = Rank.NOTABLE if count > _MODERATE_ROWS else Rank.ORDINARY
     for texts in table.columns.values():
@@ -90,21 +89,21 @@ def thin_rows(page: Page, table: Table, starts: list[int], budget: int) -> None:
     if count <= _MODERATE_ROWS or any(map(_are_names, table.columns.values())):
         return
     if tokens.estimate("\n".join(page.lines[starts[0] : starts[-1]])) > budget // 2:
-        page.hidden |= {starts[row]: "rows" for row in range(count) if row not in ranks}
+        page.spare([starts[row] for row in range(count) if row not in ranks], _ROWS)
 
 
 def thin_columns(page: Page, table: Table, starts: list[int], budget: int) -> None:
     """Rows too wide to be shown all are clipped, once the columns that name them are in front."""
-    visible = [row for row in range(len(table.spans)) if starts[row] not in page.hidden]
+    visible = [row for row in range(len(table.spans)) if page.ranks[starts[row]]]
     costs = {
         header: tokens.estimate("|".join(texts[row] for row in visible))
         for header, texts in table.shown.items()
     }
-    if sum(costs.values()) <= budget * PATIENCE:
+    if sum(costs.values()) <= budget * PATIENT:
         return
     order = sorted(costs, key=lambda header: (not _NAMING_KEY.match(header), costs[header]))
     marks = _CLIP_TOKENS * len(visible) * (2 if table.bulky else 1)
-    room = max(budget * PATIENCE * 3 // 4 - marks, _ROW_TOKENS * len(visible))
+    room = max(budget * PATIENT * 3 // 4 - marks, _ROW_TOKENS * len(visible))
     fitting = max(sum(spent <= room for spent in accumulate(map(costs.__getitem__, order))), 1)
     if sum(costs[header] for header in order[fitting:]) < 2 * marks:
         return
@@ -115,12 +114,12 @@ def thin_columns(page: Page, table: Table, starts: list[int], budget: int) -> No
     for (index, end), row, front in rows:
         page.lines[index] = indent + row
         if page.ranks[index] < Rank.REPEATED_FAILURE:
-            page.clips[index] = Clip(len(indent + front) + 1)
+            page.clips[index] = ((0, len(indent + front) + 1),)
         if max(page.ranks[index + 1 : end], default=0) < Rank.NOTABLE:
-            page.hidden |= dict.fromkeys(range(index + 1, end), "nested lines")
+            page.spare(list(range(index + 1, end)), CUT_TEXT)
 
 
-def _failing(table: Table) -> dict[int, int]:
+def _failing(table: Table) -> dict[int, Rank]:
     found: dict[int, list[str]] = {}
     for name, texts in table.columns.items():
         failing = {text for text in set(texts) if _reports_failure(name, text)}
@@ -130,7 +129,7 @@ def _failing(table: Table) -> dict[int, int]:
                 kind = text.translate(_DIGITS) if len(text) > len("404") else text
                 found.setdefault(row, []).append(kind)
     seen: set[tuple[str, ...]] = set()
-    ranks: dict[int, int] = {}
+    ranks: dict[int, Rank] = {}
     # Where most rows fail, as in a linter's report, failing is no reason to overrun the budget.
     is_usual = len(found) * 2 > len(table.spans)
     for row in sorted(found):
