@@ -20,9 +20,6 @@ _DIFFSTAT = r" ?(\S.{0,300}?) +\| +(\d+|Bin)\b"
 
 def compress(job: Job) -> Draft | None:
     draft, text = Draft("git", job.lines), job.text
-    if "commit " in text and "Author:" in text:
-        fold_commit_headers(draft)
-        draft.budget = job.budget if draft.lossy else None
     if "On branch " in text or "HEAD detached" in text:
         _fold_status(draft, _LONG_STATUS)
     elif "git" in (job.command or "") and "status" in (job.command or ""):
@@ -41,8 +38,7 @@ def fold_commit_headers(draft: Draft) -> None:
     if len(starts) < _MIN_COMMITS:
         return
     draft.prefaces[starts[0]] = "[… hashes and dates shortened]"
-    draft.lossy = True
-    for age, (start, stop) in enumerate(zip(starts, [*starts[1:], len(lines)], strict=True)):
+    for start, stop in zip(starts, [*starts[1:], len(lines)], strict=True):
         is_merge = start + 1 < stop and lines[start + 1].startswith("Merge: ")
         author = start + 1 + is_merge
         when = date.match(lines[author + 1]) if author + 3 < stop else None
@@ -52,13 +48,13 @@ def fold_commit_headers(draft: Draft) -> None:
         day = f"{when[4]}-{_MONTHS.index(when[1]) // 3 + 1:02}-{int(when[2]):02}"
         name = f"{found[1][:_HASH_CHARS]}{found[2] or ''}"
         draft.shown[start] = f"{name} {day} {when[3]} {lines[author + 3].strip()}"
-        draft.ranks[start] = Rank.NOTABLE - min(age // 10, 15)
+        draft.ranks[start] = Rank.NOTABLE
         for index in range(author, author + 4):
             draft.fold(index, into=start)
         end = next((i for i in range(author + 4, stop) if lines[i][:1].strip()), stop)
         for index in range(author + 4, end):
             if not lines[index].strip():
-                draft.fold(index)
+                draft.drop(index)
         draft.headings |= dict.fromkeys(range(start, end), f"{lines[author]} {when[5]}")
 
 

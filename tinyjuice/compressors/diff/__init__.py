@@ -7,9 +7,10 @@ from itertools import pairwise
 from tinyjuice.compressors import git
 from tinyjuice.compressors.diff import generated, patch
 from tinyjuice.compressors.diff.patch import FilePatch, Hunk
-from tinyjuice.view import markers
-from tinyjuice.view.draft import Clip, Draft, Rank
+from tinyjuice.view import clipping
+from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.job import Job
+from tinyjuice.view.labels import CUT, Grounds, Label
 
 # Context that stays beside each change: little of git's default three lines, more if asked for.
 _CONTEXT, _WIDE_CONTEXT = 1, 3
@@ -30,7 +31,6 @@ def compress(job: Job) -> Draft | None:
     if not patches or is_word_diff or any(len(h.body) > 1 and not h.changed for h in hunks[:-1]):
         return None
     draft = Draft("diff", job.lines)
-    git.fold_commit_headers(draft)
     git.fold_diffstat(draft, range(patches[0].header.start))
     for file in patches:
         _fold_header(draft, file)
@@ -49,13 +49,9 @@ def _fold_header(draft: Draft, file: FilePatch) -> None:
         draft.ranks[index] = Rank.TOTALS
     if draft.lines[first].startswith("--- "):
         return
-    if draft.lines[first].startswith("diff --git a/"):
-        sides = draft.lines[first].removeprefix("diff --git ")
-        if sides == f"a/{file.path} b/{file.path}":
-            draft.shown[first] = f"diff {file.path}"
     for index in rest:
-        if draft.lines[index].startswith(("index ", "--- ", "+++ ")):
-            draft.fold(index)
+        if draft.lines[index].startswith(("--- a/", "+++ b/")):
+            draft.fold(index, into=first)
 
 
 def _collapse_context(draft: Draft, hunk: Hunk) -> None:
@@ -70,7 +66,7 @@ def _collapse_context(draft: Draft, hunk: Hunk) -> None:
     for before, after in pairwise(edges):
         run = range(before + margin + 1, after - margin)
         if sum(len(draft.lines[index].strip()) for index in run) >= _MIN_GAP_CHARS:
-            draft.hide(run, markers.uncounted("context"))
+            draft.hide(run, Label("unchanged lines", Grounds.PROSE))
 
 
 def _summarise_lockfile(draft: Draft, file: FilePatch) -> bool:
@@ -82,7 +78,7 @@ def _summarise_lockfile(draft: Draft, file: FilePatch) -> bool:
         return False
     first = file.header.start
     draft.shown[first] = "\n".join([f"{draft.shown[first]} {_counts(draft, file)}", *moves])
-    draft.hide(range(file.header.stop, file.span.stop), "lockfile lines")
+    draft.hide(range(file.header.stop, file.span.stop), Label("lockfile lines", Grounds.PROSE))
     return True
 
 
@@ -97,12 +93,13 @@ def _clip_minified(draft: Draft, file: FilePatch, hunk: Hunk) -> None:
     for index in long:
         other = draft.lines[partner[index]][1:] if index in partner else ""
         same = os.path.commonprefix([draft.lines[index][1:], other])  # noqa: RUF071
-        draft.clips[index] = Clip(_WINDOW_CHARS, centre=len(same), lead=1)
+        if windows := clipping.ends(draft.lines[index], _WINDOW_CHARS, len(same)):
+            draft.clips[index] = windows
 
 
 def _counts(draft: Draft, file: FilePatch) -> str:
     signs = [draft.lines[index].lstrip(" ")[0] for hunk in file.hunks for index in hunk.changed]
-    return f"(+{signs.count('+')} -{signs.count('-')})"
+    return f"[+{signs.count('+')} -{signs.count('-')}]"
 
 
 def _fit(draft: Draft, patches: list[FilePatch], cap: int) -> None:
@@ -129,5 +126,5 @@ def _fit(draft: Draft, patches: list[FilePatch], cap: int) -> None:
         for index in body:
             room -= sizes[index]
             if room < 0:
-                draft.hide(range(index, body.stop))
+                draft.hide(range(index, body.stop), CUT)
                 break

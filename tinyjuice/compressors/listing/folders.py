@@ -12,6 +12,7 @@ def compress(job: Job) -> Draft | None:
         return None
     draft = Draft("listing", job.lines)
     draft.ranks = [Rank.NOTABLE] * len(job.lines)
+    draft.unordered = {index for index, _, _ in found}
     for block in _blocks(found, job.lines):
         _fold(draft, block)
     size, cap = rows.size_and_cap(draft, job)
@@ -46,7 +47,7 @@ def _fold(draft: Draft, block: list[Entry]) -> None:
         if draft.lines[index + 1 : index + 2] == [""] and (
             rows.heading(root) or index < block[-1][0]
         ):
-            draft.fold(index + 1)
+            draft.drop(index + 1)
     # A folder without files needs no row if the path of another row goes through it.
     bare = {folder for folder in folders if not any(name for _, _, name in folders[folder])}
     for folder in sorted(filter(None, folders), key=len):

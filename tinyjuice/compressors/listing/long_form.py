@@ -52,7 +52,7 @@ def compress(job: Job) -> Draft | None:
     from tinyjuice.compressors.listing import overview
 
     names = overview.draft(job, _entries(lines, rows), draft.budget, cap - len(_NAMES_ONLY) // 2)
-    names.prefaces[0], names.lossy = _NAMES_ONLY, True
+    names.leave_out("modes, owners, sizes and dates")
     return names
 
 

@@ -7,9 +7,10 @@ from itertools import groupby, pairwise
 from tinyjuice.compressors.listing import rows, tree
 from tinyjuice.compressors.listing.entries import Entry, extension
 from tinyjuice.compressors.listing.tree import Folder
-from tinyjuice.view import markers, tokens
+from tinyjuice.view import tokens
 from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.job import Job
+from tinyjuice.view.labels import Grounds, Label
 
 _GAP_TOKENS = 26
 # Short enough that the renderer never has to clip a row.
@@ -142,10 +143,10 @@ class _Writer:
         self._plan = plan
         self.lines: list[str] = []
         self.origins: list[tuple[int, int] | None] = []
-        self.ranks: list[int] = []
-        self.hidden: dict[int, str] = {}
+        self.ranks: list[Rank] = []
+        self.hidden: dict[int, Label] = {}
 
-    def add(self, text: str, rank: int, origin: tuple[int, int] | None = None) -> None:
+    def add(self, text: str, rank: Rank, origin: tuple[int, int] | None = None) -> None:
         self.lines.append(text)
         self.ranks.append(rank)
         self.origins.append(origin)
@@ -160,7 +161,7 @@ class _Writer:
             texts = [self._original[index] for index in left_out]
             self._gap(f"{len(texts)} other lines", texts, left_out, set())
 
-    def folder(self, folder: Folder, rank: int) -> None:
+    def folder(self, folder: Folder, rank: Rank) -> None:
         plan, count = self._plan, self._plan.shown[folder]
         if folder.files or not folder.children:
             for row in self._file_rows(folder.path, folder.files[:count]):
@@ -173,14 +174,14 @@ class _Writer:
             children = list(run)
             if is_open:
                 for child in children:
-                    self.folder(child, max(rank - 1, Rank.ORDINARY))
+                    self.folder(child, Rank.ORDINARY)
             elif children[0] in plan.counted_apart:
                 for child in children:
                     self._closed(folder, [child], rank)
             else:
                 self._closed(folder, children, rank)
 
-    def _closed(self, parent: Folder, children: list[Folder], rank: int) -> None:
+    def _closed(self, parent: Folder, children: list[Folder], rank: Rank) -> None:
         named = [child for child in children if child not in self._plan.unnamed]
         for row in self._rows(parent.path, [parent.name_of(child) for child in named]):
             self.add(row, rank)
@@ -204,9 +205,9 @@ class _Writer:
         """A range that also holds other paths than the gap's and the folders `beside` says so."""
         span, own = range(min(indexes), max(indexes) + 1), beside.union(indexes)
         is_run = all(index in own or not self._original[index] for index in span)
-        label = markers.uncounted(label if is_run else f"{label}, among")
+        said = Label("rows", Grounds.PROSE, alone=label if is_run else f"{label}, among")
         for text in texts:
-            self.hidden[len(self.lines)] = label
+            self.hidden[len(self.lines)] = said
             self.add(text, Rank.FILLER, (span.start + 1, span.stop))
 
 
