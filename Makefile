@@ -23,6 +23,8 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/python .ci/table_entries.py >$(VENV)/table_entries.py
+	$(BIN)/mypy $(VENV)/table_entries.py
 	$(BIN)/lint-imports
 
 # Installed as a user's copy is: an editable install slows the baseline, which flatters the ratios.

@@ -9,9 +9,9 @@ from tinyjuice.view.markers import MARKER_CHARS
 from tinyjuice.view.structure import Structure
 
 # These ranks have room of their own, in budgets, so that nothing else can crowd them out.
-_OWN_ROOM = {Rank.TOTALS: 4.0, Rank.FAILURE: 4.0, Rank.ODD: 0.6, Rank.HEADING: 0.5}
-# Look-alikes only fill a view that would be shorter than this share of its budget.
-_FILLER_ROOM = 0.3
+_OWN_ROOM = {Rank.TOTALS: 4.0, Rank.ODD: 0.6, Rank.HEADING: 0.5, Rank.EXPLANATION: 0.5}
+# Other lines stay while the whole view is within its budget, or for these ranks this share of it.
+_SHARED_ROOM = {Rank.SPARE: 0, Rank.FILLER: 0.3, Rank.ODD: 0, Rank.HEADING: 0}
 # The width to which long lines are clipped before other lines give way to them.
 _LINE_CHARS = {Rank.TOTALS: 12_000, Rank.FAILURE: 1_500}
 _OTHER_LINE_CHARS = 500
@@ -40,6 +40,7 @@ class Cut:
         self._by_rank: dict[Rank, list[int]] = {}
         for index in draft.visible():
             self._by_rank.setdefault(draft.ranks[index], []).append(index)
+        self._hidden_before = draft.hidden
         self._kept: set[int] = set()
 
     def to(self, room: int, limit: int) -> None:
@@ -48,22 +49,21 @@ class Cut:
         self._kept = set()
         spent = sum(map(len, draft.prefaces.values()))
         names = sum(len(name) + MARKER_CHARS for name in set(draft.headings.values()))
-        draft.names_every_heading = names < min(limit // 2, room * 2)
+        draft.names_every_heading &= names < min(limit // 2, room * 2)
         spent += names // 2 if draft.names_every_heading else 0
         for rank in sorted(self._by_rank, reverse=True):
-            if rank in _OWN_ROOM:
-                most = spent + int(room * _OWN_ROOM[rank])
-            else:
-                most = int(room * _FILLER_ROOM) if rank is Rank.FILLER else room
-            if rank is not Rank.SPARE and spent < min(most, limit):
+            own = draft.failure_room if rank is Rank.FAILURE else _OWN_ROOM.get(rank, 0)
+            shared = _SHARED_ROOM.get(rank, 1)
+            most = max(spent + int(room * own), int(room * shared))
+            if spent < min(most, limit):
                 spent = self._fill(rank, spent, min(most, limit), limit)
+        draft.hidden = self._hidden_before.copy()
         for rank, indexes in self._by_rank.items():
             label = _CUT_LABELS.get(rank)
             for index in indexes:
-                if index in self._kept:
-                    draft.hidden.pop(index, None)
-                else:
-                    draft.hidden[index] = label or draft.cut_labels.get(index, draft.cut_label)
+                draft.hidden[index] = label or draft.cut_labels.get(index, draft.cut_label)
+        for index in self._kept:
+            draft.hidden.pop(index, None)
 
     def _fill(self, rank: Rank, spent: int, most: int, limit: int) -> int:
         distances, last = self._draft.distances, len(self._draft.lines) - 1
@@ -91,7 +91,7 @@ class Cut:
         draft = self._draft
         if self._structure and index not in draft.parents:
             for at in self._structure.above(index):
-                label = draft.hidden.get(at)
+                label = self._hidden_before.get(at)
                 if draft.shown[at] and (label is None or label.grounds is Grounds.CUT):
                     yield at
         while index in draft.parents:

@@ -84,6 +84,8 @@ class Draft:
 
         # Tokens past which the lowest ranks are cut. None leaves only the host's cap.
         self.budget: int | None = None
+        # How many budgets its failures may fill besides.
+        self.failure_room = 4.0
         self.ranks: list[Rank] = [Rank.ORDINARY] * len(lines)
         # Within a rank the lowest distance stays longest. It is 0 unless it is given.
         self.distances: dict[int, int] = {}

@@ -1,20 +1,21 @@
-"""Reading a CI log: its lines without their prefixes, its steps, and which of them failed."""
+"""A CI log: its lines without their prefixes, its steps, and the focus on those that failed."""
 
 import re
 from itertools import pairwise
 
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view import failures, markers
-from tinyjuice.view.job import Job
+from tinyjuice.view import failures, finish
+from tinyjuice.view.draft import Rank
+from tinyjuice.view.labels import Grounds, Label
 
-OTHER_STEPS = markers.uncounted("other steps")
+_OTHER_STEPS = Label("lines of other steps", Grounds.CUT, "line of another step", "other steps")
+_SETTINGS = Label("settings", Grounds.CUT)
 
 # `gh run view --log` writes the job and the step before the runner's own timestamp.
-_PREFIX = re.compile(
-    r"(?:([^\t]{1,200}\t[^\t]{1,200})\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z ?"
-)
-_SPELLED_ESCAPE = r"\^\[\[[\d;?]*[A-Za-z]"
-_GITLAB_SECTION = r"section_(?:start|end):\d+:[^\r]*\r?"
+_STAMP = r"\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z ?"
+_PREFIX = rf"(?:([^\t]{{1,200}}\t[^\t]{{1,200}})\t)?{_STAMP}"
+# Colour that `gh` spells out, and the signs that fold a log in GitHub's and GitLab's pages.
+_MARKUP = r"\^\[\[[\d;?]*[A-Za-z]|##\[(?:end)?group\]|section_(?:start|end):\d+:[^\r]*\r?"
 _RUN = "##[group]Run "
 _STEP_STARTS = (
     "##[section]Starting: ",
@@ -22,11 +23,17 @@ _STEP_STARTS = (
     "Cleaning up orphan processes",
     'Executing "step_',
 )
-_SETTINGS = ("shell: ", "with:", "env:")
+_SETTING_STARTS = ("shell: ", "with:", "env:")
 _ERRORS = ("##[error]", "ERROR: Job failed")
+_JOB_NAME = "Complete job name: "
 _SAMPLE_LINES = 50
 # A step that says less than this may only be checking on the others.
 _TERSE_LINES = 25
+# Of a failed step, this much of its script and of its last words explains the failure.
+_SCRIPT_LINES, _LAST_LINES = 12, 30
+# A job prints far more words of failure than fit, most of them from tests that pass. So its
+# failures get no more room than the rest, and the two share the budget.
+_BUDGET_SHARE, _FAILURE_ROOM = 0.5, 1.0
 
 
 class Step:
@@ -39,46 +46,49 @@ class Step:
 
 
 class Run:
-    def __init__(self, sheet: Sheet, titles: dict[int, str]) -> None:
+    def __init__(self, sheet: Sheet, steps: list[Step]) -> None:
         self.sheet = sheet
-        # The job and the step as the prefix named them, at each line where they change.
-        self.titles = titles
-        self.steps = _steps(sheet, titles)
-        self.failed = [step for step in self.steps if step.last_error is not None]
+        self.steps = steps
+        self.failed = [step for step in steps if step.last_error is not None]
 
 
-def read(job: Job) -> Run | None:
-    """The run, with the runner's own lines claimed, or None if this is no CI log."""
-    sample = [found for line in job.lines[:_SAMPLE_LINES] if (found := _PREFIX.match(line))]
-    titles: dict[int, str] = {}
-    if len(sample) * 2 > min(len(job.lines), _SAMPLE_LINES):
-        lines, titles = _without_prefixes(job.lines)
-    elif any(line.startswith("section_start:") for line in job.lines):
-        lines = [re.sub(_GITLAB_SECTION, "", line) for line in job.lines]
-    elif any(line.startswith(("##[group]", "##[section]")) for line in job.lines[:_SAMPLE_LINES]):
-        lines = job.lines
-    else:
+def read(sheet: Sheet) -> Run | None:
+    """The run, with the sheet cleared of the runner's own signs, or None if this is no CI log."""
+    draft, opening = sheet.draft, sheet.job.lines[:_SAMPLE_LINES]
+    prefix = re.compile(_PREFIX)
+    has_prefixes = sum(bool(prefix.match(line)) for line in opening) * 2 > len(opening)
+    is_grouped = any(line.startswith(("##[group]", "##[section]")) for line in opening)
+    if not (has_prefixes or is_grouped or sheet.has("\nsection_start:", "\nsection_end:")):
         return None
-    run = Run(Sheet(job, lines, is_ci=True), titles)
+    lines, starts, title = [], [0], None
+    for index, text in enumerate(draft.shown):
+        line = text or ""
+        if has_prefixes and (found := prefix.match(line)):
+            line = line[found.end() :]
+            if found[1] and found[1] != title:
+                title = found[1]
+                starts.append(index)
+        if title:
+            draft.headings[index] = title
+        lines.append(line)
+    steps = _steps(lines, starts)
+    for index, line in enumerate(lines):
+        has_markup = "^[[" in line or "group]" in line or "section_" in line
+        draft.restate(index, re.sub(_MARKUP, "", line) if has_markup else line)
+    draft.names_every_heading = False
+    name = "timestamps and CI markup" if has_prefixes else "CI markup"
+    draft.leave_out(name, f"{_STAMP}|{_MARKUP}")
+    sheet.is_ci = True
+    sheet.read_again()
+    run = Run(sheet, steps)
     _claim_scaffolding(run)
     return run
 
 
-def _without_prefixes(lines: list[str]) -> tuple[list[str], dict[int, str]]:
-    bare, titles, title = [], {}, None
-    for index, line in enumerate(lines):
-        if found := _PREFIX.match(line):
-            line = line[found.end() :]
-            if found[1] and found[1] != title:
-                title = titles[index] = found[1]
-        bare.append(re.sub(_SPELLED_ESCAPE, "", line) if "^[[" in line else line)
-    return bare, titles
-
-
-def _steps(sheet: Sheet, titles: dict[int, str]) -> list[Step]:
-    output_starts = {start: start for start in (0, *titles)}
+def _steps(lines: list[str], starts: list[int]) -> list[Step]:
+    output_starts = {start: start for start in starts}
     opened, is_echo = None, False
-    for index, line in enumerate(sheet.lines):
+    for index, line in enumerate(lines):
         if line.startswith(_RUN):
             opened, is_echo = index, False
         elif opened is None:
@@ -92,12 +102,10 @@ def _steps(sheet: Sheet, titles: dict[int, str]) -> list[Step]:
         elif line.startswith("##["):
             opened = None
         else:
-            is_echo = is_echo or line.startswith(_SETTINGS)
+            is_echo = is_echo or line.startswith(_SETTING_STARTS)
     steps = []
-    for start, stop in pairwise([*sorted(output_starts), len(sheet.lines)]):
-        errors = (
-            at for at in range(stop - 1, start - 1, -1) if sheet.lines[at].startswith(_ERRORS)
-        )
+    for start, stop in pairwise([*sorted(output_starts), len(lines)]):
+        errors = (at for at in range(stop - 1, start - 1, -1) if lines[at].startswith(_ERRORS))
         steps.append(Step(range(start, stop), min(output_starts[start], stop), next(errors, None)))
     return steps
 
@@ -106,18 +114,13 @@ def _claim_scaffolding(run: Run) -> None:
     sheet = run.sheet
     for step in run.steps:
         sheet.claimed[step.echo.start : step.echo.stop] = b"\1" * len(step.echo)
-        if len(step.echo) > 1 and sheet.lines[step.echo[0]] == _RUN + sheet.lines[step.echo[1]]:
+        if len(step.echo) > 1 and sheet.lines[step.echo[0]] == f"Run {sheet.lines[step.echo[1]]}":
             sheet.fold(step.echo[1], step.echo[0])
-    for index, line in enumerate(sheet.lines):
-        if line == "##[endgroup]":
-            sheet.fold(index)
-        elif line.startswith("##[group]"):
-            sheet.draft.shown[index] = sheet.shown(index).removeprefix("##[group]")
-    if run.failed and _explain_themselves(sheet, run.failed):
+    if sheet.is_past(sheet.job.budget) and _explain_themselves(sheet, run.failed):
         # Hidden first, so that no line of a failed step is folded into a twin that is not shown.
         for step in run.steps:
             if step.last_error is None:
-                sheet.hide(step.lines, OTHER_STEPS)
+                sheet.hide(step.lines, _OTHER_STEPS)
 
 
 def _explain_themselves(sheet: Sheet, failed: list[Step]) -> bool:
@@ -125,4 +128,57 @@ def _explain_themselves(sheet: Sheet, failed: list[Step]) -> bool:
         return False
     printed = (sheet.lines[index] for step in failed for index in reversed(step.output))
     own = (line for line in printed if not line.startswith(_ERRORS))
-    return any(failures.strength(line) == failures.REPORT for line in own)
+    return any(failures.strength(line) is failures.Strength.REPORT for line in own)
+
+
+def focus(run: Run) -> None:
+    """Rank what names and ends each failed step, and keep the other steps from crowding it out."""
+    sheet, draft = run.sheet, run.sheet.draft
+    draft.budget = sheet.job.budget
+    if run.failed and not finish.fits(draft, sheet.job):
+        draft.budget = int(sheet.job.budget * _BUDGET_SHARE)
+        draft.failure_room = _FAILURE_ROOM
+    job_name = None
+    for step in run.steps:
+        names = (at for at in step.lines if sheet.lines[at].startswith(_JOB_NAME))
+        job_name = next(names, job_name)
+        _rank_echo(sheet, step)
+        if step.last_error is not None:
+            _rank_failed(sheet, step, step.last_error)
+            if job_name is not None:
+                sheet.show(job_name, Rank.TOTALS)
+        elif run.failed:
+            _rank_down(sheet, step)
+
+
+def _rank_echo(sheet: Sheet, step: Step) -> None:
+    """The command heads all that the step printed. Its settings are seldom of interest."""
+    draft = sheet.draft
+    settings = (at for at in step.echo if sheet.lines[at].startswith(_SETTING_STARTS))
+    script = range(step.echo.start, next(settings, step.echo.stop))
+    for index in step.echo[len(script) :]:
+        draft.ranks[index], draft.cut_labels[index] = Rank.SPARE, _SETTINGS
+    for index in step.lines[1:] if step.echo else ():
+        draft.parents.setdefault(index, step.echo.start)
+    for distance, index in enumerate(script[:_SCRIPT_LINES] if step.last_error else ()):
+        draft.raise_rank(index, Rank.EXPLANATION, distance)
+
+
+def _rank_failed(sheet: Sheet, step: Step, last_error: int) -> None:
+    draft = sheet.draft
+    sheet.show(last_error, Rank.TOTALS)
+    # A step that hung or was killed says where only by its last line, however routine.
+    if last_error - 1 in step.output and sheet.shown(last_error - 1):
+        sheet.show(last_error - 1)
+    last = (at for at in range(last_error - 1, step.output.start - 1, -1) if draft.is_visible(at))
+    for distance, index in zip(range(_LAST_LINES), last, strict=False):
+        draft.raise_rank(index, Rank.EXPLANATION, distance // 3)
+
+
+def _rank_down(sheet: Sheet, step: Step) -> None:
+    """Whatever a step that passed has printed, it did not fail."""
+    draft = sheet.draft
+    for index in step.lines:
+        is_notable = draft.ranks[index] >= Rank.FAILURE
+        draft.ranks[index] = Rank.NOTABLE if is_notable else min(draft.ranks[index], Rank.FILLER)
+        draft.cut_labels[index] = _OTHER_STEPS

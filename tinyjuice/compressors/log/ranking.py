@@ -1,93 +1,75 @@
 """What goes last when a log must be cut: totals, failures, and what stands next to them."""
 
-from tinyjuice.compressors.log.sheet import ROUTINE, Sheet, kind_of
-from tinyjuice.view import failures
-from tinyjuice.view.draft import Rank
+from collections import Counter
 
+from tinyjuice.compressors.log.sheet import Sheet, kind_of
+from tinyjuice.view import failures
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.labels import Grounds
+
+# A build of many modules prints totals for each, and only the last ones are its own.
 _CLOSING_TOTALS = 6
-_LINES_AFTER = 14
-_LINES_BEFORE = 3
+# A failure's message and place follow it, and what was going on precedes it.
+_LINES_AFTER, _LINES_BEFORE = 14, 3
 _TAIL_LINES = 12
-_MESSAGE_LINES = 2
 # Failures that differ only in their numbers are distinct this many times, and then repeats.
 _PER_KIND = 10
-# Just below the ranks that a gap counts as failures.
-_TOP_CONTEXT = Rank.REPEATED_FAILURE - 1
 
 
-def rank_lines(sheet: Sheet) -> list[int]:
-    """Rank the lines that no pass claimed. Returns every line that reports a failure."""
+def rank(sheet: Sheet) -> None:
+    """Rank the lines that no format claimed."""
+    draft = sheet.draft
     _rank_by_words(sheet)
-    ranks = sheet.draft.ranks
-    reports = [index for index in sheet.visible() if ranks[index] >= Rank.REPEATED_FAILURE]
-    distinct = [index for index in reports if ranks[index] >= Rank.FAILURE]
-    for index in [at for at in distinct if ranks[at] < Rank.TOTALS][:_PER_KIND]:
-        # What was going on when it went wrong.
-        if sheet.draft.hidden.get(index - 1) in ROUTINE:
+    reports = [index for index in draft.visible() if draft.ranks[index] is Rank.FAILURE]
+    for index in reports[:_PER_KIND]:
+        label = draft.hidden.get(index - 1)
+        if label and label.grounds is Grounds.ROUTINE and not sheet.claimed[index]:
             sheet.show(index - 1, Rank.CONTEXT)
-    visible = sheet.visible()
-    _rank_following(sheet, visible, set(distinct), _LINES_AFTER, _TOP_CONTEXT)
-    _rank_following(sheet, visible[::-1], set(distinct), _LINES_BEFORE, _TOP_CONTEXT - 5)
-    for distance, index in enumerate(reversed(visible[-_TAIL_LINES:])):
-        sheet.draft.keep(index, _TOP_CONTEXT - distance // 3)
-    if sheet.is_test_run:
-        _rank_messages(sheet, distinct)
-    return reports
+    worded = [index for index in draft.visible() if sheet.lines[index]]
+    _rank_neighbours(draft, worded, set(reports), _LINES_AFTER)
+    _rank_neighbours(draft, worded[::-1], set(reports), _LINES_BEFORE)
+    for distance, index in enumerate(reversed(worded[-_TAIL_LINES:])):
+        draft.raise_rank(index, Rank.EXPLANATION, distance)
 
 
 def _rank_by_words(sheet: Sheet) -> None:
-    draft, totals = sheet.draft, []
+    draft, left = sheet.draft, sheet.unclaimed()
+    texts = [line for _, line in left]
     seen: set[str] = set()
-    kinds: dict[bytes, int] = {}
-    for index, line in sheet.unclaimed():
-        if failures.is_totals(line):
-            totals.append(index)
-            continue
-        level = failures.REPORT if _is_numbered(sheet, line) else failures.strength(line)
-        if level:
-            kind = kind_of(line)
-            count = kinds[kind] = kinds.get(kind, 0) + 1
-            # The names of tests may differ only in a number too.
-            is_repeat = line in seen or (count > _PER_KIND and not sheet.is_test_run)
-            seen.add(line)
-            if level == failures.MENTION:
-                draft.keep(index, Rank.CONTEXT if is_repeat else _TOP_CONTEXT - 2)
-            else:
-                first = Rank.FAILURE + (count <= _PER_KIND)
-                draft.keep(index, Rank.REPEATED_FAILURE if is_repeat else first)
-        elif "warn" in line or "WARN" in line or "Warn" in line:
-            draft.keep(index, Rank.CONTEXT)
-    # A build of many modules prints totals for each.
-    for position, index in enumerate(reversed(totals)):
-        is_kept = position < _CLOSING_TOTALS or failures.is_failure(sheet.lines[index])
-        draft.keep(index, Rank.TOTALS if is_kept else Rank.CONTEXT)
+    kinds: Counter[bytes] = Counter()
+    for position, strength in failures.scan(texts).items():
+        index, line = left[position]
+        # Every kind of failure gets a line before any gets a second.
+        earlier = kinds[kind := kind_of(line)]
+        kinds[kind] += 1
+        # The names of tests may differ only in a number too.
+        is_repeat = line in seen or (earlier >= _PER_KIND and not sheet.is_report)
+        seen.add(line)
+        if strength is failures.Strength.REPORT:
+            draft.keep(index, Rank.REPEATED_FAILURE if is_repeat else Rank.FAILURE, earlier)
+        elif not is_repeat:
+            draft.keep(index, Rank.EXPLANATION, _LINES_BEFORE + earlier)
+    for index, line in left:
+        if "warn" in line or "WARN" in line or "Warn" in line:
+            earlier = kinds[kind := kind_of(line)]
+            kinds[kind] += 1
+            draft.keep(index, Rank.CONTEXT if earlier < _PER_KIND else Rank.ORDINARY, earlier)
+    for later, position in enumerate(reversed(failures.totals(texts))):
+        index, line = left[position]
+        if later < _CLOSING_TOTALS:
+            draft.keep(index, Rank.TOTALS)
+        else:
+            draft.keep(index, Rank.FAILURE if failures.is_failure(line) else Rank.CONTEXT)
 
 
-def _is_numbered(sheet: Sheet, line: str) -> bool:
-    """`3) adds tax`: how mocha, RSpec, JUnit and PHPUnit name a failed test."""
-    number, bracket, _ = line.lstrip()[:8].partition(") ")
-    return sheet.is_test_run and bool(bracket) and number.isdigit()
-
-
-def _rank_messages(sheet: Sheet, reports: list[int]) -> None:
-    """A failure's message and place need not hold a word that gives them away."""
-    seen: set[str] = set()
-    for report in reports:
-        following = [at for at in range(report + 1, report + 5) if sheet.line(at)]
-        for index in () if sheet.claimed[report] else following[:_MESSAGE_LINES]:
-            if sheet.draft.is_visible(index) and sheet.lines[index] not in seen:
-                seen.add(sheet.lines[index])
-                sheet.draft.keep(index, Rank.FAILURE)
-
-
-def _rank_following(
-    sheet: Sheet, order: list[int], reports: set[int], reach: int, top: int
-) -> None:
-    """Raise the lines that come after a report in `order`: the nearer, the higher, up to `top`."""
-    ranks, distance, origin = sheet.draft.ranks, reach, 0
+def _rank_neighbours(draft: Draft, order: list[int], reports: set[int], reach: int) -> None:
+    """Raise the `reach` lines that come after each report in `order`, the nearest most."""
+    steps, report = reach, 0
     for index in order:
         if index in reports:
-            distance, origin = 0, index
-        elif distance < reach and abs(index - origin) <= reach * 4:
-            ranks[index] = max(ranks[index], top - distance)
-            distance += 1
+            steps, report = 0, index
+        elif steps < reach and abs(index - report) <= reach * 4:
+            # Those of a kind's second failure wait for all those of its first.
+            distance = (steps + reach * draft.distances.get(report, 0)) * _LINES_AFTER // reach
+            draft.raise_rank(index, Rank.EXPLANATION, distance)
+            steps += 1
