@@ -16,11 +16,11 @@ TARGETS = (*_COMMANDS, "command")
 
 def check(target, data):
     # Imported here, so that a fuzzer can instrument them first.
-    from tinyjuice import compressors, limits, policies, rules, text
+    from tinyjuice import limits, policies, rules, text
     from tinyjuice.call import ToolCall
+    from tinyjuice.compressors import mixed, table
     from tinyjuice.shell import family
-    from tinyjuice.types import ContentHint
-    from tinyjuice.view import render
+    from tinyjuice.view import audit, finish
     from tinyjuice.view.job import Job
 
     content = text.from_bytes(data)
@@ -30,12 +30,14 @@ def check(target, data):
         family.of(call)
         rules.describe(content, None)
         return
+    audit.RAISES = True
+    compress = (mixed if target == "mixed" else table.TABLE[target]()).compress
     lines = text.visible_lines(content)
     # A small budget and cap, so that short inputs reach the code that cuts.
     for budget, cap in ((3000, None), (40, 400)):
-        job = Job(content, lines, ContentHint(), _COMMANDS[target], None, budget, cap)
+        job = Job.of(content, command=_COMMANDS[target]).replace(budget=budget, max_chars=cap)
         with contextlib.suppress(limits.LimitError):
-            if lines and (draft := compressors.load(target).compress(job)):
-                view = render.render(draft, cap)
+            if lines and (draft := compress(job)):
+                view = finish.finish(draft, job)
                 assert all(1 <= first <= last <= len(lines) for first, last in view.gaps)
                 assert "[compact view]" not in view.body

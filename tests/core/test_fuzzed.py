@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests.core import fuzzing, samples
+from tinyjuice.view import labels
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.render import render
 
@@ -26,8 +27,8 @@ def test_found(target, text):
 
 def test_a_gap_over_reordered_lines_names_a_range_that_holds_them_all():
     draft = Draft("test", ["long " * 30] * 3, [(7, 9), (20, 20), (2, 3)])
-    draft.hide(range(3))
-    assert render(draft).gaps == ((2, 20),)
+    draft.hide(range(3), labels.OTHER)
+    assert render(draft).gaps == [(2, 20)]
 
 
 @pytest.mark.parametrize("target", fuzzing.TARGETS)

@@ -1,4 +1,4 @@
-"""The eight promises, over generated and damaged output."""
+"""The promises, over generated and damaged output."""
 
 import random
 import re
@@ -15,8 +15,10 @@ from tinyjuice.adapters import pipeline
 from tinyjuice.call import ToolCall
 from tinyjuice.storage import store
 from tinyjuice.text import split_lines
+from tinyjuice.view import labels
 from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.render import render
+from tinyjuice.view.finish import finish
+from tinyjuice.view.job import Job
 
 ENCODING = bpe_openai.get_encoding("o200k_base")
 RANGE = re.compile(r"--lines (\d+):(\d+)\]")
@@ -59,11 +61,12 @@ def test_shown_lines_and_gaps_rebuild_the_original_exactly():
         rng = random.Random(seed)
         lines = [f"line {n} {'x' * rng.randrange(80)}" for n in range(rng.randrange(1, 120))]
         draft = Draft("test", lines)
-        draft.hide((n for n in range(len(lines)) if rng.random() < 0.5), "noise lines")
+        draft.hide((n for n in range(len(lines)) if rng.random() < 0.5), labels.OTHER)
         draft.ranks = [rng.choice(list(Rank)) for _ in lines]
         draft.budget = rng.choice([None, 100, 500])
+        job = Job("\n".join(lines), lines, max_chars=rng.choice([None, 400, 2000]))
         rebuilt = []
-        for line in render(draft, rng.choice([None, 400, 2000])).body.split("\n"):
+        for line in finish(draft, job).body.split("\n"):
             gap = RANGE.search(line)
             rebuilt += lines[int(gap[1]) - 1 : int(gap[2])] if gap else [line]
         assert rebuilt == lines

@@ -6,9 +6,7 @@ import pytest
 
 from tests.support import hook
 from tinyjuice import repeats
-from tinyjuice.repeats import memory
-from tinyjuice.storage import paths
-from tinyjuice.view import markers
+from tinyjuice.storage import memory, paths
 
 WORDS = "alder birch cedar damson elm fir gorse hazel ivy juniper larch maple".split()  # noqa: SIM905
 LINES = [f"The {a} stands well clear of the {b}." for a in WORDS[:4] for b in WORDS]
@@ -20,7 +18,7 @@ def test_run_becomes_its_first_and_last_line_around_a_reference():
     assert hook(f"new\n{TEXT}", "./survey", context="s").body.splitlines() == [
         "new",
         LINES[0],
-        "[… same as earlier from `./survey --all` --lines 3:48]",
+        "[… 46 lines same as earlier in `./survey --all` --lines 3:48]",
         LINES[-1],
     ]
 
@@ -43,7 +41,7 @@ def test_no_reference_across_contexts(other):
 @pytest.mark.parametrize("context", ["s", "s/agent"])
 def test_no_reference_after_compaction(context):
     hook(TEXT, "./survey", context=context)
-    repeats.forget("s")
+    memory.forget("s")
     assert hook(TEXT, "./survey", context=context).text == TEXT
 
 
@@ -60,8 +58,8 @@ def test_no_reference_to_text_that_the_host_cut():
 
 
 def test_no_reference_to_text_that_a_view_cut():
-    assert LINES[24] not in hook(TEXT, "./survey", context="s", max_chars=600).text
-    assert LINES[24] in hook(TEXT, "./survey", context="s").text
+    assert LINES[20] not in hook(TEXT, "./survey", context="s", max_chars=600).text
+    assert LINES[20] in hook(TEXT, "./survey", context="s").text
 
 
 def numbered(pattern, numbers):
@@ -75,7 +73,7 @@ def test_context_of_a_search_refers_to_the_read_that_showed_it():
     assert hook(found, "grep -n -A 47 alder trees.txt", context="s").body.splitlines() == [
         f"1:{LINES[0]}",
         f"2-{LINES[1]}",
-        "[… same as earlier from `nl -ba trees.txt` --lines 3:47]",
+        "[… 45 lines same as earlier in `nl -ba trees.txt` --lines 3:47]",
         f"48-{LINES[-1]}",
     ]
 
@@ -94,12 +92,15 @@ def test_a_reference_never_hides_which_lines_a_diff_adds():
     diff = "\n".join(["--- a/trees.txt", "+++ b/trees.txt", "@@ -1,27 +1,48 @@", *body])
     view = hook(diff, "git diff", context="s").body.splitlines()
     assert [line for line in view if line.startswith("+The")] == [body[10], body[29], body[32]]
-    assert view[view.index(body[10]) + 1].startswith("[… same as earlier from `cat trees.txt`")
+    assert view[view.index(body[10]) + 1].startswith(
+        "[… 18 added lines same as earlier in `cat trees.txt`"
+    )
 
 
 def test_a_run_repeated_in_one_output_refers_to_the_first():
     body = hook(f"{TEXT}\nagain\n{TEXT}", "./survey", context="s").body
-    assert body == f"{TEXT}\nagain\n{LINES[0]}\n[… same as above --lines 51:96]\n{LINES[-1]}"
+    gap = f"[… 46 lines same as after the first `{LINES[0]}` above --lines 51:96]"
+    assert body == f"{TEXT}\nagain\n{LINES[0]}\n{gap}\n{LINES[-1]}"
 
 
 def test_no_reference_upwards_in_a_view_that_may_be_cut():
@@ -112,22 +113,41 @@ def test_reads_are_referred_back_only_when_the_policy_asks(monkeypatch):
     assert [hook(TEXT, "cat a.txt", context="t").text for _ in range(2)] == [TEXT, TEXT]
     monkeypatch.setenv("TINYJUICE_REPEAT_READS", "true")
     assert hook(TEXT, "cat a.txt", context="s").text == TEXT
-    assert "same as earlier from `cat a.txt`" in hook(TEXT, "cat a.txt", context="s").text
+    assert "same as earlier in `cat a.txt`" in hook(TEXT, "cat a.txt", context="s").text
 
 
 def test_parallel_writers_and_a_torn_record_lose_nothing_else():
     def remember(n):
-        repeats.StoredMemory("s").remember(f"job {n}", LINES)
+        repeats.remember(memory.StoredMemory("s"), f"job {n}", LINES)
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(remember, range(32)))
     (state,) = (path for path in Path(paths.cache_dir()).rglob("*") if path.is_file())
     state.write_bytes(b"\xff junk\n" + state.read_bytes() + b"123\ttorn")
-    recalled = dict(repeats.StoredMemory("s").recall())
+    recalled = {result.name: result.lines for result in memory.StoredMemory("s").recall()}
     assert recalled == {f"job {n}": memory.checksums(LINES) for n in range(32)}
 
 
-def test_a_reference_beside_another_label_has_its_own_count():
-    labels = [("passing tests", 38), (markers.uncounted("same as earlier from `pytest`"), 2)]
-    gap = markers.gap(labels, (1, 40))
-    assert gap == "[… 38 passing tests, 2 lines as earlier from `pytest` --lines 1:40]"
+def test_no_reference_covers_a_line_of_a_failed_run_that_we_cannot_read():
+    hook(TEXT, "./survey", context="s", exit_code=1)
+    assert hook(TEXT, "./survey", context="s", exit_code=1).text == TEXT
+
+
+def test_no_reference_to_a_result_whose_name_a_later_one_has():
+    opposite = "\n".join([LINES[0], *(f"Not so: {line}" for line in LINES[1:-1]), LINES[-1]])
+    for text in (TEXT, opposite):
+        hook(text, "./survey", context="s")
+    assert hook(TEXT, "./survey", context="s").text == TEXT
+
+
+def test_a_chain_of_references_is_as_old_as_its_first_link(monkeypatch):
+    started, views = time.time(), []
+    for share in (0, 0.4, 0.8, 1.2):
+        monkeypatch.setattr(time, "time", lambda s=share: started + memory.MAX_AGE_SECONDS * s)
+        views.append(hook(TEXT, "./survey", context="s").text)
+    assert ["same as" in view for view in views] == [False, True, True, False]
+
+
+def test_no_reference_to_lines_that_were_shown_in_another_colour_or_ending():
+    hook(TEXT.replace("\n", "\r\n"), "cat trees.txt", context="s")
+    assert hook(TEXT, "./survey", context="s").text == TEXT

@@ -1,0 +1,92 @@
+"""The odd one out stays, at any size and in any language; and so do headings."""
+
+import random
+import re
+
+import pytest
+
+from tests.support import hook
+from tinyjuice.view import clipping
+
+# Each has a steady word, a steady number and a number that varies.
+LAYOUTS = {
+    "log": "2026-03-01 10:{minute:02}:{second:02} INFO job {word} pool={fixed} took {measure} ms",
+    "logfmt": "t={n} job={name}{n} state={word} retries={fixed} bytes={measure}",
+    "german": "Auftrag {name}-{n} wurde {word} mit Stufe {fixed} nach {measure} Sekunden",
+    "japanese": "処理 {n} 番 状態 {word} 優先度 {fixed} 所要 {measure} 秒",
+    "russian": "Задача {n} узел {name} статус {word} код {fixed} размер {measure}",
+    "table": "{name}-{n:<8} {word:<14} {fixed:<6} {measure}",
+    "boxed": "| {n:>5} | {name:<8} | {word:<12} | {fixed:>4} | {measure:>9} |",
+    "csv": "{n},{name},{word},{fixed},{measure}",
+    "json lines": '{{"id":{n},"name":"{name}","state":"{word}","tier":{fixed},"size":{measure}}}',
+    "build": "   Compiling {name}{n} v1.{n}.0 {word} {fixed} {measure}",
+    "tests": "tests/test_{name}.py::test_{n} PASSED {word} {fixed} {measure}",
+}
+NAMES = ("alder", "birch", "cedar", "damson", "elm", "fir", "gorse", "hazel")
+ODD_WORDS = ("verwaist", "suspendu", "保留", "отложено", "Stale")
+
+
+def output(layout, count, rng, changes):
+    lines = []
+    for n in range(count):
+        fields = {"n": n, "minute": n // 60 % 60, "second": n % 60, "name": rng.choice(NAMES)}
+        fields |= {"word": "ready", "fixed": 4, "measure": rng.randrange(20, 90)}
+        change = changes.get(n, {})
+        lines.append(LAYOUTS[layout].format(**fields | change) + change.get("remark", ""))
+    return "\n".join(lines) + "\n"
+
+
+def needle(kind, count, rng):
+    at, word = rng.randrange(count // 4, count * 3 // 4), rng.choice(ODD_WORDS)
+    number = rng.randrange(70_000, 99_000)
+    if kind == "shift":
+        return number, {n: {"fixed": number} for n in range(at, count * 3 // 4 + 1)}
+    value = {"remark": f" ({word})", "word": word, "fixed": number, "measure": number}[kind]
+    return word if kind in ("remark", "word") else number, {at: {kind: value}}
+
+
+@pytest.mark.parametrize("kind", ["remark", "word", "fixed", "shift", "measure"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_planted_value_is_shown(layout, kind):
+    rng = random.Random(f"{layout} {kind}")
+    for count, cap in ((40, None), (900, None), (900, 4000)):
+        value, changes = needle(kind, count, rng)
+        text = output(layout, count, rng, changes)
+        result = hook(text, "./run", exit_code=0, max_chars=cap)
+        assert re.search(rf"(?<!\w){value}(?!\w)", result.text)
+        assert count < 900 or len(result.text) < len(text) * 0.7
+
+
+def test_a_change_between_two_windows_is_seen():
+    changes = {n: {"fixed": 77_777} for n in range(3001, 6000)}
+    assert "77777" in hook(output("german", 6000, random.Random(0), changes), "./run").text
+
+
+def test_odd_lines_that_do_not_fit_are_counted():
+    rng = random.Random(0)
+    lines = output("german", 3000, rng, {}).split("\n")
+    for n in range(20, 2980, 30):
+        lines[n] = "".join(rng.choices("abcdefg", k=9)) + rng.choice("!?;:%&") * rng.randrange(9)
+    assert re.search(r"\[… \d+ unusual lines", hook("\n".join(lines), "./run", max_chars=1500).text)
+
+
+@pytest.mark.parametrize("title", ["===== {} =====", "==> {} <==", "# Source: {}", "[{}]", "{}:"])
+@pytest.mark.parametrize("cap", [None, 3000])
+def test_every_heading_stays_and_no_line_stands_under_another(title, cap):
+    rng, parts = random.Random(0), []
+    for name in NAMES:
+        changes = {77: {"word": "verwaist"}} if name == "elm" else {}
+        parts.append(f"{title.format(name.upper())}\n{output('german', 150, rng, changes)}")
+    view = hook("".join(parts), "./each-host", max_chars=cap).text
+    places = [view.index(title.format(name.upper())) for name in NAMES]
+    assert places == sorted(places)
+    assert places[4] < view.index("verwaist") < places[5]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_cut_never_falls_inside_a_word_or_a_number(seed):
+    rng = random.Random(seed)
+    words = rng.choices(["-12.75", "1,024,000", "größer", "snake_case", "A1" * 60, "x"], k=400)
+    text = " ".join(words)
+    for start, stop in clipping.ends(text, rng.randrange(100, 600), rng.randrange(len(text))):
+        assert set(text[start:stop].split()) <= set(words)
