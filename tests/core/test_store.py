@@ -122,33 +122,6 @@ def test_malformed_and_missing_tokens_say_different_things():
     assert "Run the command again" in missing.stderr
 
 
-@pytest.mark.parametrize(
-    ("flags", "expected"),
-    [
-        ("--lines 2:3", "line 2\nline 3\n"),
-        ("--lines 19:", "line 19\nline 20\n"),
-        ("--lines 20:99", "line 20\n"),
-        ("--grep 20", "20:line 20\n"),
-        (
-            "--grep [37]$ -C 1 --lines 1:9",
-            "2-line 2\n3:line 3\n4-line 4\n--\n6-line 6\n7:line 7\n8-line 8\n",
-        ),
-    ],
-)
-def test_retrieving_a_part(flags, expected):
-    assert cli("retrieve", store.put(NUMBERED), *flags.split()).stdout == expected
-
-
-@pytest.mark.parametrize(
-    ("flags", "message"),
-    [("--lines 5:2", "not a range"), ("--lines 50:60", "only 20 lines"), ("--grep (", "regular")],
-)
-def test_bad_selection_is_explained(flags, message):
-    done = cli("retrieve", store.put(NUMBERED), *flags.split())
-    assert done.returncode != 0
-    assert message in done.stderr
-
-
 def test_retrieve_writes_nothing(home):
     token = store.put(NUMBERED)
     before = {path: path.stat().st_mtime_ns for path in home.rglob("*")}
@@ -170,9 +143,3 @@ def test_folders_are_those_of_platformdirs(moved, monkeypatch, tmp_path):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind))
     assert paths.cache_dir() == platformdirs.user_cache_dir("tinyjuice", appauthor=False)
     assert paths.state_dir() == platformdirs.user_state_dir("tinyjuice", appauthor=False)
-
-
-@pytest.mark.parametrize("pattern", ["x + None", "test_q[2-5]", "tax_12(", r"XPASS\|test_q"])
-def test_grep_takes_text_as_it_stands_in_a_view(pattern):
-    token = store.put("first\ntest_q[2-5]: tax_12(x + None)\n")
-    assert cli("retrieve", token, "--grep", pattern).stdout == "2:test_q[2-5]: tax_12(x + None)\n"

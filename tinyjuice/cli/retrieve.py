@@ -2,85 +2,66 @@
 
 import argparse
 import os
-import re
 import sys
 
+from tinyjuice import retrieval
 from tinyjuice.storage import store
-from tinyjuice.text import split_lines, strip_colour, to_bytes
+from tinyjuice.text import printable, to_bytes
 
-
-def _line_range(value: str) -> tuple[int, int | None]:
-    found = re.fullmatch(r"(\d{0,12})(?:([:-])(\d{0,12}))?", value.strip())
-    if found and value.strip():
-        first = int(found[1] or 1)
-        last = (int(found[3]) if found[3] else None) if found[2] else first
-        if first >= 1 and (last is None or last >= first):
-            return first, last
-    raise argparse.ArgumentTypeError(f"{value!r} is not a range such as 12:48, counted from 1")
+# Which host runs us cannot be known here. Every one passes on this much of a command's output,
+_ALWAYS_FITS = 7500
+# and most, this much.
+_USUALLY_FITS = 28_000
 
 
 def _count(value: str) -> int:
     if not value.isdecimal():
-        raise argparse.ArgumentTypeError(f"{value!r} is not a number of lines")
+        raise argparse.ArgumentTypeError(f"{value!r} is not a whole number")
     return int(value)
 
 
-def main(arguments: list[str]) -> int:
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "tinyjuice retrieve", description="Print the exact original of a view, or part of it."
     )
     add = parser.add_argument
     add("token", metavar="TOKEN", help="from the view's footer")
-    add("--lines", type=_line_range, metavar="A:B", help="lines A to B, as a gap names them")
-    add("--grep", metavar="PATTERN", help="numbered lines that match this regex, or else this text")
+    add("--lines", action="append", metavar="A:B", help="lines A to B; several as 2:3,9:10")
+    add("--path", help="a part of JSON in jq's notation, such as '.items[10:200]'")
+    add("--grep", metavar="PATTERN", help="lines or JSON rows with this regex, or else this text")
+    add("-i", "--ignore-case", action="store_true", help="match in either case")
     add("-C", "--context", type=_count, default=0, metavar="N", help="lines around each match")
-    given = parser.parse_args(arguments)
-    if given.context and not given.grep:
-        parser.error("-C goes with --grep")
+    # This was short for --context before there was --chars.
+    add("--c", dest="context", type=_count, default=0, help=argparse.SUPPRESS)
+    add("--chars", metavar="A:B", help="characters A to B of what the other flags select")
+    add("--max-bytes", type=_count, metavar="N", help="print at most N, and say how to go on")
+    return parser
+
+
+def main(arguments: list[str]) -> int:
+    flags = vars(_parser().parse_args(arguments))
     try:
-        text = store.get(given.token)
-        if given.lines or given.grep is not None:
-            text = _select(text, given.lines or (1, None), given.grep, given.context)
+        part = to_bytes(retrieval.take(store.get(flags.pop("token")), **flags))
     except (ValueError, LookupError, OSError) as error:
-        print(f"tinyjuice: {error}", file=sys.stderr)
+        print(f"tinyjuice: {printable(str(error))}", file=sys.stderr)
         return 2 if isinstance(error, ValueError) else 1
+    is_part = any(flags[name] is not None for name in ("lines", "path", "grep", "chars"))
+    may_be_cut = is_part and flags["max_bytes"] is None and not sys.stdout.isatty()
     try:
-        sys.stdout.buffer.write(to_bytes(text))
+        # A script may be reading, so the part stays whole and the advice goes to standard error.
+        if may_be_cut and len(part) > _ALWAYS_FITS:
+            _advise_pieces(len(part))
+        sys.stdout.buffer.write(part)
         sys.stdout.buffer.flush()
+        # Some hosts keep only the end of so long an output.
+        if may_be_cut and len(part) > _USUALLY_FITS:
+            _advise_pieces(len(part), "" if part.endswith(b"\n") else "\n")
     except BrokenPipeError:  # `| head` has read enough
         os._exit(0)
     return 0
 
 
-def _matching(lines: dict[int, str], pattern: str) -> list[int]:
-    """Agents also paste text from a view, and write grep's `a\\|b`. The first that matches wins."""
-    failure: Exception = LookupError(f"No line matches {pattern!r}.")
-    for source in dict.fromkeys((pattern, re.escape(pattern), pattern.replace("\\|", "|"))):
-        try:
-            search = re.compile(source).search
-        except re.error as error:
-            failure = ValueError(f"No line holds {pattern!r}; not a regular expression: {error}")
-            continue
-        if hits := [number for number, line in lines.items() if search(line)]:
-            return hits
-    raise failure
-
-
-def _select(text: str, span: tuple[int, int | None], pattern: str | None, context: int) -> str:
-    lines = split_lines(text)
-    first, last = span[0], min(span[1] or len(lines), len(lines))
-    if first > len(lines):
-        raise LookupError(f"The original has only {len(lines)} lines.")
-    if pattern is None:
-        ends_line = last < len(lines) or text.endswith("\n")
-        return "\n".join(lines[first - 1 : last]) + ("\n" if ends_line else "")
-    hits = _matching({n: strip_colour(lines[n - 1]) for n in range(first, last + 1)}, pattern)
-    out: list[str] = []
-    printed, is_hit = first - 1, set(hits)
-    for hit in hits:
-        start, end = max(hit - context, printed + 1), min(hit + context, last)
-        if context and out and start > printed + 1:
-            out.append("--\n")
-        out += [f"{n}{':' if n in is_hit else '-'}{lines[n - 1]}\n" for n in range(start, end + 1)]
-        printed = end
-    return "".join(out)
+def _advise_pieces(size: int, lead: str = "") -> None:
+    limit = f"{_USUALLY_FITS} (or {_ALWAYS_FITS})" if size > _USUALLY_FITS else _ALWAYS_FITS
+    advice = f"If you see it cut, add --max-bytes {limit}: each piece says how to get the next."
+    print(f"{lead}tinyjuice: this part has {size} bytes. {advice}", file=sys.stderr, flush=True)
