@@ -3,6 +3,7 @@ import os
 import stat
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -128,6 +129,7 @@ def test_it_can_be_turned_off(monkeypatch, value):
     assert not os.path.exists(ledger.folder())
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bits")
 def test_its_files_are_private():
     record()
     assert stat.S_IMODE(os.stat(ledger.folder()).st_mode) == 0o700
@@ -147,20 +149,24 @@ def test_it_is_bounded_and_drops_the_oldest(monkeypatch):
 
 def test_parallel_hooks_lose_nothing_while_segments_turn_over():
     script = """
-import os
+import sys
 from tinyjuice.storage import ledger
 ledger._SEGMENT_BYTES = 2000
-for hook in range(32):
-    if not os.fork():
-        for number in range(25):
-            ledger.record_fault(f"host{hook}", f"fault: {number}")
-        os._exit(0)
-for hook in range(32):
-    os.wait()
+print(flush=True)
+sys.stdin.read()
+for number in range(200):
+    ledger.record_fault(sys.argv[1], f"fault: {number}")
 """
-    subprocess.run([sys.executable, "-c", script], check=True)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with ExitStack() as running:
+        commands = ([sys.executable, "-c", script, f"host{n}"] for n in range(6))
+        hooks = [running.enter_context(subprocess.Popen(command, **pipes)) for command in commands]
+        for process in hooks:
+            process.stdout.readline()
+        for process in hooks:  # all start together
+            process.stdin.close()
     entries = list(ledger.read())
-    assert len(entries) == len({(entry.host, entry.reason) for entry in entries}) == 32 * 25
+    assert len(entries) == len({(entry.host, entry.reason) for entry in entries}) == 6 * 200
 
 
 def test_a_write_torn_by_a_full_disk_costs_only_its_own_entry(monkeypatch):

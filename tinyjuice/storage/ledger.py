@@ -140,7 +140,7 @@ def _asked_for(command: str) -> tuple[str, ...]:
     """The tokens in a command. A long number that names no original is just an argument."""
     numbers = "".join(char if char.isdigit() else " " for char in command).split()
     found = dict.fromkeys(filter(store.is_token, numbers))
-    return tuple(token for token in found if os.path.exists(os.path.join(store.folder(), token)))
+    return tuple(token for token in found if store.holds(token))
 
 
 def _append(entry: Entry) -> None:
@@ -151,10 +151,11 @@ def _append(entry: Entry) -> None:
     if files.append(current, line.encode()) < _SEGMENT_BYTES:
         return
     # The name is unique, so hooks that get here together cannot overwrite each other's segment.
+    # Windows renames and deletes no open file: then a later hook does it.
     os.rename(current, os.path.join(folder(), f"{time.time_ns():020}-{os.getpid()}.jsonl"))
     room = MAX_BYTES - _SEGMENT_BYTES
     for path in _segments():
-        with contextlib.suppress(FileNotFoundError):
+        with contextlib.suppress(FileNotFoundError, PermissionError):
             room -= os.path.getsize(path)
             if room < 0:
                 os.unlink(path)

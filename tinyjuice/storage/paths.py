@@ -5,21 +5,41 @@ import sys
 
 
 def cache_dir() -> str:
-    return _user_dir("cache", "~/.cache")
+    return _xdg_dir("XDG_CACHE_HOME") or usual_cache_dir()
+
+
+def usual_cache_dir() -> str:
+    """The cache of a process without XDG_CACHE_HOME."""
+    if sys.platform == "win32":
+        import platformdirs
+
+        return platformdirs.user_cache_dir("tinyjuice", appauthor=False)
+    # On macOS too: Gemini's sandbox may write here, and not in ~/Library/Caches.
+    return _in_home(".cache")
+
+
+def former_cache_dirs() -> list[str]:
+    """Where the first release kept its cache, if that was elsewhere."""
+    return [_in_home("Library", "Caches")] if sys.platform == "darwin" else []
 
 
 def state_dir() -> str:
-    return _user_dir("state", "~/.local/state")
-
-
-def _user_dir(kind: str, usual: str) -> str:
     # Importing platformdirs takes twice as long as starting Python, so Linux does without it.
-    root = os.environ.get(f"XDG_{kind.upper()}_HOME") or os.path.expanduser(usual)
-    if sys.platform == "linux" and os.path.isabs(root):
-        return os.path.join(root, "tinyjuice")
+    if sys.platform == "linux":
+        return _xdg_dir("XDG_STATE_HOME") or _in_home(".local", "state")
     import platformdirs
 
-    return str(getattr(platformdirs, f"user_{kind}_dir")("tinyjuice", appauthor=False))
+    return platformdirs.user_state_dir("tinyjuice", appauthor=False)
+
+
+def _xdg_dir(variable: str) -> str | None:
+    root = os.environ.get(variable, "")
+    is_valid = sys.platform != "win32" and os.path.isabs(root)
+    return os.path.join(root, "tinyjuice") if is_valid else None
+
+
+def _in_home(*folders: str) -> str:
+    return os.path.join(os.path.expanduser("~"), *folders, "tinyjuice")
 
 
 def config_dir(tool: str = "tinyjuice") -> str:

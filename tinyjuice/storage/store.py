@@ -6,10 +6,9 @@ Format 1 is the folder `v1`, with one UTF-8 file per token. A file's age is its 
 import contextlib
 import hashlib
 import os
-import time
 
 from tinyjuice.record import Record
-from tinyjuice.storage import files, paths
+from tinyjuice.storage import caches, files, paths, sweep
 
 # Digits, because a tokenizer packs three into one token and only about one hex character.
 TOKEN_DIGITS = 15
@@ -17,13 +16,11 @@ _LONGEST_TOKEN = 60
 
 DEFAULT_MAX_BYTES = 512 * 1024 * 1024
 DEFAULT_TTL_SECONDS = 30 * 24 * 3600
-_DAY = 24 * 3600
-_ABANDONED_WRITE_SECONDS = 3600
 
-# The tally file grows in step with what is written, so one append tells
-# a hook when the slack that the last sweep left under the cap is used up.
-_SLACK = 0.1
-_TALLY_FULL = 10_000
+_IF_SANDBOXED = "If a sandbox is in use, it must allow reading that folder."
+_RUN_AGAIN = (
+    "Run the command again; to get all of its output, put `tinyjuice wrap --raw --` before it."
+)
 
 
 class MalformedTokenError(ValueError):
@@ -40,9 +37,23 @@ class Entry(Record):
     stored_at: float
 
 
+def _chosen_folder() -> str | None:
+    root = os.environ.get("TINYJUICE_CCR_DIR")
+    return os.path.join(os.path.expanduser(root), "v1") if root else None
+
+
+def folder_in(cache: str) -> str:
+    return os.path.join(cache, "ccr", "v1")
+
+
 def folder() -> str:
-    root = os.environ.get("TINYJUICE_CCR_DIR") or os.path.join(paths.cache_dir(), "ccr")
-    return os.path.join(os.path.expanduser(root), "v1")
+    """Where this process stores."""
+    return _chosen_folder() or folder_in(paths.cache_dir())
+
+
+def folders() -> list[str]:
+    """Where an original may be: `folder()`, then the stores of hooks with other environments."""
+    return [folder()] if _chosen_folder() else list(map(folder_in, caches.known()))
 
 
 def _setting(name: str, default: int) -> int:
@@ -69,8 +80,7 @@ def _digest(data: bytes) -> str:
 
 def _read_intact(path: str, token: str) -> bytes | None:
     try:
-        with open(path, "rb") as file:
-            data = file.read()
+        data = files.read(path)
     except (FileNotFoundError, NotADirectoryError):
         return None
     return data if _digest(data).startswith(token) else None
@@ -86,84 +96,100 @@ def put(text: str) -> str:
     for length in range(TOKEN_DIGITS, _LONGEST_TOKEN + 1):
         token = digest[:length]
         path = os.path.join(root, token)
-        if _read_intact(path, token) in (None, data):
+        if (present := _read_intact(path, token)) in (None, data):
             break
-    # Written again even if present: a fresh file is what tells a running sweep to spare it.
-    files.write_atomic(path, data)
-    if _sweep_is_due(root, len(data), cap):
-        sweep(ttl_seconds(), int(cap * (1 - _SLACK)), spare=token)
+    try:
+        # Written again even if present: a fresh file is what tells a running sweep to spare it.
+        files.write_atomic(path, data)
+    except PermissionError:
+        if present is None:
+            raise
+        os.utime(path)  # on Windows, a file that is being read cannot be replaced
+    # The original is safe now, and no trouble with housekeeping may cost the view.
+    with contextlib.suppress(OSError):
+        if not _chosen_folder():
+            caches.announce()
+    with contextlib.suppress(OSError):
+        _keep_limits(len(data), token)
     return token
 
 
-def get(token: str) -> str:
-    """The exact text that was stored. Never writes."""
+def _keep_limits(written: int, spare: str) -> None:
+    ttl, cap = ttl_seconds(), max_bytes()
+    sweep.Sweep(folder(), is_token, ttl, cap, spare).advance(written)
+    for former in map(folder_in, () if _chosen_folder() else paths.former_cache_dirs()):
+        if os.path.isdir(former):
+            sweep.Sweep(former, is_token, ttl, cap, spare).advance(0)
+
+
+def _check(token: str) -> None:
     if not is_token(token):
         raise MalformedTokenError(
             f"{token[:80]!r} is not a token. Copy the {TOKEN_DIGITS} digits that end the view's "
             "footer, or list the tokens with `tinyjuice ls`."
         )
-    path = os.path.join(folder(), token)
-    data = _read_intact(path, token)
-    if data is None:
-        state = "is damaged" if os.path.exists(path) else "has expired or was never stored here"
-        raise MissingOriginalError(
-            f"The original for {token} {state}. Run the command again; to get all of its output, "
-            "put `tinyjuice wrap --raw --` before it."
-        )
-    return data.decode("utf-8", "surrogatepass")
 
 
-def _scan() -> list[tuple[str, os.stat_result]]:
-    found = []
-    with contextlib.suppress(FileNotFoundError), os.scandir(folder()) as listing:
-        for item in listing:
-            with contextlib.suppress(FileNotFoundError):
-                found.append((item.name, item.stat()))
-    return sorted(found, key=lambda pair: pair[1].st_mtime_ns)
+def get(token: str) -> str:
+    """The exact text that was stored. Never writes. Raises OSError if the store is closed to us."""
+    _check(token)
+    refusal: OSError | None = None
+    for root in folders():
+        try:
+            data = _read_intact(os.path.join(root, token), token)
+        except OSError as error:
+            why = f"The store in {root} cannot be read from here ({error.strerror})."
+            refusal = refusal or type(error)(f"{why} {_IF_SANDBOXED} {_RUN_AGAIN}")
+            continue
+        if data is not None:
+            return data.decode("utf-8", "surrogatepass")
+    raise refusal or MissingOriginalError(f"{_why_missing(token)} {_RUN_AGAIN}")
+
+
+def _why_missing(token: str) -> str:
+    if holds(token):
+        return f"The original for {token} is damaged."
+    # A sandbox may hide a folder by showing an empty one in its place.
+    unseen = [root for root in folders() if not os.path.isdir(root)]
+    if unseen != folders():
+        announced = set(map(folder_in, caches.announced()))
+        unseen = [root for root in unseen if root in announced]
+    if not unseen:
+        return f"The original for {token} has expired or was never stored here."
+    return (
+        f"The original for {token} was not found, and no store can be seen in {unseen[0]}: it is "
+        f"hidden from this command, was deleted, or was never made. {_IF_SANDBOXED}"
+    )
+
+
+def holds(token: str) -> bool:
+    return any(os.path.exists(os.path.join(root, token)) for root in folders())
+
+
+def remove(token: str) -> bool:
+    """Delete every copy of an original. Returns whether there was one."""
+    _check(token)
+    found = False
+    for root in folders():
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            files.remove(os.path.join(root, token))
+            found = True
+    return found
 
 
 def entries() -> list[Entry]:
     """Every original, oldest first."""
-    return [Entry(name, stat.st_size, stat.st_mtime) for name, stat in _scan() if is_token(name)]
+    found = []
+    for root in folders():
+        with contextlib.suppress(FileNotFoundError), os.scandir(root) as listing:
+            for item in listing:
+                with contextlib.suppress(FileNotFoundError):
+                    if is_token(item.name):
+                        found.append((item.stat().st_mtime, item.name, item.stat().st_size))
+    latest = {token: Entry(token, size, when) for when, token, size in sorted(found)}
+    return sorted(latest.values(), key=lambda entry: entry.stored_at)
 
 
-def _sweep_is_due(root: str, written: int, cap: int) -> bool:
-    share = written / (cap * _SLACK) if cap else 0
-    marks = min(int(share * _TALLY_FULL) + 1, _TALLY_FULL)
-    tally, stamp = os.path.join(root, "tally"), os.path.join(root, "swept")
-    full = files.append(tally, b"." * marks) >= _TALLY_FULL
-    if not full and os.path.exists(stamp) and time.time() - os.path.getmtime(stamp) < _DAY:
-        return False
-    files.write_atomic(tally, b"")
-    files.write_atomic(stamp, b"")
-    return True
-
-
-def sweep(ttl: int, cap: int, spare: str = "") -> list[Entry]:
-    """Remove what is older than `ttl` seconds, then the oldest above `cap`. 0 means no bound."""
-    root, now, found = folder(), time.time(), _scan()
-    total = sum(stat.st_size for name, stat in found if is_token(name))
-    removed = []
-    for name, stat in found:
-        path, age = os.path.join(root, name), now - stat.st_mtime
-        if name.endswith(".tmp") and age > _ABANDONED_WRITE_SECONDS:
-            _remove_unless_renewed(path, stat)
-        elif is_token(name) and name != spare and (0 < ttl < age or 0 < cap < total):
-            total -= stat.st_size
-            if _remove_unless_renewed(path, stat):
-                removed.append(Entry(name, stat.st_size, stat.st_mtime))
-    return removed
-
-
-def _remove_unless_renewed(path: str, seen: os.stat_result) -> bool:
-    """A hook may have stored the same text since the scan, and its footer must stay good."""
-    aside = files.temporary_name(path)
-    try:
-        os.rename(path, aside)
-        if os.stat(aside).st_mtime_ns != seen.st_mtime_ns:
-            os.replace(aside, path)
-            return False
-        os.unlink(aside)
-    except FileNotFoundError:  # another sweep took it
-        return False
-    return True
+def shrink(ttl: int, cap: int) -> list[int]:
+    """Sweep each store to the end, now. Returns the sizes of the originals that went."""
+    return [size for root in folders() for size in sweep.Sweep(root, is_token, ttl, cap).finish()]

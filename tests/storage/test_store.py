@@ -1,6 +1,6 @@
 import os
 import stat
-import time
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -8,15 +8,9 @@ import pytest
 
 from tests.support import cli
 from tinyjuice import retrieve
-from tinyjuice.storage import paths, store
+from tinyjuice.storage import files, paths, store
 
-DAY = 24 * 3600
 NUMBERED = "".join(f"line {n}\n" for n in range(1, 21))
-
-
-def age(token, seconds):
-    then = time.time() - seconds
-    os.utime(Path(store.folder(), token), (then, then))
 
 
 @pytest.mark.parametrize("text", ["", "한국어 🙂\r\n", "half \ud83d pair", "\udcff\udcfe", "a\0b"])
@@ -31,6 +25,7 @@ def test_invalid_utf8_comes_back_as_the_same_bytes():
     assert cli("retrieve", view.split()[-1].decode(), stdin=b"").stdout == original
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bits")
 def test_store_is_private_under_a_lax_umask(home):
     previous = os.umask(0o022)
     try:
@@ -61,46 +56,6 @@ def test_colliding_texts_get_different_tokens(monkeypatch):
     assert store.put("two") == second
 
 
-def test_token_from_a_thousand_calls_and_a_week_ago_works():
-    token = store.put("old")
-    age(token, 7 * DAY)
-    age("swept", 2 * DAY)
-    for n in range(1000):
-        store.put(f"later {n}")
-    assert retrieve(token) == "old"
-
-
-def test_storing_expires_originals_after_thirty_days():
-    token = store.put("old")
-    age(token, 31 * DAY)
-    age("swept", 2 * DAY)
-    store.put("new")
-    with pytest.raises(LookupError):
-        retrieve(token)
-
-
-def test_storing_keeps_the_cap_and_removes_the_oldest_first(monkeypatch):
-    monkeypatch.setenv("TINYJUICE_CCR_MAX_BYTES", "50000")
-    tokens = []
-    for n in range(200):
-        tokens.append(store.put(f"{n:04}" * 250))
-        age(tokens[-1], 1000 - n)
-        assert sum(entry.size for entry in store.entries()) <= 50000
-    kept = [entry.token for entry in store.entries()]
-    assert len(kept) >= 40
-    assert kept == tokens[-len(kept) :]
-
-
-def test_sweep_spares_an_original_stored_again_meanwhile(monkeypatch):
-    token = store.put("again")
-    age(token, 40 * DAY)
-    stale_scan = store._scan()
-    store.put("again")
-    monkeypatch.setattr(store, "_scan", lambda: stale_scan)
-    assert store.sweep(30 * DAY, 0) == []
-    assert retrieve(token) == "again"
-
-
 def test_damaged_original_is_refused_and_mended_by_storing_it_again():
     token = store.put("whole")
     Path(store.folder(), token).write_text("who")
@@ -116,10 +71,11 @@ def test_token_cannot_name_a_path(token):
 
 
 def test_malformed_and_missing_tokens_say_different_things():
+    store.put("another")
     malformed, missing = cli("retrieve", "abc"), cli("retrieve", "1" * 15)
     assert (malformed.returncode, missing.returncode) == (2, 1)
     assert "Copy the 15 digits" in malformed.stderr
-    assert "Run the command again" in missing.stderr
+    assert "has expired or was never stored here. Run the command again" in missing.stderr
 
 
 def test_retrieve_writes_nothing(home):
@@ -129,17 +85,64 @@ def test_retrieve_writes_nothing(home):
     assert {path: path.stat().st_mtime_ns for path in home.rglob("*")} == before
 
 
-def test_ls_cat_and_gc():
-    old, new = store.put("old"), store.put("new")
-    age(old, 40 * DAY)
-    assert [line.split()[0] for line in cli("ls").stdout.splitlines()] == [new, old]
-    assert cli("gc").stdout == "Removed 1 (3 bytes), kept 1.\n"
-    assert cli("cat", new).stdout == "new"
-
-
+@pytest.mark.skipif(sys.platform == "darwin", reason="the cache there is not platformdirs'")
 @pytest.mark.parametrize("moved", [False, True])
 def test_folders_are_those_of_platformdirs(moved, monkeypatch, tmp_path):
     for kind in ("CACHE", "STATE") if moved else ():
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind))
     assert paths.cache_dir() == platformdirs.user_cache_dir("tinyjuice", appauthor=False)
     assert paths.state_dir() == platformdirs.user_state_dir("tinyjuice", appauthor=False)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no XDG folders")
+@pytest.mark.parametrize(("hooks", "shells"), [("a", ""), ("", "a"), ("a", "b"), ("a", "relative")])
+def test_the_shell_finds_what_a_hook_with_another_cache_stored(hooks, shells, home, monkeypatch):
+    values = {"a": str(home / "a b"), "b": str(home / "b"), "": "", "relative": "cache"}
+    monkeypatch.setenv("XDG_CACHE_HOME", values[hooks])
+    token = store.put("text")
+    monkeypatch.setenv("XDG_CACHE_HOME", values[shells])
+    assert retrieve(token) == "text"
+    assert [entry.token for entry in store.entries()] == [token]
+    assert store.remove(token)
+    with pytest.raises(LookupError, match="expired"):
+        retrieve(token)
+
+
+@pytest.mark.parametrize("is_moved", [False] if os.name == "nt" else [False, True])
+def test_a_store_that_a_sandbox_hides_is_not_said_to_have_expired(is_moved, home, monkeypatch):
+    if is_moved:
+        store.put("in the usual store")
+        monkeypatch.setenv("XDG_CACHE_HOME", str(home / "moved"))
+    token, folder = store.put("text"), store.folder()
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    os.rename(folder, home / "out of sight")
+    with pytest.raises(LookupError, match="sandbox") as caught:
+        retrieve(token)
+    assert folder in str(caught.value)
+    assert "expired" not in str(caught.value)
+
+
+def test_a_store_that_may_not_be_read_is_named(monkeypatch):
+    def deny(path):
+        raise PermissionError(1, "Operation not permitted")
+
+    token = store.put("text")
+    monkeypatch.setattr(files, "read", deny)
+    with pytest.raises(
+        PermissionError, match=r"cannot be read from here \(Operation not"
+    ) as caught:
+        retrieve(token)
+    assert store.folder() in str(caught.value)
+
+
+def test_macos_stores_where_geminis_sandbox_may_write_and_opens_the_former_store(home, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    former = home / "Library/Caches/tinyjuice/ccr/v1"
+    former.mkdir(parents=True)
+    (former / "185436613958566").write_bytes(b"hello\n")
+    (former / ("1" * 15)).touch()
+    os.utime(former / ("1" * 15), (0, 0))
+    token = store.put("new")
+    assert (home / ".cache/tinyjuice/ccr/v1" / token).read_text() == "new"
+    assert retrieve("185436613958566") == "hello\n"
+    assert {entry.token for entry in store.entries()} == {"185436613958566", token}

@@ -1,0 +1,133 @@
+"""Speed of `stats` on a full ledger and of the store's sweep, as ratios to the first release's.
+
+    python benchmarks/storage.py [stats] [sweep]
+
+It needs the repository's history. Everything runs in a temporary home. The exit status is 1 if a
+target is missed. Unix only.
+"""
+
+import json
+import os
+import random
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tinyjuice.storage import ledger, store
+
+REPOSITORY = Path(__file__).resolve().parents[1]
+FIRST_RELEASE = "18776fb"
+DAY = 24 * 3600
+FILES = 50_000
+PUT = """
+import sys, time
+from tinyjuice.storage import store
+started = time.perf_counter()
+store.put(sys.argv[1])
+print(time.perf_counter() - started)
+"""
+
+
+def run(source: Path, *arguments: str) -> tuple[float, str]:
+    """CPU seconds and output."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    env = os.environ | {"PYTHONPATH": str(source)}
+    output = subprocess.check_output([sys.executable, *arguments], env=env, text=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, output
+
+
+def fill_ledger() -> int:
+    """Half a year of calls: two in five became a view, and one view in twenty was retrieved."""
+    rng, lines, size = random.Random(0), [], 0
+    start = int(time.time()) - 180 * DAY
+    while size < ledger.MAX_BYTES:
+        before = rng.randrange(150, 9000)
+        entry = {
+            "time": start + 180 * DAY * size // ledger.MAX_BYTES,
+            "host": rng.choice(("claude-code", "codex")),
+            "reason": "not-smaller",
+            "family": f"tool{int(rng.paretovariate(0.7)) % 60}",
+            "rule": "generic/fallback",
+            "compressor": "log",
+            "kind": "log",
+            "original_bytes": before * 4,
+            "before": before,
+            "after": before,
+            "microseconds": rng.randrange(90_000),
+        }
+        entries = [entry]
+        if rng.random() < 0.4:
+            gaps = [[n * 20, n * 20 + 12] for n in range(1, rng.randrange(2, 12))]
+            token = f"{rng.randrange(10**15):015}"
+            entry |= {"reason": "compressed", "after": before // 3, "lossy": True}
+            entry |= {"originals": [token], "gaps": gaps}
+            if rng.random() < 0.05:
+                asked = {"reason": "retrieval", "family": "tinyjuice", "originals": [token]}
+                entries.append({"time": entry["time"], "host": "codex", "after": 900} | asked)
+        for one in entries:
+            lines.append("\n" + json.dumps(one, separators=(",", ":")))
+            size += len(lines[-1])
+    os.makedirs(ledger.folder())
+    step = len(lines) // 16 + 1
+    for at in range(0, len(lines), step):
+        name = f"{at:020}-1.jsonl" if at + step < len(lines) else "current.jsonl"
+        Path(ledger.folder(), name).write_text("".join(lines[at : at + step]))
+    return len(lines)
+
+
+def stats(old: Path) -> bool:
+    print(f"`stats` on {fill_ledger():,} entries, CPU time, median of 5 pairs")
+    command = ("-m", "tinyjuice", "stats")
+    figures = [run(source, *command, "--format", "json")[1] for source in (old, REPOSITORY)]
+    assert figures[0] == figures[1], "the figures differ from the first release's"
+    pairs = [(run(REPOSITORY, *command)[0], run(old, *command)[0]) for _ in range(5)]
+    ratio = statistics.median(now / then for now, then in pairs)
+    now, then = map(statistics.median, zip(*pairs, strict=True))
+    print(f"  {now:.2f} s against {then:.2f} s: {ratio:.2f} times (at most 0.2)")
+    return ratio <= 0.2
+
+
+def fill_store(name: str) -> None:
+    os.environ["TINYJUICE_CCR_DIR"] = os.path.abspath(name)
+    os.makedirs(store.folder())
+    for number in range(FILES):
+        path = Path(store.folder(), f"{number:015}")
+        path.write_bytes(b"x")
+        os.utime(path, (time.time() - 40 * DAY,) * 2)
+
+
+def sweep(old: Path) -> bool:
+    print(f"Storing one original beside {FILES:,} expired ones, elapsed time")
+    fill_store("then")
+    then = float(run(old, "-c", PUT, "text")[1])
+    fill_store("now")
+    times = []
+    while len(os.listdir(store.folder())) > 10:
+        times.append(float(run(REPOSITORY, "-c", PUT, "text")[1]))
+    print(f"  {len(times)} calls cleared them; the median took {statistics.median(times):.2f} s")
+    ratio = max(times) / then
+    print(f"  the slowest {max(times):.2f} s against {then:.2f} s: {ratio:.2f} times (at most 0.2)")
+    return ratio <= 0.2
+
+
+def main() -> None:
+    parts = {"stats": stats, "sweep": sweep}
+    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=REPOSITORY)
+    with tempfile.TemporaryDirectory() as home:
+        old = Path(home, "old")
+        old.mkdir()
+        subprocess.run(["tar", "x"], input=archive, cwd=old, check=True)
+        os.environ.clear()
+        os.environ.update(HOME=home, PATH=os.defpath, LANG="C.UTF-8")
+        os.chdir(home)
+        missed = [name for name in sys.argv[1:] or parts if not parts[name](old)]
+    sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)
+
+
+if __name__ == "__main__":
+    main()
