@@ -77,7 +77,7 @@ def test_32_hooks_at_once_beside_gc():
     with ThreadPoolExecutor(32) as pool:
         runs = [pool.submit(cli, "hook", "claude-code", stdin=payload(text)) for text in texts]
         while not all(run.done() for run in runs):
-            store.sweep(store.DEFAULT_TTL_SECONDS, 0)
+            store.shrink(store.DEFAULT_TTL_SECONDS, 0)
             time.sleep(0.02)
     for text, run in zip(texts, runs, strict=True):
         assert retrieve(re.search(r"retrieve (\d+)", run.result().stdout)[1]) == text
