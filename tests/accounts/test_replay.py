@@ -9,7 +9,7 @@ import pytest
 
 from tests.accounts.books import report, run
 from tests.support import cli
-from tinyjuice import entry
+from tinyjuice import hosts
 from tinyjuice.adapters import pipeline
 from tinyjuice.reports import names, replay
 from tinyjuice.view.tokens import estimate
@@ -186,11 +186,10 @@ def test_a_codex_output_that_was_cut_is_counted_as_cut():
 
 
 def test_a_policy_cannot_lower_the_floor_of_the_hook(monkeypatch):
-    assert replay.HOOK_FLOOR == entry.HOOK_FLOOR
     monkeypatch.setenv("TINYJUICE_MIN_BYTES_TO_COMPRESS", "0")
     monkeypatch.setenv("TINYJUICE_CCR_MIN_TOKENS", "0")
     line = "a.py::test_1 PASSED\n"
-    for size, views in ((entry.HOOK_FLOOR - 1, 0), (entry.HOOK_FLOOR, 1)):
+    for size, views in ((hosts.HOOK_FLOOR - 1, 0), (hosts.HOOK_FLOOR, 1)):
         assert total(write(bash(1, "pytest", (line * 99)[:size])))["views"] == views
 
 

@@ -134,7 +134,11 @@ def imported_by_hook(stdin):
 
 
 def test_small_output_imports_only_the_entry_point():
-    assert imported_by_hook(payload("ok\n" * 60)) == {"tinyjuice", "tinyjuice.entry"}
+    assert imported_by_hook(payload("ok\n" * 60)) == {
+        "tinyjuice",
+        "tinyjuice.entry",
+        "tinyjuice.hosts",
+    }
 
 
 def test_warm_hook_on_a_test_run_imports_nothing_heavy(project):

@@ -76,7 +76,7 @@ def test_a_real_test_run_from_install_to_uninstall(claude, home, project):
     assert settings.read_text() == before
 
 
-# With a `$` in the folder's name the host asks whatever the rule says, as docs/hosts.md tells.
+# With a `$` in the folder's name the host asks whatever the rule says, as its page tells.
 @pytest.mark.parametrize("folder", ["my tools", 'it\'s (x86) "new" a\\b'])
 def test_the_footer_runs_unasked_from_an_awkward_folder(claude, home, project, folder):
     (home / folder).mkdir()

@@ -7,18 +7,18 @@ The reply is the bare view.
 import os
 import re
 import shlex
-import sys
 
 from tinyjuice.adapters.aider import call_of
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import view
-from tinyjuice.text import to_bytes
+
+NAME = "aider-wrapped"
 
 
-def answer(payload: str, flags: Flags) -> None:
+def answer(payload: str, flags: Flags) -> str | None:
     exit_code, command, linted, output = payload.split("\0", 3)
     if exit_code == "0":  # Aider sends the model only what failed
-        return
+        return None
     call = call_of(command, int(exit_code), os.getcwd())
     if linted:
         # Aider shows the source around each FILE:LINE that it finds, so a view must keep them all.
@@ -27,6 +27,4 @@ def answer(payload: str, flags: Flags) -> None:
             command=f"{command} {shlex.quote(linted)}",
             fits=lambda text: set(place.findall(text)) >= set(place.findall(output)),
         )
-    if (text := view(call, output)) is not None:
-        sys.stdout.buffer.write(to_bytes(text))
-        sys.stdout.buffer.flush()
+    return view(call.replace(output=output))

@@ -7,9 +7,9 @@ response with only the text changed.
 import os
 import re
 
-from tinyjuice.adapters.command import Flags
+from tinyjuice.adapters import Json
+from tinyjuice.adapters.command import REPEATS, SHARED, Flags
 from tinyjuice.adapters.payloads import (
-    Json,
     cap_within,
     is_directly_in,
     js_length,
@@ -22,8 +22,10 @@ from tinyjuice.adapters.payloads import (
 from tinyjuice.call import ToolCall
 from tinyjuice.text import to_bytes
 
-HOST = "claude-code"
+NAME = "claude-code"
 RESET_EVENTS = ("SessionStart", "PreCompact")
+# Set the exit trap when a session starts.
+FAILURES = "--failures"
 
 TOOLS = {"Bash": "shell", "Grep": "grep", "Glob": "glob"}
 # Past these sizes the model gets a file's path and a preview, of a replacement too.
@@ -47,18 +49,37 @@ def _settings_files() -> list[str]:
     return [path for path in (f"{config_dir()}/settings.json", *names) if os.path.isfile(path)]
 
 
+def recognises(payload: Json) -> bool:
+    """Copilot, VS Code and Cursor run these hooks too, with payloads of other shapes."""
+    event = payload.get("hook_event_name", "PostToolUse")
+    if event != "PostToolUse":
+        return event in RESET_EVENTS
+    shape = dict if text_at(payload, "tool_name") in TOOLS else (str, list)
+    return "tool_name" in payload and isinstance(payload.get("tool_response"), shape)
+
+
+def call_of(
+    name: str, inputs: object, cwd: str | None, flags: Flags, call_id: str | None
+) -> ToolCall:
+    return tool_call(NAME, TOOLS.get(name, name), inputs, cwd, flags, call_id)
+
+
+def is_covered(call: ToolCall) -> bool:
+    return call.tool in TOOLS.values() or call.tool.startswith("mcp__")
+
+
 def answer(payload: Json, flags: Flags) -> Json | None:
     event, session = payload.get("hook_event_name", "PostToolUse"), text_at(payload, "session_id")
     if event in RESET_EVENTS and session:
         _reset(event, session, flags)
-    if event != "PostToolUse" or (flags.shared and _has_personal_hook()):
+    if event != "PostToolUse" or (flags.has(SHARED) and _has_personal_hook()):
         return None
     name, response = payload["tool_name"], payload["tool_response"]
-    if name not in TOOLS and not name.startswith("mcp__"):
+    cwd, call_id = text_at(payload, "cwd"), text_at(payload, "tool_use_id")
+    call = call_of(name, payload.get("tool_input"), cwd, flags, call_id)
+    if not is_covered(call):
         return None
-    tool = TOOLS.get(name) or str(name)
-    call = tool_call(HOST, tool, payload.get("tool_input"), text_at(payload, "cwd"), flags)
-    if flags.repeats and session:
+    if flags.has(REPEATS) and session:
         # No event tells of a rewind, but it always goes back to before a prompt.
         parts = (text_at(payload, key) or "" for key in ("agent_id", "prompt_id"))
         call = call.replace(context="/".join((session, *parts)))
@@ -79,7 +100,7 @@ def _reset(event: str, session: str, flags: Flags) -> None:
     from tinyjuice import repeats
 
     repeats.forget(session)
-    if flags.failures and event == "SessionStart":
+    if flags.has(FAILURES) and event == "SessionStart":
         from tinyjuice.adapters import claude_code_exit
 
         claude_code_exit.set_trap(session, flags, _settings_files())
@@ -87,25 +108,22 @@ def _reset(event: str, session: str, flags: Flags) -> None:
 
 def _has_personal_hook() -> bool:
     """Two hooks on one call would count it twice, and one would take it for a repeat."""
-    personal = rf"hook {HOST}(?! --shared)[ \"]"
+    personal = rf"hook {NAME}(?! --shared)[ \"]"
     return any(re.search(personal, read_saved(path)) for path in _settings_files())
 
 
-def room_for(tool: str) -> int:
-    """The longest view that the host shows whole."""
-    return _INLINE_CHARS.get(tool, _INLINE_MCP_CHARS) - _MARGIN
+def with_output(call: ToolCall, output: str, saved_past: int | None = None) -> ToolCall:
+    """The call with its output, the host's cap on a view, and what the host would show.
 
-
-def _within(call: ToolCall, limit: int, output: str) -> ToolCall:
-    return call.replace(max_chars=cap_within(limit - _MARGIN, output))
-
-
-def _view(call: ToolCall, output: str, saved_past: int | None = None) -> str | None:
-    """`saved_past` is the size past which the host saved this output to a file, if it did."""
+    `saved_past` is the size past which the host saved this output to a file, if it did.
+    """
     limit = _INLINE_CHARS.get(call.tool, _INLINE_MCP_CHARS)
     is_cut = saved_past is not None or js_length(output) > limit
-    call = _within(call, min(limit, saved_past or limit), output)
-    return view(call, output, host_shows=output[:_PREVIEW_CHARS] if is_cut else None)
+    return call.replace(
+        output=output,
+        max_chars=cap_within(min(limit, saved_past or limit) - _MARGIN, output),
+        host_shows=output[:_PREVIEW_CHARS] if is_cut else None,
+    )
 
 
 def exit_code_of(response: Json) -> int | None:
@@ -125,7 +143,7 @@ def _bash(call: ToolCall, response: Json) -> Json | None:
     call = call.replace(exit_code=exit_code_of(response))
     if call.exit_code and output.rpartition("\n")[2].startswith("[compact view]"):
         return None  # the exit trap has been here
-    if (text := _view(call, output, saved_past)) is None:
+    if (text := view(with_output(call, output, saved_past))) is None:
         return None
     # With the `persisted` keys the host would show only a preview of the view.
     kept = {key: value for key, value in response.items() if not key.startswith("persisted")}
@@ -134,19 +152,17 @@ def _bash(call: ToolCall, response: Json) -> Json | None:
 
 def _search(call: ToolCall, response: Json) -> Json | None:
     if response.get("content"):
-        text = _view(call, response["content"])
+        text = view(with_output(call, response["content"]))
         return None if text is None else response | {"content": text}
-    text = _view(call, "\n".join(response["filenames"]))
+    text = view(with_output(call, "\n".join(response["filenames"])))
     return None if text is None else response | {"filenames": text.split("\n")}
 
 
 def _mcp(call: ToolCall, response: str | list[Json], transcript: str) -> object:
     if not isinstance(response, str):
         text = "".join(block.get("text", "") for block in response)
-        shown = _PREVIEW_CHARS if js_length(text) > _INLINE_MCP_CHARS else None
-        return view_blocks(_within(call, _INLINE_MCP_CHARS, text), response, shown)
+        return view_blocks(with_output(call, text), response)
     saved = response.partition("\n")[0].partition(_SAVED_NOTICE)[2].removesuffix(".")
     if saved and is_directly_in(saved, f"{transcript.removesuffix('.jsonl')}/tool-results"):
-        output = read_saved(saved)
-        return view(_within(call, _INLINE_MCP_CHARS, output), output, host_shows=response)
-    return _view(call, response)
+        return view(with_output(call, read_saved(saved)).replace(host_shows=response))
+    return view(with_output(call, response))

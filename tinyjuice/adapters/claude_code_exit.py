@@ -10,17 +10,19 @@ import re
 import shlex
 import stat
 
-from tinyjuice import limits, shell
+from tinyjuice import deadline, limits, shell
 from tinyjuice.adapters.command import Flags, hook_argv
 from tinyjuice.adapters.payloads import cap_within, read_saved, view
 from tinyjuice.call import ToolCall
 from tinyjuice.text import from_bytes, to_bytes
 
+NAME = "claude-code-exit"
+
 _OUTPUT = "/proc/self/fd/1"
 # Of a failure the host keeps the first 30,000 characters, and shows the two ends of those.
 _KEPT_CHARS, _END_CHARS = 30_000, 5_000
 _MARGIN = 200
-MAX_VIEW_CHARS = 2 * _END_CHARS - _MARGIN
+_MAX_VIEW_CHARS = 2 * _END_CHARS - _MARGIN
 # The host takes their status 1 for a success, which the hook sees and which may be longer.
 _ANSWERS_WITH_1 = ("grep", "rg", "diff", "find")
 
@@ -30,7 +32,7 @@ def set_trap(session: str, flags: Flags, settings_files: list[str]) -> None:
     path = os.environ.get("CLAUDE_ENV_FILE")
     if not path or not os.path.isdir("/proc/self/fd"):
         return
-    hook = hook_argv("claude-code-exit", "--program", flags.program, "--session", session)
+    hook = hook_argv(NAME, "--program", flags.program, "--session", session)
     hook += ["--kept-chars", str(_kept_chars(settings_files))]
     # A trap that does not call `exit` keeps the status. The braces hide it from `set -x`.
     action = (
@@ -55,24 +57,32 @@ def _kept_chars(settings_files: list[str]) -> int:
 
 
 def answer(script: str, flags: Flags) -> None:
-    command, exit_code = _command_in(script), int(flags.exit_code)
+    command, exit_code = _command_in(script), int(flags.value("--exit-code"))
     if command is None or _counts_as_success(command, exit_code):
         return
-    if not _is_hosts_file(flags.session) or _has_other_writer():
+    if not _is_hosts_file(flags.value("--session")) or _has_other_writer():
         return
     _restore_environment()
     size, output = os.fstat(1).st_size, read_saved(_OUTPUT)
-    kept = shown = output[: int(flags.kept_chars)]
-    if len(kept) > 2 * _END_CHARS:
-        shown = kept[:_END_CHARS] + kept[-_END_CHARS:]
     call = ToolCall("claude-code", "", command=command, cwd=os.getcwd(), program=flags.program)
-    room = min(int(flags.kept_chars) - _MARGIN, MAX_VIEW_CHARS)
-    call = call.replace(exit_code=exit_code, max_chars=cap_within(room, output), host_shows=shown)
-    if (text := view(call, output)) is not None and os.fstat(1).st_size == size:
+    call = with_failure(call, output, exit_code, int(flags.value("--kept-chars")))
+    if (text := view(call)) is not None and os.fstat(1).st_size == size:
+        deadline.lift()
         # Over the old text and then cut, so that a full disk cannot leave the file empty.
         with open(_OUTPUT, "r+b") as file:
             file.write(to_bytes(text))
             file.truncate()
+
+
+def with_failure(
+    call: ToolCall, output: str, exit_code: int, kept_chars: int = _KEPT_CHARS
+) -> ToolCall:
+    """The call with a failed command's output, the cap on its view, and what the host shows."""
+    shown = output[:kept_chars]
+    if len(shown) > 2 * _END_CHARS:
+        shown = shown[:_END_CHARS] + shown[-_END_CHARS:]
+    cap = cap_within(min(kept_chars - _MARGIN, _MAX_VIEW_CHARS), output)
+    return call.replace(output=output, exit_code=exit_code, max_chars=cap, host_shows=shown)
 
 
 def _counts_as_success(command: str, exit_code: int) -> bool:

@@ -7,12 +7,13 @@ has none: it comes from the transcript.
 import json
 import os
 
+from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
-from tinyjuice.adapters.payloads import Json, text_at, tool_call, view
+from tinyjuice.adapters.payloads import text_at, tool_call, view
 from tinyjuice.call import ToolCall
 from tinyjuice.text import from_bytes, to_bytes
 
-HOST = "codex"
+NAME = "codex"
 
 # Codex cuts a reply at about 10,000 bytes. The rest is for the lines before the view.
 _MAX_BYTES = 9_600
@@ -29,18 +30,33 @@ class ExitCodeNotFoundError(Exception):
     """The transcript's format is Codex's own affair, and may have changed."""
 
 
+def config_dir() -> str:
+    return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
+
+
+def recognises(payload: Json) -> bool:
+    shape = str if payload.get("tool_name") == "Bash" else dict
+    has_names = "tool_name" in payload and "tool_use_id" in payload
+    return has_names and isinstance(payload.get("tool_response"), shape)
+
+
+def call_of(tool: str, inputs: object, cwd: str | None, flags: Flags, call_id: str) -> ToolCall:
+    call = tool_call(NAME, tool, inputs, cwd, flags, call_id)
+    return call.replace(fits=lambda text: len(to_bytes(text)) <= _MAX_BYTES)
+
+
 def answer(payload: Json, flags: Flags) -> Json | None:
-    name = payload["tool_name"]
+    name, call_id = payload["tool_name"], payload["tool_use_id"]
     # A script in code mode gets the original whatever the reply is.
-    if payload["tool_use_id"].startswith("exec-"):
+    if call_id.startswith("exec-"):
         return None
     tool = "shell" if name == "Bash" else name
-    call = tool_call(HOST, tool, payload.get("tool_input"), text_at(payload, "cwd"), flags)
-    call = call.replace(fits=lambda text: len(to_bytes(text)) <= _MAX_BYTES)
+    call = call_of(tool, payload.get("tool_input"), text_at(payload, "cwd"), flags, call_id)
+    text = None
     if name == "Bash":
         text = _shell(call, payload)
-    else:
-        text = _mcp(call, payload["tool_response"]) if name.startswith("mcp__") else None
+    elif name.startswith("mcp__") and (whole := with_mcp_result(call, payload["tool_response"])):
+        text = view(whole)
     if text is None:
         return None
     note = "tinyjuice gave the model a compact view"
@@ -57,18 +73,27 @@ def _shell(call: ToolCall, payload: Json) -> str | None:
     if not transcript:  # `--ephemeral`: a view would cost the model the exit code
         return None
     item = _completed_item(transcript, payload["tool_use_id"])
+    call, header = with_shell_result(call, shown, item)
+    return None if (text := view(call)) is None else header + text
+
+
+def with_shell_result(call: ToolCall, shown: str, item: Json) -> tuple[ToolCall, str]:
+    """The call with its output and cap, and the lines that go before its view.
+
+    `shown` is what the model would get, and `item` the transcript's record of the command.
+    """
     call = call.replace(exit_code=item["exit_code"])
     header = f"Process exited with code {item['exit_code']}\nOutput:\n"
-    if shown.startswith(_CUT_NOTICE):
-        output = item["aggregated_output"]
-        if _CUT_IN_TRANSCRIPT in output:  # the model must know that `retrieve` has no middle
-            header += "".join(shown.splitlines(keepends=True)[:2])[:200]
-        # The model may have asked for less than the cap.
-        text = view(call, output, max_chars=min(_room(output), len(shown)), host_shows=shown)
-    else:
+    if not shown.startswith(_CUT_NOTICE):
         # A diff that Codex shows whole does not lose changed lines just to fit a reply.
-        text = view(call, shown, max_chars=None if "\n@@ -" in shown else _room(shown) or None)
-    return None if text is None else header + text
+        cap = None if "\n@@ -" in shown else _room(shown) or None
+        return call.replace(output=shown, max_chars=cap), header
+    output = item["aggregated_output"]
+    if _CUT_IN_TRANSCRIPT in output:  # the model must know that `retrieve` has no middle
+        header += "".join(shown.splitlines(keepends=True)[:2])[:200]
+    # The model may have asked for less than the cap.
+    cap = min(_room(output), len(shown))
+    return call.replace(output=output, max_chars=cap, host_shows=shown), header
 
 
 def _completed_item(transcript: str, call_id: str) -> Json:
@@ -85,14 +110,17 @@ def _completed_item(transcript: str, call_id: str) -> Json:
     raise ExitCodeNotFoundError
 
 
-def _mcp(call: ToolCall, response: Json) -> str | None:
+def with_mcp_result(call: ToolCall, response: Json) -> ToolCall | None:
+    """The call with its output and cap, or None if a reply could not hold all of the result."""
     blocks = response["content"]
     if any(block["type"] != "text" for block in blocks):  # a reply has no place for an image
         return None
     output = "\n".join(block["text"] for block in blocks)
     if not output or not _says_the_same(response.get("structuredContent"), output):
         return None
-    return view(call, output, max_chars=_room(output), host_shows=output[:_INLINE_MCP_CHARS])
+    return call.replace(
+        output=output, max_chars=_room(output), host_shows=output[:_INLINE_MCP_CHARS]
+    )
 
 
 def _says_the_same(structured: object, text: str) -> bool:

@@ -5,32 +5,32 @@ import sys
 from tinyjuice.record import Record
 
 BOOTSTRAP = "from tinyjuice.entry import main; main()"
+# The hook is also told when a context is reset, so it may refer to earlier output.
+REPEATS = "--repeats"
+# The entry is a project's, and stands aside for the user's own.
+SHARED = "--shared"
 
 
 class Flags(Record):
-    # How the footer spells this program, quoted for the agent's shell.
-    program: str = "tinyjuice"
-    # The hook is also told when a context is reset, so it may refer to earlier output.
-    repeats: bool = False
-    # Set the exit trap when a session starts.
-    failures: bool = False
-    # The entry is a project's, and stands aside for the user's own.
-    shared: bool = False
-    # From the exit trap.
-    session: str = ""
-    exit_code: str = ""
-    kept_chars: str = ""
+    """The words after the host's name. Each adapter asks for its own flags and ignores the rest,
+    which a later version may have written."""
+
+    words: tuple[str, ...] = ()
+
+    def has(self, flag: str) -> bool:
+        return flag in self.words
+
+    def value(self, flag: str, default: str = "") -> str:
+        return dict(zip(self.words, self.words[1:], strict=False)).get(flag, default)
+
+    @property
+    def program(self) -> str:
+        """How the footer spells this program, quoted for the agent's shell."""
+        return self.value("--program", "tinyjuice")
 
 
 def read_flags(words: list[str]) -> Flags:
-    """Unknown words are skipped: a later version may have written them."""
-    flags, rest = Flags(), iter(words)
-    for word in rest:
-        name = word[2:].replace("-", "_")
-        if word.startswith("--") and name in Flags._fields:
-            is_switch = isinstance(getattr(flags, name), bool)
-            flags = flags.replace(**{name: is_switch or next(rest, getattr(flags, name))})
-    return flags
+    return Flags(tuple(words))
 
 
 def hook_argv(host: str, *flags: str) -> list[str]:

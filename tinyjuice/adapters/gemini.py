@@ -9,12 +9,12 @@ import os
 import re
 import time
 
-from tinyjuice.adapters import pipeline
+from tinyjuice.adapters import Json, pipeline
 from tinyjuice.adapters.command import Flags
-from tinyjuice.adapters.payloads import Json, js_length, text_at, tool_call
+from tinyjuice.adapters.payloads import js_length, text_at, tool_call
 from tinyjuice.storage import files
 
-HOST = "gemini"
+NAME = "gemini"
 TOOLS = {"run_shell_command": "shell", "grep_search": "grep", "glob": "glob"}
 
 _INLINE_CHARS = 40_000
@@ -24,6 +24,11 @@ _KEPT_SECONDS = 3600
 _CLOSING_TAG = "</untrusted_context>"
 _WRAPPED = rf"(?s)(<untrusted_context[^>\n]*>\n)(.*)\n{_CLOSING_TAG}"
 _SHELL_FIELDS = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code")
+
+
+def recognises(payload: Json) -> bool:
+    response = payload.get("tool_response")
+    return isinstance(response, dict) and "llmContent" in response
 
 
 def answer(payload: Json, flags: Flags) -> Json | None:
@@ -48,7 +53,7 @@ def answer(payload: Json, flags: Flags) -> Json | None:
 
     inputs = payload.get("tool_input")
     call = tool_call(
-        HOST, tool, inputs, os.path.join(cwd, text_at(inputs, "dir_path") or ""), flags
+        NAME, tool, inputs, os.path.join(cwd, text_at(inputs, "dir_path") or ""), flags
     )
     call = call.replace(output=output, max_chars=_INLINE_CHARS - _MARGIN, fits=_can_be_read)
     if tool == "shell" and "Signal" not in fields:

@@ -3,39 +3,44 @@
 import json
 import sys
 
-from tinyjuice import limits
-from tinyjuice.adapters import faults
+from tinyjuice import deadline, hosts, limits
+from tinyjuice.adapters import Adapter, ShellAdapter, faults
 from tinyjuice.adapters.command import Flags, read_flags
-
-# Each is a module here with `answer(payload, flags)`, which returns the host's reply or None.
-HOSTS = ("claude-code", "codex", "gemini", "opencode", "copilot", "aider")
-# What the exit trap of `install claude-code --failures` runs. Its payload is a shell script.
-EXIT_TRAP = "claude-code-exit"
-# A shell calls these, so their payloads are not JSON.
-_FROM_A_SHELL = (EXIT_TRAP, "aider-wrapped")
+from tinyjuice.reasons import Reason
+from tinyjuice.text import to_bytes
 
 # JSON escapes lengthen an output, and some hosts send it twice.
 _MAX_PAYLOAD_BYTES = 4 * limits.MAX_INPUT_BYTES
 
 
-def run(host: str, payload: bytes, flags: list[str]) -> None:
-    if host not in (*HOSTS, *_FROM_A_SHELL):
+def run(hook: str, payload: bytes, flags: list[str]) -> None:
+    if hook not in hosts.HOSTS and not hosts.host_of_shell_hook(hook):
         faults.record("unknown", "a hook names a host that this version does not know")
         return
     try:
-        if (reply := _answer(host, payload, read_flags(flags))) is not None:
-            sys.stdout.buffer.write(json.dumps(reply).encode() + b"\n")
+        with deadline.enforced():
+            reply = _answer(hook, payload, read_flags(flags))
+        # Outside the deadline, because half a reply is worse than a late one.
+        if reply is not None:
+            sys.stdout.buffer.write(to_bytes(reply))
             sys.stdout.buffer.flush()
     except limits.LimitError as error:
-        faults.record(host, f"past-limit: {error}")
+        faults.record(hook, Reason.PAST_LIMIT.detailed(error))
     except Exception as error:
         # The type alone: a message may quote the output, which the ledger never holds.
-        faults.record(host, f"fault: {type(error).__name__}")
+        faults.record(hook, Reason.FAULT.detailed(type(error).__name__))
 
 
-def _answer(host: str, payload: bytes, flags: Flags) -> object:
+def _answer(hook: str, payload: bytes, flags: Flags) -> str | None:
     if len(payload) > _MAX_PAYLOAD_BYTES:
         raise limits.LimitError(f"a payload of more than {_MAX_PAYLOAD_BYTES} bytes")
-    adapter = __import__(f"tinyjuice.adapters.{host.replace('-', '_')}", fromlist=["answer"])
+    module = __import__(hosts.module_name("adapters", hook), fromlist=["answer"])
     text = payload.decode("utf-8-sig", "surrogateescape")
-    return adapter.answer(text if host in _FROM_A_SHELL else json.loads(text), flags)
+    if hook not in hosts.HOSTS:
+        shell_adapter: ShellAdapter = module
+        return shell_adapter.answer(text, flags)
+    adapter: Adapter = module
+    if not isinstance(fields := json.loads(text), dict):
+        raise TypeError("the payload is not an object")
+    reply = adapter.answer(fields, flags) if adapter.recognises(fields) else None
+    return None if reply is None else json.dumps(reply) + "\n"

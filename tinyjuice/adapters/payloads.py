@@ -1,16 +1,13 @@
 """What the hosts' payloads have in common: tool inputs, MCP blocks and saved output."""
 
 import os
-import time
-from typing import Any
+from collections.abc import Sequence
 
-from tinyjuice import limits
-from tinyjuice.adapters import pipeline
+from tinyjuice import deadline, limits
+from tinyjuice.adapters import Json, pipeline
 from tinyjuice.adapters.command import Flags
 from tinyjuice.call import ToolCall
 from tinyjuice.text import from_bytes
-
-Json = dict[str, Any]
 
 # A result may have hundreds of blocks, and one this short is below every floor.
 _SHORT_BLOCK = 128
@@ -22,7 +19,9 @@ def text_at(fields: object, *keys: str) -> str | None:
     return next((value for value in values if isinstance(value, str)), None)
 
 
-def tool_call(host: str, tool: str, inputs: object, cwd: str | None, flags: Flags) -> ToolCall:
+def tool_call(
+    host: str, tool: str, inputs: object, cwd: str | None, flags: Flags, call_id: str | None = None
+) -> ToolCall:
     """A call with the hints in its inputs, still without its output."""
     return ToolCall(
         host,
@@ -33,35 +32,41 @@ def tool_call(host: str, tool: str, inputs: object, cwd: str | None, flags: Flag
         path=text_at(inputs, "file_path", "filePath", "path"),
         query=text_at(inputs, "pattern", "query"),
         program=flags.program,
+        call_id=call_id,
     )
 
 
-def view(call: ToolCall, output: object, **fields: object) -> str | None:
-    """The view of `output` with its footer, or None to leave it alone."""
-    if not isinstance(output, str):
+def view(call: ToolCall) -> str | None:
+    """The view of the call's output with its footer, or None to leave it alone."""
+    if not isinstance(call.output, str):
         raise TypeError("the output is not text")
-    result = pipeline.process(call.replace(output=output, **fields))
+    result = pipeline.process(call)
     return result.text if result.applied else None
 
 
-def view_blocks(call: ToolCall, blocks: list[Json], shown: int | None = None) -> list[Json] | None:
-    """MCP content with its text blocks compacted, or None if none was.
+def shared_out(whole: ToolCall, texts: Sequence[str]) -> list[ToolCall]:
+    """A call for each text of one result, with its share of the cap and of what the host shows."""
+    size, cap, shown = sum(map(len, texts)) or 1, whole.max_chars, whole.host_shows
+    return [
+        whole.replace(
+            output=text,
+            max_chars=cap and cap * len(text) // size,
+            host_shows=None if shown is None else text[: len(shown) * len(text) // size],
+            # Together they may pass the host's cap, so none is sure to reach the model whole.
+            context=whole.context if len(texts) == 1 else None,
+        )
+        for text in texts
+    ]
 
-    `shown` is how many characters of all the text the host would show, if it would cut it.
-    """
+
+def view_blocks(whole: ToolCall, blocks: list[Json]) -> list[Json] | None:
+    """MCP content with its text blocks compacted, or None if none was."""
     texts = {n: block["text"] for n, block in enumerate(blocks) if block.get("type") == "text"}
-    if len(texts) > 1:
-        # Together they may pass the host's cap, so none is sure to reach the model whole.
-        call = call.replace(context=None)
-    replaced, size = list(blocks), sum(map(len, texts.values()))
-    deadline = time.monotonic() + limits.HOOK_DEADLINE_SECONDS
-    for n, text in texts.items():
-        if len(text) < _SHORT_BLOCK or time.monotonic() > deadline:
-            continue
-        # Each block has a share of the cap, and of what the host shows, in step with its size.
-        cap = call.max_chars and call.max_chars * len(text) // size
-        host_shows = None if shown is None else text[: shown * len(text) // size]
-        if (compact := view(call, text, max_chars=cap, host_shows=host_shows)) is not None:
+    replaced = list(blocks)
+    for n, call in zip(texts, shared_out(whole, list(texts.values())), strict=True):
+        if deadline.has_passed():
+            break
+        if len(call.output) >= _SHORT_BLOCK and (compact := view(call)) is not None:
             replaced[n] = blocks[n] | {"text": compact}
     return replaced if replaced != blocks else None
 

@@ -1,18 +1,20 @@
 """The commands that connect tinyjuice to a coding agent."""
 
 import difflib
+import inspect
 import json
 import os
 from collections.abc import Callable
-from typing import Annotated
+from dataclasses import asdict
+from typing import Annotated, NoReturn
 
 import typer
 
 from tinyjuice import install as installers
-from tinyjuice.adapters.hook import HOSTS
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
+from tinyjuice.hosts import HOSTS
 from tinyjuice.install import settings
-from tinyjuice.install.host import Edit, Host, Scope, SettingsError, Setup, Status, is_present
+from tinyjuice.install.host import Edit, Installer, Scope, SettingsError, Setup, Status, Switch
 from tinyjuice.storage import store
 
 _HOST_HELP = f"One of {', '.join(HOSTS)}."
@@ -27,36 +29,64 @@ DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show the changes;
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(install)
+    app.command("install")(_with_switches())
     app.command()(uninstall)
     app.command()(doctor)
     passes_all = {"allow_extra_args": True, "ignore_unknown_options": True}
-    app.command(context_settings=passes_all, add_help_option=False)(aider)
+    for host in installers.all_hosts():
+        if host.launcher:
+            command = app.command(host.name, context_settings=passes_all, add_help_option=False)
+            command(_launching(host.name, host.launcher))
     app.command()(hook)
 
 
+def _switches() -> dict[str, dict[str, Switch]]:
+    """For each flag, the hosts that have it."""
+    found: dict[str, dict[str, Switch]] = {}
+    for host in installers.all_hosts():
+        for switch in host.switches:
+            found.setdefault(switch.flag, {})[host.name] = switch
+    return found
+
+
+def _with_switches() -> Callable[..., None]:
+    """`install`, with an option for each host's switch in the signature that typer reads."""
+    flags, options = {}, []
+    for flag, owners in _switches().items():
+        name = flag.strip("-").replace("-", "_")
+        opposite = next((f"/{one.opposite}" for one in owners.values() if one.opposite), "")
+        said = " ".join(f"{host}: {switch.help}" for host, switch in owners.items())
+        option = typer.Option(None, flag + opposite, help=said, show_default=False)
+        kind = inspect.Parameter.KEYWORD_ONLY
+        options.append(inspect.Parameter(name, kind, default=option, annotation=bool | None))
+        flags[name] = flag
+
+    def command(host: str | None, scope: Scope, dry_run: bool, **given: bool | None) -> None:
+        install({flags[n]: on for n, on in given.items() if on is not None}, host, scope, dry_run)
+
+    parameters = [*list(inspect.signature(install).parameters.values())[1:], *options]
+    vars(command)["__signature__"] = inspect.Signature(parameters)
+    command.__annotations__ = {one.name: one.annotation for one in parameters}
+    command.__doc__ = install.__doc__
+    return command
+
+
 def install(
+    choices: dict[str, bool],
     host: Annotated[str | None, typer.Argument(help=_HOST_HELP)] = None,
     scope: ScopeOption = Scope.USER,
     dry_run: DryRunOption = False,
-    failures: Annotated[
-        bool, typer.Option("--failures", help="Claude Code: also cover commands that fail.")
-    ] = False,
-    keep_code_mode: Annotated[
-        bool, typer.Option("--keep-code-mode", help="Codex: leave config.toml alone.")
-    ] = False,
 ) -> None:
     """Set up a coding agent to use tinyjuice. Without a host, list those found here."""
     if host is None:
         _list_hosts()
         return
-    chosen, setup = _host(host, scope), Setup(scope, failures, keep_code_mode)
-    if failures and chosen.NAME != "claude-code":
-        refuse("--failures is for claude-code: the other hosts' hooks see failed commands", 2)
-    if keep_code_mode and chosen.NAME != "codex":
-        refuse("--keep-code-mode is for codex", 2)
+    chosen, setup = _host(host, scope), Setup(scope, choices)
+    for flag in choices:
+        if chosen.name not in (owners := _switches()[flag]):
+            refuse(f"{flag} is for {' and '.join(owners)}, not {chosen.name}", 2)
     if not _change(chosen, setup, settings.plan_install, dry_run):
-        say(f"Nothing to change for {chosen.NAME}.")
+        say(f"Nothing to change for {chosen.name}.")
     if not dry_run:
         for note in chosen.notes(setup):
             say(note)
@@ -70,7 +100,7 @@ def uninstall(
     """Take tinyjuice out of a coding agent's settings."""
     chosen = _host(host, scope)
     if not _change(chosen, Setup(scope), settings.plan_uninstall, dry_run):
-        say(f"Nothing to remove: tinyjuice is not in the {scope} settings of {chosen.NAME}.")
+        say(f"Nothing to remove: tinyjuice is not in the {scope} settings of {chosen.name}.")
     elif not dry_run and os.path.isdir(store.folder()):
         say(f"Stored originals remain in {store.folder()}. Delete that folder to remove them.")
 
@@ -82,7 +112,7 @@ def doctor(output_format: FormatOption = Format.TEXT) -> None:
     findings = examine()
     is_well = all(finding.status is not Status.BROKEN for finding in findings)
     if output_format is Format.JSON:
-        print(json.dumps({"ok": is_well, "findings": [vars(one) for one in findings]}, indent=2))
+        print(json.dumps({"ok": is_well, "findings": [asdict(one) for one in findings]}, indent=2))
     else:
         for finding in findings:
             say(f"{finding.status:8} {finding.subject}: {finding.message}")
@@ -91,14 +121,15 @@ def doctor(output_format: FormatOption = Format.TEXT) -> None:
     raise typer.Exit(0 if is_well else 1)
 
 
-def aider(context: typer.Context) -> None:
-    """Run Aider with compact command, test and lint output. All arguments go to Aider."""
-    from tinyjuice.install import aider_launch
+def _launching(name: str, launch: Callable[[list[str]], NoReturn]) -> Callable[..., None]:
+    def command(context: typer.Context) -> None:
+        try:
+            launch(context.args)
+        except OSError as error:
+            refuse(f"cannot start {name}: {error}", 127)
 
-    try:
-        aider_launch.launch(context.args)
-    except OSError as error:
-        refuse(f"cannot start Aider: {error}", 127)
+    command.__doc__ = launch.__doc__
+    return command
 
 
 def hook(
@@ -112,13 +143,13 @@ def hook(
     refuse(f"write the host first: tinyjuice hook {host}{' --lines' if lines else ''}", 1)
 
 
-def _host(name: str, scope: Scope) -> Host:
+def _host(name: str, scope: Scope) -> Installer:
     if name.lower() not in HOSTS:
         near = difflib.get_close_matches(name.lower(), HOSTS, 1)
         refuse(f"unknown host {name!r}. {f'Did you mean {near[0]}?' if near else _HOST_HELP}", 2)
     host = installers.load(name.lower())
-    if scope not in host.SCOPES:
-        refuse(f"{host.NAME} has no {scope} scope; use {' or '.join(host.SCOPES)}", 2)
+    if scope not in host.scopes:
+        refuse(f"{host.name} has no {scope} scope; use {' or '.join(host.scopes)}", 2)
     return host
 
 
@@ -128,14 +159,16 @@ def _list_hosts() -> None:
             if host.hooks():
                 state = "installed"
             else:
-                state = f"found: tinyjuice install {host.NAME}" if is_present(host) else "not found"
+                state = (
+                    f"found: tinyjuice install {host.name}" if host.is_present() else "not found"
+                )
         except SettingsError as error:
             state = f"found, but its settings cannot be read: {error}"
-        say(f"{host.NAME:12} {state}")
+        say(f"{host.name:12} {state}")
 
 
 def _change(
-    host: Host, setup: Setup, plan: Callable[[Edit, Scope], settings.Change], dry_run: bool
+    host: Installer, setup: Setup, plan: Callable[[Edit, Scope], settings.Change], dry_run: bool
 ) -> bool:
     """Make and print the changes. Returns whether there were any."""
     try:

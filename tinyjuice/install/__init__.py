@@ -1,15 +1,15 @@
 """One small module per host, over one safe settings editor."""
 
 from importlib import import_module
-from typing import cast
 
-from tinyjuice.adapters.hook import HOSTS
-from tinyjuice.install.host import Host
-
-
-def load(name: str) -> Host:
-    return cast(Host, import_module(f"tinyjuice.install.{name.replace('-', '_')}"))
+from tinyjuice import hosts
+from tinyjuice.install.host import Installer
 
 
-def all_hosts() -> list[Host]:
-    return [load(name) for name in HOSTS]
+def load(name: str) -> Installer:
+    installer: Installer = import_module(hosts.module_name("install", name)).INSTALLER
+    return installer
+
+
+def all_hosts() -> list[Installer]:
+    return [load(name) for name in hosts.HOSTS]

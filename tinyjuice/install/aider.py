@@ -5,6 +5,8 @@ import shlex
 import sys
 from pathlib import Path
 
+from tinyjuice.adapters import Json, aider_wrapped
+from tinyjuice.adapters import aider as adapter
 from tinyjuice.adapters.aider import WRAPPED
 from tinyjuice.install import aider_config, aider_launch, commands, hook_table, settings
 from tinyjuice.install.aider_config import Command
@@ -12,7 +14,7 @@ from tinyjuice.install.host import (
     Edit,
     Finding,
     Hook,
-    Json,
+    Installer,
     Scope,
     SettingsError,
     Setup,
@@ -20,8 +22,8 @@ from tinyjuice.install.host import (
     project_root,
 )
 
-NAME = PROGRAM = "aider"
-SCOPES = (Scope.USER, Scope.PROJECT)
+NAME = adapter.NAME
+_SCOPES = (Scope.USER, Scope.PROJECT)
 
 # The shell runs the command and keeps its output and status, so neither depends on tinyjuice.
 # $1 is the command. Aider appends the file to lint, which becomes $2.
@@ -76,7 +78,7 @@ def edits(setup: Setup) -> list[Edit]:
 def _files() -> dict[Scope, str]:
     """The text of each file, the one that wins first. In the home folder there is only one."""
     found = {}
-    for scope in (Scope.PROJECT, Scope.USER) if len(set(map(_path, SCOPES))) > 1 else SCOPES[:1]:
+    for scope in (Scope.PROJECT, Scope.USER) if len(set(map(_path, _SCOPES))) > 1 else _SCOPES[:1]:
         with settings.naming(_path(scope)):
             found[scope] = settings.text_of(_path(scope))
     return found
@@ -132,3 +134,19 @@ def findings() -> list[Finding]:
         fix = f"upgrade tinyjuice, or run `tinyjuice install {NAME}` and use plain `aider`"
         return [*found, Finding(NAME, Status.BROKEN, f"`tinyjuice aider`: {problem}", fix)]
     return [*found, Finding(NAME, Status.OK, f"`tinyjuice aider` can launch {aider}")]
+
+
+INSTALLER = Installer(
+    adapter=adapter,
+    program="aider",
+    home=home,
+    edits=edits,
+    notes=notes,
+    hooks=hooks,
+    sample=sample,
+    findings=findings,
+    scopes=_SCOPES,
+    shell_adapter=aider_wrapped,
+    launcher=aider_launch.launch,
+    footer_prefix=adapter.RUN,
+)

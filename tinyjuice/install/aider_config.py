@@ -4,12 +4,12 @@ import contextlib
 import json
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from tree_sitter import Node
 from tree_sitter_language_pack import get_parser
 
 from tinyjuice.install.host import SettingsError
-from tinyjuice.record import Record
 
 _KEYS = ("test-cmd", "lint-cmd")
 _CONTAINERS = (
@@ -22,7 +22,8 @@ _NULLS = ("~", "null", "Null", "NULL")
 _PLAIN = r"[A-Za-z./][\w./=-]*( [\w./=-]+)+"
 
 
-class Command(Record):
+@dataclass(frozen=True)
+class Command:
     text: str
     is_lint: bool
 

@@ -40,6 +40,7 @@ def _patched(aider: str) -> list[str] | None:
 
 
 def launch(arguments: list[str]) -> NoReturn:
+    """Run Aider with compact command, test and lint output. All arguments go to Aider."""
     if (aider := find_aider()) is None:
         raise FileNotFoundError("`aider` is not on PATH; install aider-chat first")
     if (patched := _patched(aider)) is None:

@@ -4,25 +4,29 @@ import re
 import sys
 from pathlib import Path
 
+from tinyjuice.adapters import Json, claude_code_exit
+from tinyjuice.adapters import claude_code as adapter
 from tinyjuice.adapters.claude_code import RESET_EVENTS, config_dir
-from tinyjuice.adapters.command import read_flags
+from tinyjuice.adapters.command import REPEATS, SHARED, read_flags
 from tinyjuice.install import commands, hook_table, json_text
 from tinyjuice.install.host import (
     Edit,
     Finding,
     Hook,
-    Json,
+    Installer,
     Scope,
     SettingsError,
     Setup,
     Status,
+    Switch,
     project_root,
 )
+from tinyjuice.reports.transcripts import claude_code as transcripts
 
-NAME = "claude-code"
-PROGRAM = "claude"
-SCOPES = tuple(Scope)
+NAME = adapter.NAME
+_SCOPES = tuple(Scope)
 
+_FAILURES = Switch("--failures", "also cover commands that fail.")
 _EVENT = "PostToolUse"
 _MATCHER = "^(Bash|Grep|Glob|mcp__.*)$"
 
@@ -38,7 +42,7 @@ def _path(scope: Scope) -> Path:
 
 def _command(scope: Scope, *flags: str) -> str:
     if scope is Scope.PROJECT:  # committed, so it finds each teammate's tinyjuice on PATH
-        return commands.line(["tinyjuice", "hook", NAME, "--shared", *flags], powershell=False)
+        return commands.line(["tinyjuice", "hook", NAME, SHARED, *flags], powershell=False)
     return commands.personal(NAME, *flags, powershell=False)
 
 
@@ -53,10 +57,10 @@ def _put(value: Json, setup: Setup | None) -> None:
     stale = {_rule(command) for command in hook_table.our_commands(value, _EVENT)}
     groups = {}
     if setup:
-        command = _command(setup.scope, "--repeats")
+        command = _command(setup.scope, REPEATS)
         groups[_EVENT] = hook_table.group(_MATCHER, command, timeout=30)
         for event in RESET_EVENTS:
-            flags = ["--failures"] if setup.failures and event == "SessionStart" else []
+            flags = [adapter.FAILURES] if setup.is_on(_FAILURES) and event == "SessionStart" else []
             groups[event] = hook_table.group(None, _command(setup.scope, *flags), timeout=30)
     for event in (_EVENT, *RESET_EVENTS):
         hook_table.put(value, event, groups.get(event))
@@ -69,7 +73,7 @@ def _put(value: Json, setup: Setup | None) -> None:
 
 
 def edits(setup: Setup) -> list[Edit]:
-    if setup.failures and sys.platform != "linux":
+    if setup.is_on(_FAILURES) and sys.platform != "linux":
         raise SettingsError("--failures works only on Linux")
     return [
         Edit(
@@ -86,14 +90,14 @@ def notes(setup: Setup) -> list[str]:
         said.append("This entry runs the tinyjuice on PATH, and does nothing where there is none.")
     if setup.scope is Scope.LOCAL:
         said.append("This entry names a path of yours: keep settings.local.json out of commits.")
-    if not setup.failures:
+    if not setup.is_on(_FAILURES):
         said.append("Commands that exit non-zero are left as they are; --failures covers them too.")
     return said
 
 
 def _files() -> list[tuple[Scope, Path, Json]]:
     # In the home folder, the project's settings are the user's.
-    scopes = {_path(scope).resolve(): scope for scope in reversed(SCOPES)}.values()
+    scopes = {_path(scope).resolve(): scope for scope in reversed(_SCOPES)}.values()
     return [(scope, _path(scope), hook_table.read(_path(scope))) for scope in sorted(scopes)]
 
 
@@ -130,7 +134,23 @@ def findings() -> list[Finding]:
                 message = f"{path} lacks the rule {_rule(command)}, so retrieval may be asked about"
                 found.append(Finding(NAME, Status.WARNING, message, reinstall))
             is_told = all(hook_table.our_commands(value, event) for event in RESET_EVENTS)
-            if read_flags(commands.words(command)).repeats and not is_told:
+            if read_flags(commands.words(command)).has(REPEATS) and not is_told:
                 message = f"{path} lacks our {' or '.join(RESET_EVENTS)} hook"
                 found.append(Finding(NAME, Status.BROKEN, message, reinstall))
     return found
+
+
+INSTALLER = Installer(
+    adapter=adapter,
+    program="claude",
+    home=home,
+    edits=edits,
+    notes=notes,
+    hooks=hooks,
+    sample=sample,
+    findings=findings,
+    scopes=_SCOPES,
+    switches=(_FAILURES,),
+    shell_adapter=claude_code_exit,
+    transcripts=transcripts,
+)

@@ -5,19 +5,31 @@ import json
 import os
 from pathlib import Path
 
+from tinyjuice.adapters import Json
+from tinyjuice.adapters import codex as adapter
 from tinyjuice.install import codex_code_mode as code_mode
 from tinyjuice.install import commands, hook_table, neighbours, settings
-from tinyjuice.install.host import Edit, Finding, Hook, Json, Scope, Setup, Status, project_root
+from tinyjuice.install.host import (
+    Edit,
+    Finding,
+    Hook,
+    Installer,
+    Setup,
+    Status,
+    Switch,
+    project_root,
+)
+from tinyjuice.reports.transcripts import codex as transcripts
 
-NAME = PROGRAM = "codex"
-SCOPES = (Scope.USER,)
+NAME = adapter.NAME
 
+_KEEP_CODE_MODE = Switch("--keep-code-mode", "leave config.toml alone.")
 _EVENT = "PostToolUse"
 _APPROVE = 'start `codex` and approve the hook when it says "Hooks need review"'
 
 
 def home() -> Path:
-    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute()
+    return Path(adapter.config_dir()).absolute()
 
 
 def _hooks_path() -> Path:
@@ -32,11 +44,11 @@ def edits(setup: Setup) -> list[Edit]:
     ours = hook_table.group("^(Bash|mcp__.*)$", commands.personal(NAME), timeout=30)
     hook = hook_table.edit(_hooks_path(), _EVENT, ours)
     direct_calls = Edit(_config_path(), code_mode.add, code_mode.remove)
-    return [hook] if setup.keep_code_mode else [hook, direct_calls]
+    return [hook] if setup.is_on(_KEEP_CODE_MODE) else [hook, direct_calls]
 
 
 def notes(setup: Setup) -> list[str]:
-    if setup.keep_code_mode:
+    if setup.is_on(_KEEP_CODE_MODE):
         effect = "config.toml was left alone. Tools that a model calls from scripts get no views."
     else:
         effect = (
@@ -105,3 +117,17 @@ def approvals_needed() -> dict[str, str]:
             digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()
             needed[f"{folder / 'hooks.json'}:post_tool_use:{n}:{m}"] = f"sha256:{digest}"
     return needed
+
+
+INSTALLER = Installer(
+    adapter=adapter,
+    program="codex",
+    home=home,
+    edits=edits,
+    notes=notes,
+    hooks=hooks,
+    sample=sample,
+    findings=findings,
+    switches=(_KEEP_CODE_MODE,),
+    transcripts=transcripts,
+)

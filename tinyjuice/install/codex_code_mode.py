@@ -6,7 +6,8 @@ from typing import Any
 
 import tomlkit
 
-from tinyjuice.install.host import Json, SettingsError
+from tinyjuice.adapters import Json
+from tinyjuice.install.host import SettingsError
 
 KEY = "direct_only_tool_namespaces"
 SHELL_NAMESPACE = "functions"

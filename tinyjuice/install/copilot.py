@@ -4,11 +4,21 @@ import copy
 import os
 from pathlib import Path
 
+from tinyjuice.adapters import Json
+from tinyjuice.adapters import copilot as adapter
 from tinyjuice.install import commands, hook_table, json_text, neighbours, settings
-from tinyjuice.install.host import Edit, Finding, Hook, Json, Scope, Setup, Status, project_root
+from tinyjuice.install.host import (
+    Edit,
+    Finding,
+    Hook,
+    Installer,
+    Scope,
+    Setup,
+    Status,
+    project_root,
+)
 
-NAME = PROGRAM = "copilot"
-SCOPES = (Scope.USER,)
+NAME = adapter.NAME
 
 _EVENT = "postToolUse"
 _SHELL = "powershell" if commands.POWERSHELL else "bash"
@@ -87,3 +97,15 @@ def findings() -> list[Finding]:
             fix = f'remove "disableAllHooks" from {path}'
             found.append(Finding(NAME, Status.BROKEN, "all hooks are switched off", fix))
     return found
+
+
+INSTALLER = Installer(
+    adapter=adapter,
+    program="copilot",
+    home=home,
+    edits=edits,
+    notes=notes,
+    hooks=hooks,
+    sample=sample,
+    findings=findings,
+)

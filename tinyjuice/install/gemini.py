@@ -3,22 +3,21 @@
 import os
 from pathlib import Path
 
-from tinyjuice.adapters.gemini import TOOLS
+from tinyjuice.adapters import Json
+from tinyjuice.adapters import gemini as adapter
 from tinyjuice.install import commands, hook_table, json_text, neighbours
 from tinyjuice.install.host import (
     Edit,
     Finding,
     Hook,
-    Json,
-    Scope,
+    Installer,
     SettingsError,
     Setup,
     Status,
     project_root,
 )
 
-NAME = PROGRAM = "gemini"
-SCOPES = (Scope.USER,)
+NAME = adapter.NAME
 
 _EVENT = "AfterTool"
 _HOOK_NAME = "tinyjuice"
@@ -48,7 +47,7 @@ def _lacks_reader(value: Json) -> bool:
 
 
 def edits(setup: Setup) -> list[Edit]:
-    matcher, command = f"^({'|'.join(TOOLS)}|mcp_.*)$", commands.personal(NAME)
+    matcher, command = f"^({'|'.join(adapter.TOOLS)}|mcp_.*)$", commands.personal(NAME)
     ours = hook_table.group(matcher, command, name=_HOOK_NAME, timeout=30_000)
     edit = hook_table.edit(_path(), _EVENT, ours, comments=True)
 
@@ -57,7 +56,7 @@ def edits(setup: Setup) -> list[Edit]:
             raise SettingsError(_NO_READER)
         return edit.add(text)
 
-    return [edit.replace(add=add)]
+    return [Edit(edit.path, add, edit.remove)]
 
 
 def notes(setup: Setup) -> list[str]:
@@ -98,3 +97,15 @@ def findings() -> list[Finding]:
             fix = f"allow read_file in {path}, or run `tinyjuice uninstall {NAME}`"
             found.append(Finding(NAME, Status.BROKEN, _NO_READER, fix))
     return found
+
+
+INSTALLER = Installer(
+    adapter=adapter,
+    program="gemini",
+    home=home,
+    edits=edits,
+    notes=notes,
+    hooks=hooks,
+    sample=sample,
+    findings=findings,
+)

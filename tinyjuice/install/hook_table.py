@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from tinyjuice.adapters import Json
 from tinyjuice.install import commands, json_text, settings
-from tinyjuice.install.host import Edit, Finding, Hook, Json, Scope, SettingsError, Status
+from tinyjuice.install.host import Edit, Finding, Hook, Scope, SettingsError, Status
 
 # Programs that are known to rewrite tool output, or the commands that print it.
 _RIVALS = re.compile(r"\b(tokenjuice|rtk|headroom|lean-ctx|context-mode)\b")

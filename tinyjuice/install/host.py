@@ -2,15 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Protocol
+from typing import NoReturn
 
-from tinyjuice.record import Record
+from tinyjuice.adapters import Adapter, Json, ShellAdapter
+from tinyjuice.reports.transcripts import Transcripts
 from tinyjuice.storage import paths
-
-Json = dict[str, Any]
 
 
 class SettingsError(Exception):
@@ -27,15 +27,30 @@ class Scope(StrEnum):
     LOCAL = "local"
 
 
-class Setup(Record):
+@dataclass(frozen=True)
+class Switch:
+    """A flag of `tinyjuice install` that belongs to one host. Hosts may share a spelling."""
+
+    flag: str
+    help: str
+    # The flag that says no, such as `--no-failures`.
+    opposite: str | None = None
+
+
+@dataclass(frozen=True)
+class Setup:
     """The user's choices."""
 
     scope: Scope = Scope.USER
-    failures: bool = False
-    keep_code_mode: bool = False
+    # By flag, the switches that were given. One that was not given is missing.
+    choices: Mapping[str, bool] = field(default_factory=dict)
+
+    def is_on(self, switch: Switch, default: bool = False) -> bool:
+        return self.choices.get(switch.flag, default)
 
 
-class Edit(Record):
+@dataclass(frozen=True)
+class Edit:
     """How to put our part into one file's text, and take it out. No file is the empty text."""
 
     path: Path
@@ -43,7 +58,8 @@ class Edit(Record):
     remove: Callable[[str], str]
 
 
-class Hook(Record):
+@dataclass(frozen=True)
+class Hook:
     """One of our commands, as a file has it."""
 
     path: Path
@@ -58,39 +74,51 @@ class Status(StrEnum):
     BROKEN = "broken"
 
 
-class Finding(Record):
+@dataclass(frozen=True)
+class Finding:
     subject: str
     status: Status
     message: str
     fix: str | None = None
 
 
-class Host(Protocol):
-    NAME: str
+@dataclass(frozen=True, kw_only=True)
+class Installer:
+    """All that tinyjuice has for one host. `install/NAME.py` ends with it, as `INSTALLER`."""
+
+    adapter: Adapter
     # The host's own command.
-    PROGRAM: str
-    SCOPES: tuple[Scope, ...]
+    program: str
+    # The folder of the user's settings.
+    home: Callable[[], Path]
+    edits: Callable[[Setup], list[Edit]]
+    # What the user should know after installing.
+    notes: Callable[[Setup], list[str]]
+    # Our commands that this host would run on a tool's output here.
+    hooks: Callable[[], list[Hook]]
+    # The payload for a command that succeeded, from the command, its output and a scratch folder.
+    sample: Callable[[str, str, Path], Json]
+    # This host's checks in `doctor`: what else would keep a view from its model.
+    findings: Callable[[], list[Finding]]
 
-    def home(self) -> Path:
-        """The folder of the user's settings."""
+    # The rest have defaults, so that a field added for one host changes no other.
+    scopes: tuple[Scope, ...] = (Scope.USER,)
+    switches: tuple[Switch, ...] = ()
+    # The module of the `shell_hook` that the table of hosts names.
+    shell_adapter: ShellAdapter | None = None
+    # For `replay`.
+    transcripts: Transcripts | None = None
+    # Becomes `tinyjuice NAME ARGUMENTS`, which needs no settings. Its docstring is the help.
+    launcher: Callable[[list[str]], NoReturn] | None = None
+    # What a footer has before the command that a shell can run.
+    footer_prefix: str = ""
 
-    def edits(self, setup: Setup) -> list[Edit]: ...
+    @property
+    def name(self) -> str:
+        return self.adapter.NAME
 
-    def notes(self, setup: Setup) -> list[str]:
-        """What the user should know after installing."""
-
-    def hooks(self) -> list[Hook]:
-        """Our commands that this host would run on a tool's output here."""
-
-    def sample(self, command: str, output: str, scratch: Path) -> Json:
-        """The payload that the host would send for a command that succeeded."""
-
-    def findings(self) -> list[Finding]:
-        """What else in the host's settings would keep a view from its model."""
-
-
-def is_present(host: Host) -> bool:
-    return shutil.which(host.PROGRAM) is not None or host.home().is_dir()
+    def is_present(self) -> bool:
+        return shutil.which(self.program) is not None or self.home().is_dir()
 
 
 def project_root() -> Path:

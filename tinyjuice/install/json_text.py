@@ -4,17 +4,19 @@ import copy
 import json
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
-from tinyjuice.install.host import Json, SettingsError
-from tinyjuice.record import Record
+from tinyjuice.adapters import Json
+from tinyjuice.install.host import SettingsError
 
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _BETWEEN = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
 
-class _Member(Record):
+@dataclass(frozen=True)
+class _Member:
     key: str | int
     value: Any
     start: int

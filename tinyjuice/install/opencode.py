@@ -5,13 +5,14 @@ import os
 import re
 from pathlib import Path
 
-from tinyjuice.adapters.opencode import TOOLS
+from tinyjuice.adapters import Json
+from tinyjuice.adapters import opencode as adapter
 from tinyjuice.install import commands, neighbours, settings
 from tinyjuice.install.host import (
     Edit,
     Finding,
     Hook,
-    Json,
+    Installer,
     Scope,
     SettingsError,
     Setup,
@@ -19,8 +20,7 @@ from tinyjuice.install.host import (
 )
 from tinyjuice.storage import paths
 
-NAME = PROGRAM = "opencode"
-SCOPES = (Scope.USER,)
+NAME = adapter.NAME
 
 _SIGNATURE = "// Written by `tinyjuice install opencode`"
 
@@ -37,7 +37,7 @@ def _add(text: str) -> str:
     if text.strip() and _SIGNATURE not in text:
         raise SettingsError("tinyjuice did not write this file; rename or remove it")
     source = Path(__file__).with_name("opencode_plugin.js").read_text()
-    for name, value in (("TOOLS", list(TOOLS)), ("HOOK", commands.personal_argv(NAME))):
+    for name, value in (("TOOLS", list(adapter.TOOLS)), ("HOOK", commands.personal_argv(NAME))):
         source = source.replace(f"const {name} = [];", f"const {name} = {json.dumps(value)};", 1)
     return source
 
@@ -76,3 +76,15 @@ def findings() -> list[Finding]:
     for folder in (*folders, project_root()):
         files += [folder / "opencode.json", folder / "opencode.jsonc"]
     return neighbours.findings(NAME, files, _path())
+
+
+INSTALLER = Installer(
+    adapter=adapter,
+    program="opencode",
+    home=home,
+    edits=edits,
+    notes=notes,
+    hooks=hooks,
+    sample=sample,
+    findings=findings,
+)

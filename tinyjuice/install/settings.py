@@ -5,16 +5,17 @@ import hashlib
 import os
 import stat
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from tinyjuice.install.host import Edit, Scope, SettingsError
-from tinyjuice.record import Record
 from tinyjuice.storage import files, paths
 
 _BOM = "\ufeff"
 
 
-class Change(Record):
+@dataclass(frozen=True)
+class Change:
     path: Path
     # None stands for no file.
     before: str | None

@@ -6,28 +6,29 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
-from tinyjuice import deadline, limits, router
+import orjson
+
+from tinyjuice import deadline, install, limits
 from tinyjuice.adapters import pipeline
 from tinyjuice.adapters.command import Flags
-from tinyjuice.call import ToolCall
+from tinyjuice.hosts import HOOK_FLOOR
+from tinyjuice.reasons import Reason
 from tinyjuice.repeats import memory
 from tinyjuice.reports.names import Tracker, Use
 from tinyjuice.reports.tally import Tally
-from tinyjuice.reports.transcripts import claude_code, codex
 from tinyjuice.reports.transcripts.events import Called, Compacted, Event, Heard, Obstacle, Returned
 from tinyjuice.shell import family
 from tinyjuice.text import to_bytes
 from tinyjuice.types import CompressOutput
 from tinyjuice.view import markers, tokens
 
-_HOSTS = (claude_code, codex)
+_HOSTS = {host.name: host.transcripts for host in install.all_hosts() if host.transcripts}
 _MAX_RECORD_BYTES = limits.MAX_INPUT_BYTES
-# As in `entry`, which nothing may import: a hook ends at once on less, whatever a policy says.
-HOOK_FLOOR = 512
 _EXAMPLES = 5
 _MALFORMED = (ValueError, OverflowError, LookupError, TypeError, AttributeError, RecursionError)
-_POLICY_OFF = ("policy-broken", "router-disabled", "profile-off")
+_POLICY_OFF = (Reason.POLICY_BROKEN, Reason.ROUTER_DISABLED, Reason.PROFILE_OFF)
 # A footer can be followed by the host's own notes.
 _FOOTER_REACH = 600
 
@@ -78,7 +79,7 @@ class _Context:
 
 
 def default_folders() -> list[Path]:
-    return [folder for host in _HOSTS for folder in host.folders()]
+    return [folder for host in _HOSTS.values() for folder in host.folders()]
 
 
 def transcripts_in(places: Iterable[Path]) -> list[Path]:
@@ -93,7 +94,7 @@ class Replay:
     """`advance` is told of each number of bytes read."""
 
     def __init__(self, advance: Callable[[int], None], failures: bool) -> None:
-        self._flags = Flags(failures=failures)
+        self._flags = Flags(("--failures",) if failures else ())
         self.outcome = Outcome()
         self._advance = advance
         self._counted: set[int] = set()
@@ -121,12 +122,11 @@ class Replay:
                 starts_line = piece.endswith(b"\n")
 
     def _events(self, path: Path) -> Iterator[tuple[str, float, Event]]:
-        readers = {host: host.Reader(path, self._flags) for host in _HOSTS}
+        readers = {host: host.Reader(path, self._flags) for host in _HOSTS.values()}
         recognised, unreadable, when = False, 0, 0.0
         for line in self._lines(path):
             try:
-                # Not orjson: it refuses the lone surrogates that Node writes.
-                record = json.loads(line)
+                record = _parsed(line)
                 reader = next((r for host, r in readers.items() if host.recognises(record)), None)
                 if reader is None:
                     continue
@@ -141,7 +141,7 @@ class Replay:
         self.outcome.unreadable_lines += unreadable
         self.outcome.transcripts += recognised
         if not recognised:
-            why = "no line of it is a JSON record of a Claude Code or Codex conversation"
+            why = f"no line of it is a JSON record of a conversation in {' or '.join(_HOSTS)}"
             self.outcome.skipped_files[str(path)] = why
 
     def _follow(self, context: _Context, event: Heard | Called | Returned) -> None:
@@ -173,11 +173,19 @@ class Replay:
             context.tracker.hear(event.shown)
         else:
             amount = Tally(1, 1, before, tokens.estimate(view))
-            context.tracker.watch(event.shown, view, name, sum(map(tokens.estimate, event.outputs)))
+            whole = sum(tokens.estimate(call.output) for call in event.hooked)
+            context.tracker.watch(event.shown, view, name, whole)
         self.outcome.by_host[event.call.host].add(amount)
         self.outcome.by_family[name].add(amount)
         if obstacle:
             self.outcome.obstacles[obstacle].add(amount)
+
+
+def _parsed(line: bytes) -> Any:
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError:  # it refuses the lone surrogates that Node writes
+        return json.loads(line)
 
 
 def _view_of(event: Returned, earlier: _Memory) -> tuple[str | None, Obstacle | None]:
@@ -187,7 +195,7 @@ def _view_of(event: Returned, earlier: _Memory) -> tuple[str | None, Obstacle | 
         return None, Obstacle.ALREADY_A_VIEW
     try:
         with deadline.enforced():
-            results = [_rehearse(call, earlier) for call in _hooked_calls(event)]
+            results = _rehearsed(event, earlier)
     except Exception:  # a hook would leave this output alone too
         return None, Obstacle.FAULT
     if any(result.applied for result in results):
@@ -197,16 +205,14 @@ def _view_of(event: Returned, earlier: _Memory) -> tuple[str | None, Obstacle | 
     return None, event.obstacle
 
 
-def _hooked_calls(event: Returned) -> Iterator[ToolCall]:
-    call = event.call
-    if len(event.outputs) > 1:  # blocks share the host's cap, so none is sure to arrive whole
-        share = call.max_chars and call.max_chars // len(event.outputs)
-        call = call.replace(max_chars=share, context=None)
-    for output in event.outputs:
-        yield call.replace(output=output, host_shows=None if output in event.shown else event.shown)
-
-
-def _rehearse(call: ToolCall, earlier: _Memory) -> CompressOutput:
-    if len(to_bytes(call.output)) < HOOK_FLOOR:
-        return router.unchanged(call.output, "below-min-bytes")
-    return pipeline.rehearse(call, earlier if call.context else memory.Memory())
+def _rehearsed(event: Returned, earlier: _Memory) -> list[CompressOutput]:
+    if sum(len(to_bytes(call.output)) for call in event.hooked) < HOOK_FLOOR:
+        return []
+    # A hook has to guess what the host shows, but the transcript says.
+    return [
+        pipeline.rehearse(
+            call.replace(host_shows=None if call.output in event.shown else event.shown),
+            earlier if call.context else memory.Memory(),
+        )
+        for call in event.hooked
+    ]

@@ -1,10 +1,10 @@
 """`tinyjuice doctor`: whether views reach each host's model from this folder, and if not, why."""
 
 from tinyjuice import install
-from tinyjuice.adapters.command import read_flags
+from tinyjuice.adapters.command import SHARED, read_flags
 from tinyjuice.install import commands
 from tinyjuice.install.doctor import surroundings, trial
-from tinyjuice.install.host import Finding, Hook, Host, SettingsError, Status, is_present
+from tinyjuice.install.host import Finding, Hook, Installer, SettingsError, Status
 
 
 def examine() -> list[Finding]:
@@ -15,28 +15,26 @@ def examine() -> list[Finding]:
     return found + surroundings.findings()
 
 
-def _examine_host(host: Host) -> list[Finding]:
-    # Aider's launcher works without any settings.
-    has_launcher = host.NAME == "aider"
+def _examine_host(host: Installer) -> list[Finding]:
     try:
         hooks = host.hooks()
-        own_findings = host.findings() if hooks or (has_launcher and is_present(host)) else []
+        own_findings = host.findings() if hooks or (host.launcher and host.is_present()) else []
     except SettingsError as error:
-        return [Finding(host.NAME, Status.BROKEN, str(error), "correct that file")]
+        return [Finding(host.name, Status.BROKEN, str(error), "correct that file")]
     if not hooks and not own_findings:
-        message, fix = "found, but not set up", f"run `tinyjuice install {host.NAME}`"
-        return [Finding(host.NAME, Status.WARNING, message, fix)] if is_present(host) else []
+        message, fix = "found, but not set up", f"run `tinyjuice install {host.name}`"
+        return [Finding(host.name, Status.WARNING, message, fix)] if host.is_present() else []
     # A project's shared entry stands aside for the user's own.
-    personal = [hook for hook in hooks if not read_flags(commands.words(hook.command)).shared]
+    personal = [hook for hook in hooks if not read_flags(commands.words(hook.command)).has(SHARED)]
     active = personal or hooks
     return [trial.run(host, hook) for hook in active] + _doubles(host, active) + own_findings
 
 
-def _doubles(host: Host, hooks: list[Hook]) -> list[Finding]:
+def _doubles(host: Installer, hooks: list[Hook]) -> list[Finding]:
     if len(hooks) < 2:
         return []
     places = " and ".join(dict.fromkeys(str(hook.path) for hook in hooks))
     extra = hooks[-1].scope
     action = "install" if all(hook.scope is extra for hook in hooks) else "uninstall"
-    fix = f"run `tinyjuice {action} {host.NAME} --scope {extra}`"
-    return [Finding(host.NAME, Status.BROKEN, f"installed {len(hooks)} times, in {places}", fix)]
+    fix = f"run `tinyjuice {action} {host.name} --scope {extra}`"
+    return [Finding(host.name, Status.BROKEN, f"installed {len(hooks)} times, in {places}", fix)]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tinyjuice.adapters.command import Flags, hook_argv, read_flags
 from tinyjuice.install import commands
-from tinyjuice.install.host import Finding, Hook, Host, Scope, Status
+from tinyjuice.install.host import Finding, Hook, Installer, Scope, Status
 from tinyjuice.text import from_bytes, to_bytes
 
 _TIMEOUT_SECONDS = 30
@@ -27,20 +27,19 @@ _SAMPLE = "\n".join(
         "======================== 1 failed, 150 passed in 0.52s =========================",
     )
 )
-# In Aider the user types the command, after `/run`.
-_FOOTER_COMMAND = re.compile(r"\[compact view\][^:\n]*: (?:/run )?(.*tinyjuice retrieve \d+)")
+_FOOTER_COMMAND = re.compile(r"\[compact view\][^:\n]*: (.*tinyjuice retrieve \d+)")
 
 
 class _TrialError(Exception):
     pass
 
 
-def run(host: Host, hook: Hook) -> Finding:
-    subject, reinstall = host.NAME, f"run `tinyjuice install {host.NAME} --scope {hook.scope}`"
+def run(host: Installer, hook: Hook) -> Finding:
+    subject, reinstall = host.name, f"run `tinyjuice install {host.name} --scope {hook.scope}`"
     argv = commands.words(hook.command)
     if argv and shutil.which(argv[0]) is None:
         if argv[0] == "tinyjuice":
-            fix = f"put tinyjuice on PATH, or run `tinyjuice install {host.NAME}`"
+            fix = f"put tinyjuice on PATH, or run `tinyjuice install {host.name}`"
             return Finding(subject, Status.BROKEN, f"{hook.path} needs tinyjuice on PATH", fix)
         return Finding(subject, Status.BROKEN, f"stale path in {hook.path}: {argv[0]}", reinstall)
     if hook.scope is not Scope.USER and not _runs_only_us(host, hook.command):
@@ -55,10 +54,10 @@ def run(host: Host, hook: Hook) -> Finding:
     return Finding(subject, Status.OK, f"the hook in {hook.path} works: {sizes}, and came back")
 
 
-def _runs_only_us(host: Host, command: str) -> bool:
+def _runs_only_us(host: Installer, command: str) -> bool:
     """A file in a repository may have come with a clone, and doctor must not run its code."""
     argv = commands.words(command)
-    starts = (hook_argv(host.NAME), ["tinyjuice", "hook", host.NAME])
+    starts = (hook_argv(host.name), ["tinyjuice", "hook", host.name])
     programs = (Flags().program, commands.program(), commands.program(powershell=False))
     return (
         command == commands.line(argv, commands.is_powershell(command))
@@ -67,7 +66,7 @@ def _runs_only_us(host: Host, command: str) -> bool:
     )
 
 
-def _try(host: Host, hook: Hook, scratch: Path) -> int:
+def _try(host: Installer, hook: Hook, scratch: Path) -> int:
     """The length of the sample's view."""
     payload = host.sample("pytest -v", _SAMPLE, scratch)
     powershell = commands.is_powershell(hook.command)
@@ -80,9 +79,10 @@ def _try(host: Host, hook: Hook, scratch: Path) -> int:
         raise _TrialError(f"its reply is not JSON: {reply[:80]!r}") from None
     for text in texts:
         if _FAILURE in text and (found := _FOOTER_COMMAND.search(text)):
-            original, errors = _shell(found[1], powershell, scratch)
+            command = found[1].removeprefix(host.footer_prefix)
+            original, errors = _shell(command, powershell, scratch)
             if original.replace("\r\n", "\n").strip() != _SAMPLE:
-                raise _TrialError(f"`{found[1]}` did not give the original back{errors}")
+                raise _TrialError(f"`{command}` did not give the original back{errors}")
             return len(text)
     raise _TrialError("its reply holds no view of the sample")
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from tinyjuice.adapters import Json
 from tinyjuice.adapters import codex as adapter
 from tinyjuice.adapters.command import Flags
-from tinyjuice.adapters.payloads import Json, text_at, tool_call
+from tinyjuice.adapters.payloads import text_at
 from tinyjuice.call import ToolCall
-from tinyjuice.install.codex import home
 from tinyjuice.reports.transcripts.events import (
     Called,
     Compacted,
@@ -21,11 +21,10 @@ from tinyjuice.reports.transcripts.events import (
     texts_of,
     typed_in,
 )
-from tinyjuice.text import to_bytes
 
 _SCRIPT = "code-mode"
 _EARLIER_SHELLS = ("shell", "shell_command")
-_OTHER = ToolCall(adapter.HOST, "", "other")
+_OTHER = ToolCall(adapter.NAME, "", "other")
 _HEADER = re.compile(
     r"(?:.*\n){0,2}Process (?:exited with code .*|running with session ID (\w+))\n"
     r"(?:.*\n)?Output:\n"
@@ -34,7 +33,7 @@ _CUT = re.compile("…[0-9]+ (?:tokens|chars) truncated…")
 
 
 def folders() -> list[Path]:
-    return [home() / "sessions", home() / "archived_sessions"]
+    return [Path(adapter.config_dir(), name) for name in ("sessions", "archived_sessions")]
 
 
 def recognises(record: Json) -> bool:
@@ -86,8 +85,7 @@ class Reader:
         name, namespace = str(payload["name"]), text_at(payload, "namespace") or ""
         if namespace.startswith("mcp__"):
             name = f"{namespace}__{name}"
-        call = tool_call(adapter.HOST, name, inputs, self._cwd, self._flags)
-        call = call.replace(fits=lambda text: len(to_bytes(text)) <= adapter._MAX_BYTES)
+        call = adapter.call_of(name, inputs, self._cwd, self._flags, payload["call_id"])
         if name == "write_stdin":
             return self._running.pop(str(inputs.get("session_id")), (payload["call_id"], call))
         if name == "exec_command" or name in _EARLIER_SHELLS:
@@ -110,32 +108,15 @@ class Reader:
             return result
         if header is None or not isinstance(item.get("exit_code"), int):
             return replace(result, obstacle=Obstacle.NO_EXIT_CODE)
-        return _shell(result, result.shown[header.end() :], item)
-
-
-def _shell(result: Returned, given: str, item: Json) -> Returned:
-    """`given` is what the hook's payload would have held."""
-    beside = f"Process exited with code {item['exit_code']}\nOutput:\n"
-    output, room = given, None if "\n@@ -" in given else adapter._room(given) or None
-    if given.startswith(adapter._CUT_NOTICE):
-        output = item["aggregated_output"]
-        room = min(adapter._room(output), len(given))
-        if adapter._CUT_IN_TRANSCRIPT in output:
-            beside += "".join(given.splitlines(keepends=True)[:2])
-    call = result.call.replace(exit_code=item["exit_code"], max_chars=room)
-    return replace(result, call=call, outputs=(output,), beside=beside)
+        call, beside = adapter.with_shell_result(call, result.shown[header.end() :], item)
+        return replace(result, hooked=(call,), beside=beside)
 
 
 def _mcp(result: Returned, response: Json) -> Returned:
-    blocks = response["content"]
-    output = "\n".join(texts_of(blocks))
-    if _CUT.search(output):
+    if any(map(_CUT.search, texts_of(response["content"]))):
         return replace(result, obstacle=Obstacle.OUTPUT_LOST)
-    is_text = all(block["type"] == "text" for block in blocks)
-    if not (is_text and adapter._says_the_same(response.get("structuredContent"), output)):
-        return result
-    call = result.call.replace(max_chars=adapter._room(output))
-    return replace(result, call=call, outputs=(output,))
+    call = adapter.with_mcp_result(result.call, response)
+    return replace(result, hooked=(call,)) if call else result
 
 
 def _arguments(text: str) -> Json:

@@ -34,12 +34,12 @@ class Called:
 class Returned:
     # The same in a forked conversation's copy of this result.
     identity: str
-    # Without its output. It has a `context` if the hook may refer to earlier results.
+    # Without its output.
     call: ToolCall
     # All that the model got.
     shown: str
-    # The texts that our hook could have replaced: one, one for each MCP block, or none.
-    outputs: tuple[str, ...] = ()
+    # What our hook would have sent down the pipeline: one call, one for each MCP block, or none.
+    hooked: tuple[ToolCall, ...] = ()
     # What the model would get along with their views.
     beside: str = ""
     obstacle: Obstacle | None = None

@@ -1,0 +1,50 @@
+"""The table of hosts. Every hook reads it, so it holds only cheap facts and imports nothing.
+
+A line here stands for two modules with the host's name, which load only when they are needed:
+`adapters/NAME.py` answers the host's payloads and `install/NAME.py` edits its settings. The second
+hands both to `Installer`, which is where mypy checks them.
+"""
+
+# Hooks leave an output of fewer bytes than this alone, whatever a policy says.
+HOOK_FLOOR = 512
+# Room for the output's key and the fields that follow the output.
+_ENVELOPE = 128
+# A retrieval counts against the saving however small it is.
+_RETRIEVAL = b" retrieve "
+
+
+class Host:
+    def __init__(
+        self, output_key: bytes, *saved_notices: bytes, shell_hook: str | None = None
+    ) -> None:
+        # Where the output starts in a payload. Only short fields may follow it.
+        self.output_key = output_key
+        # Text by which a short payload names a file that holds a long output.
+        self.saved_notices = saved_notices
+        # A second hook, `NAME-SHELL_HOOK`, that a shell runs with plain text as its payload.
+        self.shell_hook = shell_hook
+
+    def needs_no_work(self, payload: bytes) -> bool:
+        start = payload.find(self.output_key)
+        is_small = start >= 0 and len(payload) - start < HOOK_FLOOR + _ENVELOPE
+        return is_small and not any(sign in payload for sign in (_RETRIEVAL, *self.saved_notices))
+
+
+HOSTS = {
+    "claude-code": Host(b'"tool_response"', b"persistedOutputPath", b"saved to", shell_hook="exit"),
+    "codex": Host(b'"tool_response"'),
+    "gemini": Host(b'"tool_response"'),
+    "opencode": Host(b'"output"', b"saved to"),
+    "copilot": Host(b'"toolResult"', b"Saved to"),
+    "aider": Host(b'"output"', shell_hook="wrapped"),
+}
+
+
+def module_name(package: str, hook: str) -> str:
+    """`module_name("adapters", "claude-code")` is `tinyjuice.adapters.claude_code`."""
+    return f"tinyjuice.{package}.{hook.replace('-', '_')}"
+
+
+def host_of_shell_hook(hook: str) -> str | None:
+    name, _, suffix = hook.rpartition("-")
+    return name if name in HOSTS and HOSTS[name].shell_hook == suffix else None
