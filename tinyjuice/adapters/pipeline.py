@@ -1,8 +1,13 @@
-"""The way of one tool result through policy, router and ledger, shared by every host."""
+"""The way of one tool result through policy, router and ledger.
+
+Hooks, `wrap` and `reduce-json` call `process`, and `replay` calls `rehearse`. The library and
+`reduce` keep no ledger and want their errors, so they call `view_of`, as those two do.
+"""
 
 import os
 import re
 import time
+from collections.abc import Callable
 
 from tinyjuice import deadline, policies, repeats, router
 from tinyjuice.adapters import faults
@@ -13,13 +18,19 @@ from tinyjuice.text import visible_lines
 from tinyjuice.types import CompressInput, CompressOutput, ContentHint
 
 
-def process(call: ToolCall) -> CompressOutput:
-    """What the model should get for `call`. On any fault, that is the output unchanged."""
+def process(
+    call: ToolCall, amend: Callable[[policies.Decision], policies.Decision] | None = None
+) -> CompressOutput:
+    """What the model should get for `call`. On any fault, that is the output unchanged.
+
+    `amend` puts a caller's own options into the policy's decision.
+    """
     started = time.perf_counter()
     memory = repeats.StoredMemory(call.context) if call.context else None
     try:
         with deadline.enforced():
             decision = policies.decide(call)
+            decision = amend(decision) if amend else decision
             result = view_of(call, decision, memory)
     except Exception as error:
         reason = Reason.FAULT.detailed(type(error).__name__)

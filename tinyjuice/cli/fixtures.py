@@ -2,15 +2,9 @@
 
 from tinyjuice import detect, router
 from tinyjuice.rules import checks, engine, layers, loading, matcher, schema
-from tinyjuice.types import CompressInput, ContentHint
+from tinyjuice.tokenjuice.request import job_of
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
-
-
-def job_of(call: schema.Execution) -> Job:
-    hint = ContentHint(source_tool=call.tool_name)
-    request = CompressInput(call.output, hint, call.command_line, exit_code=call.exit_code)
-    return router.job_of(request, router.Plan())
 
 
 def view(job: Job, choice: matcher.Choice | None) -> str:

@@ -11,6 +11,7 @@ from tinyjuice import policies, rules
 from tinyjuice.adapters import generic, pipeline
 from tinyjuice.call import ToolCall
 from tinyjuice.cli.common import Format, FormatOption, emit, read_input, refuse
+from tinyjuice.reasons import Reason
 from tinyjuice.types import CompressOutput, ContentKind
 
 
@@ -49,15 +50,17 @@ def reduce(
     plan = decision.plan.replace(options=options, classifier=classifier)
     decision = decision.replace(plan=plan, kind=kind or decision.kind)
     result = pipeline.view_of(call.replace(path=file), decision)
-    if result.reason.startswith("past-limit"):
-        refuse(f"the input is past a limit: {result.reason.partition(': ')[2]}")
+    if limit := Reason.PAST_LIMIT.detail_in(result.reason):
+        refuse(f"the input is past a limit: {limit}")
     if format is Format.JSON:
         print(json.dumps(_report(result), indent=2))
     elif result.applied:
         emit(f"{result.text}\n")
     else:
         emit(result.text)
-        if sys.stderr.isatty() or result.reason.startswith(("store", "policy")):
+        if sys.stderr.isatty() or result.reason.startswith(
+            (Reason.STORE_FAILED, Reason.POLICY_BROKEN, Reason.POLICY_OVERRIDE)
+        ):
             print(f"tinyjuice: unchanged ({result.reason})", file=sys.stderr)
 
 

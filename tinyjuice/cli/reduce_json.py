@@ -26,37 +26,24 @@ def reduce_json(
     source: flags.Source = "",
 ) -> None:
     """Reduce one tool call given as JSON, with tokenjuice's request and response fields."""
-    from pydantic import ValidationError
-
-    from tinyjuice.cli import reduction
-    from tinyjuice.rules import schema
+    from tinyjuice.tokenjuice import request, response
 
     text = read_input(file)
     if max_input_bytes and len(to_bytes(text)) > max_input_bytes:
         refuse(f"the request is past --max-input-bytes {max_input_bytes}")
+    options = flags.options(
+        no_stats,
+        classifier=classifier,
+        raw=raw,
+        noOmit=no_omit,
+        maxInlineChars=max_inline_chars,
+        store=store,
+        storeDir=store_dir,
+        trace=trace,
+    )
     try:
-        data = json.loads(text.removeprefix("\ufeff"), parse_float=schema.parse_float)
-    except (ValueError, RecursionError) as error:
-        refuse(f"the request is not valid JSON: {error}")
-    if isinstance(data, dict) and ("toolName" in data or "input" not in data):
-        data = {"input": data}
-    if isinstance(data, dict) and isinstance(data.setdefault("options", {}), dict):
-        data["options"] |= flags.options(
-            no_stats,
-            classifier=classifier,
-            raw=raw,
-            noOmit=no_omit,
-            maxInlineChars=max_inline_chars,
-            store=store,
-            storeDir=store_dir,
-            trace=trace,
-        )
-    try:
-        request = reduction.Request.model_validate(data)
-    except ValidationError as error:
-        refuse(f"bad request: {'; '.join(schema.complaints(error)[0])}")
-    try:
-        reply = reduction.response(request, reduction.compress("reduce-json", request))
-    except (LookupError, OSError) as error:
+        asked = request.parse(text, options)
+        reply = response.fields(asked, request.compress("reduce-json", asked))
+    except (request.RequestError, LookupError, OSError) as error:
         refuse(str(error))
     print(json.dumps(reply, indent=2))

@@ -10,6 +10,7 @@ import typer
 from tinyjuice import limits
 from tinyjuice.cli import reduction_flags as flags
 from tinyjuice.cli.common import Format, FormatOption, refuse
+from tinyjuice.reasons import Reason
 from tinyjuice.text import from_bytes, to_bytes
 
 # What a shell reports for a command that wrote to a closed pipe.
@@ -83,7 +84,7 @@ def wrap(
     if as_text and (raw or capture.is_passing_on):
         child.exit_as(status)
 
-    from tinyjuice.cli import reduction
+    from tinyjuice.tokenjuice import request, response
 
     original = capture.text(child.STDOUT, child.STDERR)
     call = {"toolName": "exec", "argv": command, "combinedText": original, "exitCode": status}
@@ -98,12 +99,12 @@ def wrap(
     )
     # The command has run and may not be repeatable, so no fault of ours may cost its output.
     try:
-        request = reduction.Request.model_validate({"input": call, "options": options})
-        result = reduction.compress("wrap", request)
-        if result.reason == "policy-broken":
+        asked = request.Request.model_validate({"input": call, "options": options})
+        result = request.compress("wrap", asked)
+        if result.reason == Reason.POLICY_BROKEN:
             print("tinyjuice: a policy file is broken; run `tinyjuice verify`", file=sys.stderr)
         text = result.text + "\n" * result.applied
-        reply = {} if as_text else reduction.response(request, result)
+        reply = {} if as_text else response.fields(asked, result)
     except Exception as error:
         print(f"tinyjuice: output left as it is: {error!r}", file=sys.stderr)
         text, reply = original, {"inlineText": original}

@@ -1,78 +1,22 @@
-"""One tool call in tokenjuice's request and response fields, for `reduce-json` and `wrap`."""
+"""A result in tokenjuice's response fields."""
 
 import contextlib
 import os
-import shlex
-import time
-from typing import Annotated, Any
+from typing import Any
 
 import regex
-from pydantic import ConfigDict, Field
 
-from tinyjuice import detect, policies, router
-from tinyjuice.adapters import pipeline
-from tinyjuice.call import ToolCall
-from tinyjuice.cli.fixtures import job_of
-from tinyjuice.rules import engine, layers, loading, matcher, readings, schema
-from tinyjuice.storage import ledger, store
+from tinyjuice import detect
+from tinyjuice.rules import engine, layers, loading, matcher, readings
+from tinyjuice.storage import store
 from tinyjuice.text import strip_colour
+from tinyjuice.tokenjuice.request import Options, Request, job_of
 from tinyjuice.types import CompressOutput, ContentKind
 from tinyjuice.view.job import Job
 
 
-class Options(schema.Model):
-    model_config = ConfigDict(extra="ignore")
-
-    classifier: schema.Name | None = None
-    max_inline_chars: Annotated[int, Field(gt=0)] | None = None
-    raw: bool = False
-    no_omit: bool = False
-    store: bool = False
-    store_dir: schema.Word = ""
-    cwd: schema.Word = ""
-    trace: bool = False
-    record_stats: bool = True
-
-
-class Request(schema.Model):
-    model_config = ConfigDict(extra="ignore")
-
-    input: schema.Execution
-    options: Options = Options()
-
-
-def compress(host: str, request: Request) -> CompressOutput:
-    """Raises LookupError for a classifier that is no rule's id."""
-    given, options = request.input, request.options
-    program = "tinyjuice"
-    if options.store_dir:
-        folder = os.environ["TINYJUICE_CCR_DIR"] = os.path.abspath(options.store_dir)
-        program = f"TINYJUICE_CCR_DIR={shlex.quote(folder)} {program}"
-    if options.raw:
-        return router.unchanged(given.output, "raw")
-    call = ToolCall(
-        host=host,
-        output=given.output,
-        tool="shell" if given.tool_name in matcher.SHELL_TOOLS else given.tool_name,
-        command=given.command_line,
-        exit_code=given.exit_code,
-        cwd=options.cwd or os.getcwd(),
-        max_chars=options.max_inline_chars,
-        program=program,
-    )
-    if options.record_stats and not (options.classifier or options.no_omit):
-        return pipeline.process(call)
-    started, decision = time.perf_counter(), policies.decide(call)
-    lossless = decision.plan.lossless or options.no_omit
-    plan = decision.plan.replace(classifier=options.classifier, lossless=lossless)
-    result = pipeline.view_of(call, decision.replace(plan=plan))
-    if options.record_stats and decision.ledger:
-        ledger.record(call, result, time.perf_counter() - started)
-    return result
-
-
-def response(request: Request, result: CompressOutput) -> dict[str, Any]:
-    """Raises LookupError as `compress` does, and OSError if `store` was asked for and failed."""
+def fields(request: Request, result: CompressOutput) -> dict[str, Any]:
+    """Raises LookupError for an unknown classifier, and OSError if `store` was asked and failed."""
     options, job = request.options, job_of(request.input)
     entries = loading.load(options.cwd)
     choice = matcher.choose(entries, job.command, job.hint.source_tool, options.classifier)

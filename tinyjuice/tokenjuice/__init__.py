@@ -1,0 +1,1 @@
+"""The protocol of tokenjuice, the tool whose rule files we read, for `reduce-json` and `wrap`."""
