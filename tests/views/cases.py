@@ -12,7 +12,7 @@ SEPARATOR = "--- output ---\n"
 
 _CALL_TEXTS = ("command", "tool", "path", "mime", "query")
 _CALL_NUMBERS = ("exit_code", "max_chars")
-_LISTS = ("after", "must_keep", "must_not_keep", "in_order", "must_match", "must_not_match")
+_LISTS = ("env", "after", "must_keep", "must_not_keep", "in_order", "must_match", "must_not_match")
 _SWITCHES = ("session", "exact", "counts_lines")
 
 
@@ -22,6 +22,8 @@ class Case:
     name: str
     call: ToolCall
     why: str = ""
+    # NAME=VALUE, for a policy other than the default.
+    env: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
     must_keep: tuple[str, ...] = ()
     must_not_keep: tuple[str, ...] = ()

@@ -19,8 +19,10 @@ def marked(some, mark):
 
 
 @pytest.fixture
-def view(name):
+def view(name, monkeypatch):
     if name not in _views:
+        for setting in cases.load(name).env:
+            monkeypatch.setenv(*setting.split("=", 1))
         for call in cases.load(name).calls:
             result = hook(
                 call.output,
