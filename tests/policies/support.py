@@ -4,7 +4,8 @@ from pathlib import Path
 
 from tinyjuice import policies
 from tinyjuice.call import ToolCall
-from tinyjuice.policies import keys
+from tinyjuice.policies import keys, policy_file
+from tinyjuice.rules import trust
 
 TEST_RUN = "".join(
     [
@@ -24,6 +25,13 @@ def write(folder, text):
     path = Path(keys.user_file() if folder is None else keys.project_file(str(folder)))
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def write_trusted(folder, text):
+    path = write(folder, text)
+    table, _ = policy_file.load(str(path), is_users=False)
+    trust.grant(str(folder), policy_file.digest(table))
     return path
 
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.policies.support import decide, reason, write
+from tests.policies.support import decide, reason, write, write_trusted
 from tests.support import cli
 from tinyjuice import policies
 from tinyjuice.policies import keys, settings
@@ -38,7 +38,7 @@ def test_init_can_write_the_users_file(home):
 
 def test_explain_names_the_reading_the_verdict_the_rule_and_each_source(project, monkeypatch):
     user = write(None, "repeats = false")
-    ours = write(project, '[[override]]\ncommand = "pytest"\nbudget = 900')
+    ours = write_trusted(project, '[[override]]\ncommand = "pytest"\nbudget = 900')
     rule = {"id": "acme/tests", "family": "tests", "match": {"argv0": ["pytest"]}, "priority": 99}
     (ours.parent / "rules").mkdir()
     (ours.parent / "rules" / "tests.json").write_text(json.dumps(rule))

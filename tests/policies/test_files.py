@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.policies.support import LISTING, TEST_RUN, decide, reason, write
+from tests.policies.support import LISTING, TEST_RUN, decide, reason, write, write_trusted
 from tests.support import hook
 from tinyjuice import CompressOptions, policies
 from tinyjuice.policies import keys, schema
@@ -42,11 +42,11 @@ def test_each_layer_wins_over_those_below(project, monkeypatch):
     assert budget() == keys.DEFAULTS["budget"]
     write(None, "budget = 101\nsearch_enabled = false")
     assert budget() == 101
-    write(project, "budget = 102")
+    write_trusted(project, "budget = 102")
     assert budget() == 102
-    write(api, "budget = 103")
+    write_trusted(api, "budget = 103")
     assert budget() == 103
-    write(project, '[[override]]\ncommand = "make"\nbudget = 104')
+    write_trusted(project, '[[override]]\ncommand = "make"\nbudget = 104')
     assert budget() == 104
     monkeypatch.setenv("TINYJUICE_BUDGET", "105")
     assert budget() == 105
@@ -119,7 +119,7 @@ def test_what_an_override_matches(project, match, call, matches):
 
 
 def test_an_override_can_force_a_kind_or_keep_output_off_the_disk(project):
-    write(
+    write_trusted(
         project,
         '[[override]]\ncommand = "report"\nkind = "html"\n'
         '[[override]]\ncommand = "pytest"\nstore = false',
@@ -130,7 +130,9 @@ def test_an_override_can_force_a_kind_or_keep_output_off_the_disk(project):
 
 
 def test_no_policy_opens_an_exact_read(project):
-    write(project, 'inventory = "compact-all"\n[[override]]\ntool = "*"\nraw = false\nkind = "log"')
+    write_trusted(
+        project, 'inventory = "compact-all"\n[[override]]\ntool = "*"\nraw = false\nkind = "log"'
+    )
     assert hook(TEST_RUN, "cat results.py").text == TEST_RUN
 
 
@@ -164,7 +166,7 @@ def test_a_callback_that_is_missing_is_reported():
 
 def test_a_repository_cannot_write_what_the_user_refused(project):
     write(None, "ccr_enabled = false\nledger = false")
-    write(project, "ccr_enabled = true\nledger = true")
+    write_trusted(project, "ccr_enabled = true\nledger = true")
     decision = decide("pytest")
     assert (decision.plan.options.ccr_enabled, decision.ledger) == (False, False)
 
@@ -230,26 +232,26 @@ def test_files_as_people_save_them(project, text):
 
 
 def test_an_edit_shows_at_once_even_with_the_same_size_and_time(project):
-    path = write(project, "budget = 111")
+    path = write(project, "budget = 5111")
     before = path.stat()
-    assert decide("make").plan.budget == 111
-    write(project, "budget = 222")
+    assert decide("make").plan.budget == 5111
+    write(project, "budget = 5222")
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert decide("make").plan.budget == 222
+    assert decide("make").plan.budget == 5222
 
 
 @pytest.mark.parametrize("damage", [b"", b"[]", b'{"stamp": 1}', b"\xff"])
 def test_a_damaged_cache_is_rebuilt(project, damage):
-    write(project, "budget = 111")
+    write(project, "budget = 5111")
     decide("make")
     (entry,) = os.scandir(os.path.join(paths.cache_dir(), "policies"))
     with open(entry, "wb") as file:
         file.write(damage)
-    assert decide("make").plan.budget == 111
+    assert decide("make").plan.budget == 5111
 
 
 def test_a_policy_works_without_a_cache(project, home, monkeypatch):
     (home / "file").touch()
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "file"))
-    write(project, "budget = 111")
-    assert decide("make").plan.budget == 111
+    write(project, "budget = 5111")
+    assert decide("make").plan.budget == 5111

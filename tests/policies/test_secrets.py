@@ -1,6 +1,6 @@
 import pytest
 
-from tests.policies.support import TEST_RUN, decide, write
+from tests.policies.support import TEST_RUN, decide, write, write_trusted
 from tests.support import hook
 from tinyjuice.storage import store
 
@@ -23,6 +23,19 @@ from tinyjuice.storage import store
         'echo "$GITHUB_TOKEN"; pytest -v',
         "tr '\\0' '\\n' < /proc/1/environ",
         "grep KEY api/.env.local",
+        "grep KEY .env*",
+        "fgrep KEY .env",
+        "grep -r KEY --include='*.env' .",
+        "git grep KEY -- prod.tfvars",
+        "rg key ~/.aws",
+        "git diff .env",
+        "git log -p -- config/.env.production",
+        "diff .env .env.example",
+        "grep KEY .env{,.example}",
+        "terraform output --json",
+        "tofu -chdir=infra state pull",
+        "echo ${PGPASSWORD:-none}",
+        "printenv STRIPE_KEY",
     ],
 )
 def test_secrets_are_neither_stored_nor_cut(command):
@@ -46,6 +59,15 @@ def test_secrets_are_neither_stored_nor_cut(command):
         "docker run --env-file .env api pytest -v",
         "docker build -t env .",
         "kubectl get pods",
+        "echo $MAX_TOKENS; pytest -v",
+        "echo $TOKEN_FILE ${#GH_TOKEN} ${GH_TOKEN:+set}; pytest -v",
+        "grep -q X .env && pytest -v",
+        "env | wc -l; pytest -v",
+        "printenv HOME; pytest -v",
+        "echo $TOKEN | docker login --password-stdin; pytest -v",
+        "grep .env setup.cfg; pytest -v",
+        "grep X .env.example *; pytest -v",
+        "git diff --stat .env; pytest -v",
     ],
 )
 def test_look_alikes_are_stored(command):
@@ -53,7 +75,7 @@ def test_look_alikes_are_stored(command):
 
 
 def test_a_secret_file_read_twice_is_not_stored(project):
-    write(project, "repeat_reads = true")
+    write_trusted(project, "repeat_reads = true")
     for _ in range(2):
         assert hook(TEST_RUN, "cat .env", context="one").text == TEST_RUN
     assert store.entries() == []
@@ -62,3 +84,50 @@ def test_a_secret_file_read_twice_is_not_stored(project):
 def test_the_user_may_have_them_stored():
     write(None, '[[override]]\ncommand = "env"\nstore = true')
     assert hook(TEST_RUN, "env; pytest -v").ccr_token
+
+
+@pytest.mark.parametrize(
+    ("call", "is_secret"),
+    [
+        ({"tool": "grep", "path": "/srv/app/.env"}, True),
+        ({"tool": "grep", "path": "C:\\Users\\dev\\.aws\\credentials"}, True),
+        ({"tool": "mcp__vault__get_secret"}, True),
+        ({"tool": "mcp__vault__kv_get"}, True),
+        ({"tool": "mcp__cloud__getAccessToken"}, True),
+        ({"tool": "grep", "path": "src/environment.py"}, False),
+        ({"tool": "mcp__llm__count_tokens"}, False),
+        ({"tool": "mcp__notes__search_vault"}, False),
+    ],
+)
+def test_tools_and_their_paths(call, is_secret):
+    hook(TEST_RUN, **call)
+    assert (store.entries() == []) is is_secret
+
+
+# Put together here, so that no scanner takes this file for a leak.
+BODY = "q7Rt2LmZx9Kd4VbN" * 4
+LEAKS = [
+    f"-----BEGIN OPENSSH PRIVATE KEY-----\n{BODY}",
+    f'"private_key": "-----BEGIN PRIVATE KEY-----\\n{BODY}"',
+    f"remote: gh{'p'}_{BODY[:36]}",
+    f"id=AK{'IA'}Q7RT2LMZX5KD4VBN",
+    f"key: sk-{'ant'}-api03-{BODY}",
+    f"Bearer eyJhbGci{BODY[:12]}.eyJ{BODY}.{BODY}",
+    f"postgres://app:{BODY[:16]}@db/app",
+    "./api/.env.local:3:DB_PASS=hunter2",
+    "--- a/.env\n+++ b/.env",
+]
+TALK = [
+    'HEADER = "-----BEGIN PRIVATE KEY-----"',
+    "AKIAIOSFODNN7EXAMPLE",
+    f"task-{BODY}",
+    "postgres://postgres:postgres@localhost/test",
+    ".env.example:3:DB_PASS=",
+    "src/a.js:3:const a = process.env.A",
+]
+
+
+@pytest.mark.parametrize("line", LEAKS + TALK)
+def test_output_that_holds_a_credential(line):
+    result = hook(f"{TEST_RUN}{line}\n", "pytest -v")
+    assert (store.entries() == [] and not result.lossy) is (line in LEAKS)

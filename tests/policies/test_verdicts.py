@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.policies.support import LISTING, TEST_RUN, decide, reason, write
+from tests.policies.support import LISTING, TEST_RUN, decide, reason, write, write_trusted
 from tests.support import hook
 from tinyjuice import limits
 
@@ -317,7 +317,7 @@ def test_a_policy_can_make_logs_exact(project, command):
     ],
 )
 def test_each_inventory_mode(project, mode, raw):
-    write(project, f'inventory = "{mode}"')
+    write_trusted(project, f'inventory = "{mode}"')
     commands = ["cat a.py", "ls; date", "ls", "pytest"]
     assert [command for command in commands if decide(command).raw_reason] == raw
 

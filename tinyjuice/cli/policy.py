@@ -1,4 +1,4 @@
-"""`init` writes a policy file, and `explain` shows what the policy makes of a command."""
+"""`init` writes a policy file, `explain` applies it to a command, `off` and `on` switch it all."""
 
 import json
 import os
@@ -6,14 +6,16 @@ import shlex
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from tinyjuice import policies, rules, shell
 from tinyjuice.call import ToolCall
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
-from tinyjuice.policies import keys
+from tinyjuice.policies import keys, settings
 from tinyjuice.reasons import Reason
-from tinyjuice.shell.lexer import Pipeline
-from tinyjuice.storage import paths
+from tinyjuice.shell import options
+from tinyjuice.shell.stage import Pipeline
+from tinyjuice.storage import files, paths
 
 _STARTER = """\
 # tinyjuice's policy. Remove a line's `#` to use it; the values shown are the defaults.
@@ -54,9 +56,48 @@ _MEANINGS = {
 }
 
 
+class _TakesWords(TyperCommand):
+    """`explain pytest -q` is `explain 'pytest -q'`. In `explain make --format json` it is ours."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        ours = "--tool --path --format"
+        words = options.parse(args, ours, leading=True).operands
+        later = options.parse(words[1:], ours)
+        is_quoted = bool(words) and " " in words[0] and not shell.is_assignment(words[0])
+        if not is_quoted and (later.operands or later.names - {*ours.split(), "--help"}):
+            args = [*args[: -len(words)], shlex.join(words)]
+        return super().parse_args(ctx, args)
+
+
 def register(app: typer.Typer) -> None:
     app.command()(init)
-    app.command()(explain)
+    app.command(cls=_TakesWords)(explain)
+    app.command()(off)
+    app.command()(on)
+
+
+def off() -> None:
+    """Leave all output as it is, in every host and project, until `tinyjuice on`."""
+    try:
+        files.write_atomic(keys.off_file(), b"`tinyjuice on` removes this file.\n")
+    except OSError as error:
+        refuse(f"cannot write {keys.off_file()}: {error.strerror}")
+    say("tinyjuice is off for you, also in running sessions. `tinyjuice on` turns it back on.")
+
+
+def on() -> None:
+    """Undo `tinyjuice off`."""
+    try:
+        os.unlink(keys.off_file())
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        refuse(f"cannot remove {keys.off_file()}: {error.strerror}")
+    say("tinyjuice is on.")
+    in_force = settings.load(None)
+    for key, value in (("router_enabled", False), ("profile", "off")):
+        if in_force.values[key] == value:
+            say(f"But {in_force.sources[key]} still turns it off here, with `{key}`.")
 
 
 def init(
@@ -75,17 +116,19 @@ def init(
     except OSError as error:
         refuse(f"cannot write {path}: {error.strerror}")
     say(f"Wrote {path}")
+    if not user:
+        say("Settings that could show less wait until you run `tinyjuice trust`.")
 
 
 def explain(
-    command: Annotated[str, typer.Argument(help="A shell command, in quotes. It is not run.")] = "",
+    command: Annotated[str, typer.Argument(help="A shell command. It is not run.")] = "",
     tool: Annotated[str, typer.Option(help="Ask about another tool, by its name.")] = "shell",
     path: Annotated[str | None, typer.Option(help="The path given to that tool.")] = None,
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Show how a command is read, whether its output stays raw, and which file set each option."""
     if tool == "shell" and not command.strip():
-        refuse("give a command in quotes, as in: tinyjuice explain 'pytest -q | tail'", 2)
+        refuse("give a command, as in: tinyjuice explain pytest -q", 2)
     report = _report(ToolCall("explain", "", tool, command or None, cwd=os.getcwd(), path=path))
     if output_format is Format.JSON:
         print(json.dumps(report, indent=2))
@@ -110,6 +153,7 @@ def _report(call: ToolCall) -> dict[str, Any]:
             for key, value in in_force.values.items()
         },
         "problems": policies.problems(call.cwd),
+        "waiting": in_force.waiting,
     }
 
 
@@ -132,6 +176,7 @@ def _print(report: dict[str, Any]) -> None:
         ("Verdict", f"{verdict}: {_MEANINGS[report['reason']]} ({report['reason']})"),
         ("Rule", report["rule"]),
         *(("Problem", problem) for problem in report["problems"]),
+        *(("Not trusted", note) for note in report["waiting"]),
     ]
     for label, text in rows:
         if text:

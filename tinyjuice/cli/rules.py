@@ -11,8 +11,10 @@ from tinyjuice import policies
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
 from tinyjuice.cli.reduce_json import reduce_json
 from tinyjuice.cli.wrap import wrap
+from tinyjuice.policies import keys, policy_file, settings
 from tinyjuice.rules import layers
 from tinyjuice.rules import trust as trust_records
+from tinyjuice.storage import paths
 from tinyjuice.text import printable
 
 if TYPE_CHECKING:
@@ -44,6 +46,7 @@ def verify(
         files, notice = checks.examine(folder)
         rules += files
         notices += [notice] if notice else []
+    notices += settings.load(cwd).waiting
     ran = fixture_runner.run(cwd) if fixtures else []
     policy_problems = policies.problems(cwd)
     errors = [f"{file.path}: {text}" for file in rules + ran for text in file.errors]
@@ -85,22 +88,45 @@ def _row(file: "Checked") -> dict[str, object]:
 def trust(
     revoke: Annotated[bool, typer.Option("--revoke", help="End the trust instead.")] = False,
 ) -> None:
-    """Let this project's rules, as they are now, drop failure lines and add text of their own."""
+    """Let this project's rules and policy, as they are now, hide more than your own settings do."""
+    folders = [folder for folder in layers.folders(None) if folder.layer == layers.PROJECT]
+    parents = reversed(paths.project_folders(os.curdir))
+    roots = [root for root in parents if os.path.lexists(keys.project_file(root))]
+    if not folders and not roots:
+        refuse("this project has no .tinyjuice/policy.toml, .tinyjuice/rules or .tokenjuice/rules")
+    try:
+        if revoke:
+            named = {folder.path: folder.path for folder in folders}
+            for key, path in (named | {root: keys.project_file(root) for root in roots}).items():
+                ended = trust_records.revoke(key)
+                say(f"{'No longer trusted' if ended else 'Was not trusted'}: {path}")
+            return
+        for folder in folders:
+            _trust_rules(folder)
+        for root in roots:
+            _trust_policy(root)
+    except OSError as error:
+        refuse(f"cannot record the trust in {error.filename}: {error.strerror}")
+
+
+def _trust_rules(folder: layers.Folder) -> None:
     from tinyjuice.rules import checks
 
-    folders = [folder for folder in layers.folders(None) if folder.layer == layers.PROJECT]
-    if not folders:
-        refuse("this project has no .tinyjuice/rules or .tokenjuice/rules folder")
-    for folder in folders:
-        try:
-            if revoke:
-                ended = trust_records.revoke(folder)
-                say(f"{'No longer trusted' if ended else 'Was not trusted'}: {folder.path}")
-                continue
-            files = checks.read_rules(folder)
-            trust_records.grant(folder, checks.digest(files))
-        except OSError as error:
-            refuse(f"cannot record the trust in {error.filename}: {error.strerror}")
-        say(f"Trusted until its rules change: {folder.path}")
-        for file in files:
-            say(f"  {file.id}{' (broken: run `tinyjuice verify`)' if file.errors else ''}")
+    files = checks.read_rules(folder)
+    trust_records.grant(folder.path, checks.digest(files))
+    say(f"Trusted until its rules change: {folder.path}")
+    for file in files:
+        say(f"  {file.id}{' (broken: run `tinyjuice verify`)' if file.errors else ''}")
+
+
+def _trust_policy(root: str) -> None:
+    path = keys.project_file(root)
+    table, problems = policy_file.load(path, is_users=False)
+    if problems:
+        say(f"Not trusted, as it is broken (run `tinyjuice verify`): {path}")
+        return
+    trust_records.grant(root, policy_file.digest(table))
+    say(f"Trusted until its settings change: {path}")
+    for key, value in table.items():
+        for each in value if key == "override" else [value]:
+            say(f"  {key} = {json.dumps(each, ensure_ascii=False)}")

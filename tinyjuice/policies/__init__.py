@@ -2,7 +2,7 @@
 
 from tinyjuice import shell
 from tinyjuice.call import ToolCall
-from tinyjuice.policies import keys, reads, secret_printers, settings
+from tinyjuice.policies import keys, reads, secrecy, settings
 from tinyjuice.policies.settings import Settings
 from tinyjuice.reasons import Reason
 from tinyjuice.record import Record
@@ -31,6 +31,10 @@ class Decision(Record):
     ledger: bool = True
     # Why the output may be compressed, when there is no `raw_reason`.
     open_reason: Reason | None = None
+    # Set beside a `raw_reason` when the call reads or lists and also runs something else. Only a
+    # report that identifies itself may then be compacted, and never these lines (counted from 0),
+    # which are in the files that were read. A listing's lines are not known, so they are not here.
+    exact_lines: frozenset[int] | None = None
 
 
 def decide(call: ToolCall) -> Decision:
@@ -59,7 +63,17 @@ def decide(call: ToolCall) -> Decision:
         remembered=values["repeats"] and is_stored and (not is_raw or reason in _FILE_TEXT),
         ledger=values["ledger"],
         open_reason=None if is_raw else reason,
+        exact_lines=_exact_lines(call, reason),
     )
+
+
+def _exact_lines(call: ToolCall, reason: Reason) -> frozenset[int] | None:
+    is_inspection = reason in (Reason.FILE_READ, Reason.SEQUENTIAL_INVENTORY)
+    if not is_inspection or call.tool != "shell" or not shell.read(call.command or "").is_sequence:
+        return None
+    from tinyjuice.policies import mixed
+
+    return mixed.exact_lines(call)
 
 
 def problems(cwd: str | None) -> list[str]:
@@ -80,15 +94,14 @@ def problems(cwd: str | None) -> list[str]:
 def settings_for(call: ToolCall) -> Settings:
     """The folder's settings, with `raw`, `store`, `kind` and `budget` as they are for this call."""
     found = settings.load(call.cwd)
-    if call.command and secret_printers.prints_secrets(call.command):
-        found.values["store"], found.sources["store"] = False, "default: it prints secrets"
+    if why := secrecy.why_secret(call):
+        found.values["store"], found.sources["store"] = False, f"default: {why}"
     for override in found.overrides:
         from tinyjuice.policies import overrides
 
         if overrides.matches(override, call):
-            for key in ("raw", "store", "kind", "budget"):
-                if key in override.table and found.sources.get(key) != keys.variable_of(key):
-                    found.values[key], found.sources[key] = override.table[key], override.source
+            settings.add_override(found, override)
+    settings.add_typed_profile(found, call.command or "")
     return found
 
 

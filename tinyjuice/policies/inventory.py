@@ -107,7 +107,10 @@ def _is_path_filter(stage: Simple) -> bool:
         known |= {name for name in stage.options.names if name[1:].isdecimal()}
     if not stage.options.names <= known or any(file != "-" for file in stage.files):
         return False
-    if stage.name == "sed":
-        is_quiet = stage.options.has("-n", "--quiet", "--silent")
-        return is_quiet and all(re.fullmatch(_SED_SELECTION, script) for script in stage.scripts)
-    return True
+    return stage.name != "sed" or sed_only_selects(stage)
+
+
+def sed_only_selects(sed: Simple) -> bool:
+    """Whether it prints chosen lines and changes none, as `sed -n '1,80p'` does."""
+    is_quiet = sed.options.has("-n", "--quiet", "--silent")
+    return is_quiet and all(re.fullmatch(_SED_SELECTION, script) for script in sed.scripts)

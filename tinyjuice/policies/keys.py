@@ -25,12 +25,29 @@ DEFAULTS: "dict[str, Any]" = {
     **vars(HOOK_OPTIONS),
     "ml_callback": None,
 }
+# From the fullest view to the shortest.
 CHOICES = {
     "profile": ("off", "light", "full"),
-    "inventory": ("allow-safe-inventory", "skip-all", "skip-file-content", "compact-all"),
+    "inventory": ("skip-all", "allow-safe-inventory", "skip-file-content", "compact-all"),
 }
-# The least value of each key that is a number.
+# The least value of each key that is a number. A larger one never shows less.
 MINIMUMS = {"budget": 1, "min_bytes_to_compress": 0, "ccr_min_tokens": 0, "max_inline_chars": 1}
+# The switches that show more when they are on. Every other one shows more when it is off.
+_FULLER_WHEN_ON = ("exact_logs", "raw")
+
+
+def is_as_full(key: str, value: "Any", than: "Any") -> bool:
+    """Whether `value` shows at least as much as `than` does, so that it needs no trust."""
+    if key in CHOICES:
+        return CHOICES[key].index(value) <= CHOICES[key].index(than)
+    if key in MINIMUMS:  # no cap at all is None
+        return than is not None and value >= than
+    return isinstance(value, bool) and value in (than, key in _FULLER_WHEN_ON)
+
+
+def off_file() -> str:
+    """While it exists, `profile` is off for this user, whatever else is set."""
+    return os.path.join(paths.config_dir(), "off")
 
 
 def user_file() -> str:

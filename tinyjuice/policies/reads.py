@@ -3,6 +3,7 @@
 import re
 from os.path import splitext
 
+from tinyjuice.policies.tool_names import words_of
 from tinyjuice.reasons import Reason
 from tinyjuice.shell import reach, readers
 from tinyjuice.shell.programs import Role
@@ -29,28 +30,27 @@ def why_exact(command: str, logs_are_exact: bool = False, output: str = "") -> R
             if any(stage.argv[1:2] == ("retrieve",) for stage in own)
             else Reason.OWN_OUTPUT
         )
-    files = [file for pipeline in reached.pipelines for file in _files_shown(pipeline)]
+    files = [file for pipeline in reached.pipelines for file in files_shown(pipeline)]
     captured = _captured(reached.pipelines) if files else set()
     for file in (*files, *reached.inputs):
         if logs_are_exact or not (file in captured or _is_log(file)):
             return Reason.FILE_READ
     if output and any(_shows_blob(pipeline, output) for pipeline in reached.pipelines):
         return Reason.FILE_READ
+    return None if is_understood(command) else Reason.NOT_UNDERSTOOD
+
+
+def is_understood(command: str) -> bool:
+    reached = reach.of(command)
+    stages = (stage for pipeline in reached.pipelines for stage in pipeline)
     # `$PAGER FILE` could be any program.
-    if not reached.is_understood or any(map(_is_computed, stages)):
-        return Reason.NOT_UNDERSTOOD
-    return None
+    return reached.is_understood and not any(map(_is_computed, stages))
 
 
 def why_tool_is_exact(tool: str) -> Reason | None:
     """The same for a tool that is not a shell, going by the words of its name."""
     # A server's name says nothing about one tool of it: `mcp__read-the-docs__search`.
-    name = tool.rpartition("__")[2]
-    spaced = "".join(
-        f" {char}" if char.isupper() and before.islower() else char if char.isalnum() else " "
-        for before, char in zip(f" {name}", name, strict=False)
-    )
-    words = set(spaced.lower().split())
+    words = words_of(tool.rpartition("__")[2])
     if "retrieve" in words and ("juice" in tool.lower() or words >= {"tool", "output"}):
         return Reason.RETRIEVAL
     # `read_bash`, `read_diff` and `read_logs` give a command's output, not a file.
@@ -82,7 +82,7 @@ def _is_computed(stage: Simple) -> bool:
     return is_expansion and stage.argv[1:2] != ("-m",) and len(stage.argv) > 1
 
 
-def _files_shown(pipeline: Pipeline) -> list[str]:
+def files_shown(pipeline: Pipeline) -> list[str]:
     """The files whose content may come out of the pipeline's end."""
     shown: list[str] = []
     for at, stage in enumerate(pipeline):
@@ -103,12 +103,12 @@ def _captured(pipelines: tuple[Pipeline, ...]) -> set[str]:
         written = {file for operator, file in last.redirects if operator in (">", "&>")} - shown
         has_errors = any(pair == ("2>&", "1") or pair[0] == "&>" for pair in last.redirects)
         unsilenced = (*pipeline[:-1], Simple(last.argv))
-        copies = last.heredocs or last.input_files or _files_shown(unsilenced)
+        copies = last.heredocs or last.input_files or files_shown(unsilenced)
         if has_errors and not copies:
             captured |= {file for file in written if splitext(file)[1] in _CAPTURE_EXTENSIONS}
         else:
             captured -= written
-        shown.update(_files_shown(pipeline))
+        shown.update(files_shown(pipeline))
     return captured
 
 

@@ -2,10 +2,13 @@
 
 import os
 
+from tinyjuice import shell
 from tinyjuice.policies.keys import (
     CHOICES,
     DEFAULTS,
     MINIMUMS,
+    is_as_full,
+    off_file,
     project_file,
     user_file,
     variable_of,
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 DEFAULT_SOURCE = "default"
+OFF_SOURCE = "`tinyjuice off`"
+_EFFECTS = ("raw", "store", "kind", "budget")
 # What is written to the user's disk is the user's to refuse: a repository cannot turn these on.
 _USER_MAY_REFUSE = ("ledger", "ccr_enabled")
 _BOOLEANS = {
@@ -33,6 +38,7 @@ class Override(Record):
     source: str
     # The folder that its relative path globs start from; None for the user's file.
     root: str | None
+    is_trusted: bool
 
 
 class Settings(Record):
@@ -44,10 +50,12 @@ class Settings(Record):
     problems: list[str]
     # Variables whose values were not understood. They are ignored.
     ignored: list[str]
+    # What a repository's files would change once they are trusted.
+    waiting: list[str]
 
 
 def load(cwd: str | None) -> Settings:
-    found = Settings(dict(DEFAULTS), dict.fromkeys(DEFAULTS, DEFAULT_SOURCE), [], [], [])
+    found = Settings(dict(DEFAULTS), dict.fromkeys(DEFAULTS, DEFAULT_SOURCE), [], [], [], [])
     _add_file(found, user_file(), None)
     refused = {key for key in _USER_MAY_REFUSE if not found.values[key]}
     for folder in reversed(paths.project_folders(cwd or os.curdir)):
@@ -56,7 +64,49 @@ def load(cwd: str | None) -> Settings:
         # The broken file may be the one that turns the ledger off.
         found.values["ledger"], found.sources["ledger"] = False, "a broken policy file"
     _add_variables(found)
+    if os.path.lexists(off_file()):
+        found.values["profile"], found.sources["profile"] = "off", OFF_SOURCE
     return found
+
+
+def add_override(found: Settings, override: Override) -> None:
+    """Apply an override that matches the call."""
+    for key, value in _effects(found, override).items():
+        if found.sources.get(key) != variable_of(key):
+            found.values[key], found.sources[key] = value, override.source
+
+
+def add_typed_profile(found: Settings, command: str) -> None:
+    """`TINYJUICE_PROFILE=off COMMAND` sets a variable that no hook inherits, so it is read here."""
+    name = variable_of("profile")
+    for stage in shell.read(command).typed if name in command else ():
+        is_export = stage.typed_name == "export"
+        for word in stage.argv if is_export else stage.argv[: shell.layers(stage.argv)[-1]]:
+            variable, _, value = word.partition("=")
+            value = value.strip().lower()
+            is_choice = variable == name and value in CHOICES["profile"]
+            if is_choice and is_as_full("profile", value, found.values["profile"]):
+                found.values["profile"], found.sources["profile"] = value, f"{name} in the command"
+
+
+def _effects(found: Settings, override: Override) -> "dict[str, Any]":
+    given = {key: override.table[key] for key in _EFFECTS if key in override.table}
+    return given if override.is_trusted else _fuller(found, given, override.source)
+
+
+def _fuller(found: Settings, given: "dict[str, Any]", source: str) -> "dict[str, Any]":
+    """What an untrusted file may set. The rest is noted as waiting."""
+    allowed = {}
+    for key, value in given.items():
+        if is_as_full(key, value, found.values.get(key)):
+            allowed[key] = value
+            continue
+        note = (
+            f"{source}: `{key}` could show less, so it waits; read it, then run `tinyjuice trust`"
+        )
+        if note not in found.waiting:
+            found.waiting.append(note)
+    return allowed
 
 
 def _add_file(
@@ -65,13 +115,18 @@ def _add_file(
     if not os.path.lexists(path):
         return
     from tinyjuice.policies import policy_file
+    from tinyjuice.rules import trust
 
     table, problems = policy_file.load(path, is_users=root is None)
     found.problems.extend(f"{path}: {problem}" for problem in problems)
-    for number, override in enumerate(table.get("override", ()), 1):
-        found.overrides.append(Override(override, f"{path}, override {number}", root))
-    for key in table.keys() & DEFAULTS.keys() - (refused or set()):
-        found.values[key], found.sources[key] = table[key], path
+    is_trusted = root is None or trust.is_granted(root, policy_file.digest(table))
+    given = {key: table[key] for key in DEFAULTS if key in table and key not in (refused or ())}
+    for key, value in (given if is_trusted else _fuller(found, given, path)).items():
+        found.values[key], found.sources[key] = value, path
+    for number, each in enumerate(table.get("override", ()), 1):
+        override = Override(each, f"{path}, override {number}", root, is_trusted)
+        found.overrides.append(override)
+        _effects(found, override)  # so that what waits is known before any call matches it
 
 
 def _add_variables(found: Settings) -> None:

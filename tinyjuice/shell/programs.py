@@ -181,9 +181,7 @@ _TABLE = {
     "ssh, su, eval, watch, adb, vagrant, script, flock, nix-shell": Program(runs=Runs.SCRIPT),
     "pwsh, powershell, cmd, sshpass, runuser": Program(runs=Runs.SCRIPT),
     "wsl, chroot, nsenter, nix, dotenv": Program(runs=Runs.WORDS),
-    "docker, podman, nerdctl": Program(
-        runs=Runs.WORDS, runs_with=_EXEC, secrets_with="secret inspect --showsecret"
-    ),
+    "docker, podman, nerdctl": Program(runs=Runs.WORDS, runs_with=_EXEC),
     "docker-compose, lxc, incus, pixi": Program(runs=Runs.WORDS, runs_with=_EXEC),
     "devcontainer, limactl, multipass": Program(runs=Runs.WORDS, runs_with=_EXEC),
     # Wrappers
@@ -269,7 +267,7 @@ _TABLE = {
     ),
     "npm": Program(secrets_with="token create"),
     "terraform, tofu, terragrunt": Program(
-        clusters=False, secrets_with="output -json, output -raw, show -json, state pull"
+        clusters=False, secrets_with="output, show -json, state pull"
     ),
     "pulumi": Program(secrets_with="--show-secrets"),
     "systemctl": Program(secrets_with="show-environment"),

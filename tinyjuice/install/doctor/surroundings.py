@@ -53,7 +53,10 @@ def _policy(cwd: str) -> Iterator[Finding]:
     for key, off in (("router_enabled", False), ("profile", "off")):
         if in_force.values[key] == off:
             message = f"{in_force.sources[key]} turns tinyjuice off here"
-            yield Finding("policy", Status.WARNING, message, f"remove `{key}` if that is not meant")
+            is_switched = in_force.sources[key] == settings.OFF_SOURCE
+            undo = "run `tinyjuice on`" if is_switched else f"remove `{key}`"
+            yield Finding("policy", Status.WARNING, message, f"{undo} if that is not meant")
+    yield from (Finding("policy", Status.WARNING, note) for note in in_force.waiting)
 
 
 def _rules(cwd: str) -> Iterator[Finding]:

@@ -1,0 +1,87 @@
+"""Commands that print secrets, by what they are and by the files that they are given."""
+
+import re
+
+from tinyjuice.policies.secrecy.names import is_secret_path, is_secret_variable
+from tinyjuice.shell import reach, readers
+from tinyjuice.shell.programs import Role
+from tinyjuice.shell.stage import Pipeline, Simple
+
+# `$NAME` and `${NAME…}`, but not `${NAME:+set}`, which prints only that it is set.
+_VARIABLE = r"\$(?:(\w+)|\{(\w++)(?!:?\+))"
+_NO_PATCH = ("--stat", "--numstat", "--shortstat", "--name-only", "--name-status", "--quiet")
+
+
+def prints_secrets(command: str) -> bool:
+    reached = reach.of(command)
+    stages = (stage for pipeline in reached.pipelines for stage in _heard(pipeline))
+    return (
+        any(map(_prints_secrets, stages))
+        or any(map(_lists_variables, reached.typed))
+        or any(map(is_secret_path, reached.inputs))
+    )
+
+
+def _heard(pipeline: Pipeline) -> list[Simple]:
+    """The stages whose text may come out of the pipeline's end."""
+    heard: list[Simple] = []
+    for stage in pipeline:
+        swallows = (
+            stage.is_silenced
+            or stage.runs("wc", "sha256sum", "md5sum")
+            or (stage.is_search and not stage.prints_matches)
+            or stage.options.has("--password-stdin", "--with-token")
+        )
+        heard = [] if swallows else [*heard, stage]
+    return heard
+
+
+def _lists_variables(stage: Simple) -> bool:
+    if stage.is_silenced:
+        return False
+    if stage.typed_name == "set":
+        return len(stage.argv) == 1
+    is_builtin = stage.typed_name in ("export", "declare", "typeset")
+    return is_builtin and (not stage.options.operands or stage.options.has("-p"))
+
+
+def _prints_secrets(stage: Simple) -> bool:
+    # `env COMMAND` was unwrapped, so this one has no command.
+    if stage.runs("env", "printenv") and not stage.is_script:
+        asked = stage.options.operands if stage.name == "printenv" else ()
+        return not asked or any("$" in name or is_secret_variable(name) for name in asked)
+    if stage.role is Role.ECHO:
+        text = " ".join(stage.arguments)
+        used = re.findall(_VARIABLE, text) if "$" in text else []
+        return any(is_secret_variable(bare or braced) for bare, braced in used)
+    if any(map(is_secret_path, _files_quoted(stage))):
+        return True
+    if not stage.facts.secrets_with:
+        return False
+    # `get secret/db`, `get pods,secrets`, and `--json=true` for `-json`
+    parts = (part for word in stage.argv[1:] for part in word.partition("=")[0].split(","))
+    given = {part.partition("/")[0].replace("--", "-") for part in parts}
+    sets = stage.facts.secrets_with.replace("--", "-").split(",")
+    return any(given.issuperset(each.split()) for each in sets)
+
+
+def _files_quoted(stage: Simple) -> list[str]:
+    """Other programs are given such files to use, not to show: `docker run --env-file .env`."""
+    given = stage.options
+    if stage.is_search:
+        return [*stage.files, *stage.input_files, *_included(stage)]
+    if stage.runs("git diff", "git show", "git blame", "git cat-file") or (
+        stage.runs("git log", "git stash") and given.has("-p", "-u", "--patch")
+    ):
+        paths = [word.rpartition(":")[2] for word in given.operands]
+        return [] if given.has(*_NO_PATCH) else paths
+    if stage.runs("diff", "sdiff", "comm", "strings"):
+        return [] if given.has("-q", "--brief") else list(given.operands)
+    if stage.name == "xargs":
+        return [*given.operands, *stage.input_files]
+    return readers.files_printed(stage, None)
+
+
+def _included(search: Simple) -> list[str]:
+    globs = search.options.values("--include", "-g", "--glob", "--iglob")
+    return [glob for glob in globs if not glob.startswith("!")]
