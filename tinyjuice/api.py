@@ -1,7 +1,8 @@
 """The library's functions. Import them from `tinyjuice`; every other module is private."""
 
 from tinyjuice import detect, router
-from tinyjuice.policies import reads
+from tinyjuice.call import ToolCall
+from tinyjuice.policies import reads, secrecy
 from tinyjuice.storage import store
 from tinyjuice.types import (
     CompressInput,
@@ -38,9 +39,13 @@ def compress_content(
 def route(input: CompressInput, opts: CompressOptions | None = None) -> CompressOutput:
     """`compress_content` for callers that know the command and its exit code."""
     command = router.command_of(input)
-    if command and (reason := reads.why_exact(command)):
+    if command and (reason := reads.why_exact(command, output=input.content)):
         return router.unchanged(input.content, reason)
-    return router.run(input, router.Plan(opts or CompressOptions(), ml_callback=_ml_callback))
+    plan = router.Plan(opts or CompressOptions(), ml_callback=_ml_callback)
+    tool = (input.hint and input.hint.source_tool) or "shell"
+    if secrecy.why_secret(ToolCall("library", input.content, tool, command)):
+        plan = router.Plan(plan.options.replace(ccr_enabled=False), lossless=True)
+    return router.run(input, plan)
 
 
 def detect_only(content: str, hint: ContentHint | None = None) -> ContentKind:

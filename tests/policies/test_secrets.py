@@ -2,6 +2,7 @@ import pytest
 
 from tests.policies.support import TEST_RUN, decide, write, write_trusted
 from tests.support import hook
+from tinyjuice import CompressInput, ContentHint, route
 from tinyjuice.storage import store
 
 
@@ -131,3 +132,11 @@ TALK = [
 def test_output_that_holds_a_credential(line):
     result = hook(f"{TEST_RUN}{line}\n", "pytest -v")
     assert (store.entries() == [] and not result.lossy) is (line in LEAKS)
+
+
+def test_the_library_stores_none_of_them_either():
+    route(CompressInput(TEST_RUN, command="printenv"))
+    route(CompressInput(TEST_RUN, ContentHint(source_tool="mcp__vault__get_secret")))
+    route(CompressInput(TEST_RUN + LEAKS[0], command="pytest -v"))
+    assert store.entries() == []
+    assert route(CompressInput(TEST_RUN, command="pytest -v")).ccr_token

@@ -14,7 +14,7 @@ _MATCH_EVERY_LINE = frozenset(("", "^", "$", ".", ".*", "^.*", "^.*$", ".*$", ".
 _RAW_FILE_ADDRESSES = ("file://", ".githubusercontent.com/", "/raw/", "/contents/")
 _NOT_FILES = ("-", "/dev/stdin", "/dev/null")
 # With this many lines around each match, a search of named files is a way to read a stretch.
-_READING_CONTEXT = 40
+_READING_CONTEXT = 50
 
 
 def files_printed(stage: Simple, fed_by: Simple | None) -> list[str]:

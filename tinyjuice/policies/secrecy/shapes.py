@@ -11,7 +11,7 @@ from tinyjuice.policies.secrecy.names import is_secret_path
 # Each credential's first characters, and what follows them.
 _CREDENTIALS = {
     # A header with no key after it is only talk of keys.
-    "PRIVATE KEY": r"(?: BLOCK)?-----[\s\S]{0,300}?[A-Za-z0-9+/]{40}",
+    "PRIVATE KEY": r"(?: BLOCK)?-----(?:(?!-----)[\s\S]){0,300}?[A-Za-z0-9+/]{40}",
     "AGE-SECRET-KEY-": r"1[A-Z0-9]{50}",
     # A signed address names its key and holds no secret.
     "AKIA": r"[A-Z2-7]{16}\b(?!%2F|/)",
