@@ -241,3 +241,9 @@ def test_a_crash_is_entered_only_if_the_policy_allows(policy, entries, project, 
     monkeypatch.setattr(router, "run", None)
     pipeline.process(ToolCall("codex", LOG, command="pytest", cwd=str(project)))
     assert [entry.is_fault for entry in ledger.read()] == [True] * entries
+
+
+def test_what_orjson_refuses_is_still_read():
+    for name in ("make", "caf\udce9", "rg"):
+        enter(name, 100, 40, a_later_field=10**30)
+    assert [entry.family for entry in ledger.read()] == ["rg", "caf\udce9", "make"]

@@ -128,3 +128,58 @@ def test_a_closed_pipe_ends_the_command_quietly(command):
     done = subprocess.run([TINYJUICE, *command.split()], stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert done.stderr == b""
+
+
+def test_a_large_retrieval_is_shown_although_its_family_nets_to_nothing():
+    for number in range(20):
+        enter(f"tool{number}", 1000, 100)
+    enter("kubectl get", 50_000, 1000, "1" * 15)
+    enter_retrieval(49_000, "1" * 15)
+    assert "Most tokens retrieved\n       49,000 kubectl get\n" in run("stats").stdout
+
+
+def test_days_are_local_whatever_the_order_of_entries():
+    midnight = int(time.mktime((2026, 3, 29, 0, 0, 0, 0, 0, -1)))
+    for seconds in (-1, 0, 22 * 3600, -2, 26 * 3600):
+        enter("make", 10, 1, time=midnight + seconds)
+    days = {day: sums["results"] for day, sums in report("stats")["by_day"].items()}
+    assert days == {"2026-03-28": 2, "2026-03-29": 2, "2026-03-30": 1}
+
+
+@pytest.fixture
+def full_segment():
+    """It holds two views, of which the current segment retrieves one."""
+    enter("rg", 900, 100, "1" * 15, days_ago=9)
+    enter("make", 500, 200, "2" * 15, days_ago=3)
+    enter("make", "damaged", 0)
+    segment = current().rename(current().with_name("001-1.jsonl"))
+    enter_retrieval(50, "1" * 15)
+    return segment
+
+
+@pytest.mark.parametrize(
+    ("since", "rg", "make"), [("30d", 750, 300), ("5d", -50, 300), ("1d", -50, None)]
+)
+def test_kept_sums_give_the_same_figures(full_segment, since, rg, make):
+    first, second = (report("stats", "--since", since) for _ in range(2))
+    saved = {name: sums["net_saved"] for name, sums in first["by_family"].items()}
+    assert (saved["rg"], saved.get("make"), first["damaged_lines"]) == (rg, make, 1)
+    assert second == first
+
+
+def test_kept_sums_are_used_only_while_they_are_right(full_segment, monkeypatch):
+    before = report("stats")
+    (kept,) = full_segment.parents[1].glob("sums/*")
+    with monkeypatch.context() as patch:
+        read = ledger.read_segment
+        patch.setattr(
+            ledger, "read_segment", lambda path: [] if ledger.is_full(path) else read(path)
+        )
+        assert report("stats") == before
+    kept.write_bytes(kept.read_bytes().replace(b"900", b"901"))
+    assert report("stats") == before
+    full_segment.write_text(full_segment.read_text().replace(": 900", ": 1900"))
+    assert report("stats")["total"]["net_saved"] == before["total"]["net_saved"] + 1000
+    full_segment.unlink()
+    assert report("stats")["total"]["results"] == 0
+    assert not kept.exists()

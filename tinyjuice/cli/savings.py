@@ -1,5 +1,6 @@
 """`stats`, `discover`, `show` and `replay`: what was saved, and at what price."""
 
+import gc
 import json
 import os
 import re
@@ -17,7 +18,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tinyjuice.cli.common import Format, FormatOption, emit, refuse
-from tinyjuice.reports import chart, discover, show, stats, tally
+from tinyjuice.reports import chart, discover, show, stats, summary, tally
 from tinyjuice.storage import ledger, store
 
 _SECONDS = {"h": 3600, "d": 24 * 3600, "w": 7 * 24 * 3600}
@@ -47,17 +48,16 @@ def _start_of(since: str | None) -> float:
         refuse(f"--since takes an age (12h, 7d, 4w) or a date (2026-01-31), not {since!r}", 2)
 
 
-def _postings(since: str | None) -> tuple[list[tally.Posting], int]:
-    """What the ledger holds for the period, and how many of its lines are damaged."""
-    start = _start_of(since)
+@contextmanager
+def _reading_ledger() -> Iterator[None]:
+    # Entries form no cycles, and the collector would go through them again and again.
+    gc.disable()
     try:
-        lines = list(ledger.read())
+        yield
     except OSError as error:
         refuse(f"cannot read the ledger in {ledger.folder()}: {error.strerror}")
-    # Older entries are posted too, since a retrieval in the period may be of a view before it.
-    entries = [entry for entry in reversed(lines) if entry]
-    posted = [posting for posting in tally.postings(entries) if posting[0].time >= start]
-    return posted, len(lines) - len(entries)
+    finally:
+        gc.enable()
 
 
 def _print_json(report: dict[str, object]) -> None:
@@ -82,20 +82,24 @@ def _print_ledger_notes(console: Console, is_empty: bool, since: str | None, dam
 
 def _stats(since: Since = None, output_format: FormatOption = Format.TEXT) -> None:
     """Chart the net tokens saved by day, host and command family."""
-    posted, damaged = _postings(since)
+    with _reading_ledger():
+        sums = summary.since(_start_of(since))
     if output_format is Format.JSON:
-        _print_json(stats.as_json(posted) | {"damaged_lines": damaged})
+        _print_json(stats.as_json(sums) | {"damaged_lines": sums.damaged_lines})
         return
-    console = Console()
-    if posted:
-        stats.draw(console, posted)
-    _print_ledger_notes(console, not posted, since, damaged)
+    console, is_empty = Console(), not sums.groups["by_day"]
+    if not is_empty:
+        stats.draw(console, sums)
+    _print_ledger_notes(console, is_empty, since, sums.damaged_lines)
 
 
 def _discover(since: Since = None, output_format: FormatOption = Format.TEXT) -> None:
     """List the commands for which a rule or a policy would pay."""
-    posted, damaged = _postings(since)
-    found = discover.findings(posted)
+    with _reading_ledger():
+        lines = list(ledger.read())
+    books = tally.Books.of(list(filter(None, reversed(lines))), _start_of(since))
+    damaged = lines.count(None)
+    found = discover.findings(books)
     if output_format is Format.JSON:
         _print_json({"findings": list(map(asdict, found)), "damaged_lines": damaged})
         return
@@ -105,10 +109,10 @@ def _discover(since: Since = None, output_format: FormatOption = Format.TEXT) ->
         console.print(Text(f"  {chart.plain(finding.next_step)}"), soft_wrap=True)
     if more := found[_FINDINGS_SHOWN:]:
         console.print(Text(f"{len(more)} more are listed by --format json."))
-    if posted and not found:
-        results = chart.count(tally.total(posted).results, "result")
+    if books and not found:
+        results = chart.count(len(books.results), "result")
         console.print(Text(f"Nothing to suggest from {results}."))
-    _print_ledger_notes(console, not posted, since, damaged)
+    _print_ledger_notes(console, not books, since, damaged)
 
 
 def _show(

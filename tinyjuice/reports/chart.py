@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from tinyjuice.reports.tally import Tally
+from tinyjuice.reports.tally import Tally, summed
 from tinyjuice.text import printable
 
 _ROWS = 12
@@ -49,9 +49,7 @@ def latest(days: dict[str, Tally]) -> dict[str, Tally]:
 
 
 def _merged(groups: dict[str, Tally], names: list[str], word: str) -> dict[str, Tally]:
-    rest = Tally()
-    for name in names:
-        rest.add(groups[name])
+    rest = summed(groups[name] for name in names)
     return {f"({len(names)} {word})": rest} if names else {}
 
 

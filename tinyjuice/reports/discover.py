@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tinyjuice.reports import tally
-from tinyjuice.reports.tally import Posting
+from tinyjuice.reasons import Reason
+from tinyjuice.reports.tally import Books
 from tinyjuice.shell import family
 from tinyjuice.storage import ledger
 from tinyjuice.storage.ledger import Entry
@@ -40,20 +40,21 @@ def suggestions() -> list[str]:
         entries = list(ledger.recent(_RECENT_SECONDS))
     except OSError:  # `ledger.recent_faults` reports it
         return []
-    found = findings(list(tally.postings(reversed(entries))))
+    found = findings(Books.of(entries[::-1]))
     return [f"{finding.problem} {finding.next_step}" for finding in found]
 
 
-def findings(posted: list[Posting]) -> list[Finding]:
+def findings(books: Books) -> list[Finding]:
     """Views that fail the model come first, then the most tokens at stake."""
-    groups: dict[tuple[str, str], list[Posting]] = {}
-    for entry, amount in posted:
-        # Output that a policy or a floor left alone met no reducer.
-        was_declined = entry.reason in ("declined", "not-smaller")
-        if entry.is_view or (was_declined and entry.kind not in _WITHOUT_NOISE):
-            groups.setdefault((entry.family, _reducer(entry)), []).append((entry, amount))
+    groups = books.only(_met_a_reducer).split(lambda entry: (entry.family, _reducer(entry)))
     found = [finding for key, group in groups.items() for finding in _judge(*key, group)]
     return sorted(found, key=lambda f: (f.kind != "often-retrieved", -f.tokens, f.family))
+
+
+def _met_a_reducer(entry: Entry) -> bool:
+    """Output that a policy or a floor left alone did not."""
+    was_declined = entry.reason in (Reason.DECLINED, Reason.NOT_SMALLER)
+    return entry.is_view or (was_declined and entry.kind not in _WITHOUT_NOISE)
 
 
 def _reducer(entry: Entry) -> str:
@@ -62,9 +63,9 @@ def _reducer(entry: Entry) -> str:
     return _FALLBACK if entry.compressor in _NOT_UNDERSTOOD else entry.compressor
 
 
-def _judge(name: str, reducer: str, group: list[Posting]) -> Iterator[Finding]:
-    sums = tally.total(group)
-    rule = group[0][0].rule
+def _judge(name: str, reducer: str, group: Books) -> Iterator[Finding]:
+    sums = group.total()
+    rule = group.results[0].rule if group.results else ""
     # A rule matches one command: never a sequence, nor a tool that runs none.
     can_have_rule = bool(rule) and not name.endswith(family.COMPOUND)
     is_one_program = name not in (family.UNKNOWN, *_INTERPRETERS)
@@ -83,8 +84,8 @@ def _judge(name: str, reducer: str, group: list[Posting]) -> Iterator[Finding]:
     if not (can_have_rule and is_one_program) or reducer in _WITHOUT_NOISE:
         return
     # A view that outgrew the host's own preview says nothing of how well its reducer works.
-    group = [(entry, amount) for entry, amount in group if entry.after <= entry.before]
-    sums = tally.total(group)
+    group = group.only(lambda entry: entry.after <= entry.before)
+    sums = group.total()
     if sums.results < _MIN_CASES or sums.tokens_after < sums.results * _MIN_MEAN_TOKENS:
         return
     sent = f"{sums.results} outputs still sent {sums.tokens_after:,} tokens"
@@ -100,9 +101,10 @@ def _judge(name: str, reducer: str, group: list[Posting]) -> Iterator[Finding]:
         yield Finding("weak-reducer", name, reducer, sums.tokens_after, problem, step)
 
 
-def _show(group: list[Posting], retrieved: bool = False) -> str:
+def _show(group: Books, retrieved: bool = False) -> str:
     """How to look at the latest example."""
-    for entry, amount in reversed(group):
-        if entry.originals and (amount.views_retrieved or not retrieved):
+    opened = [view for view, amount in group.retrievals if amount.views_retrieved]
+    for entry in reversed(opened if retrieved else group.results):
+        if entry.originals:
             return f"`tinyjuice show {entry.originals[0]}`"
     return "a run of the command"

@@ -1,36 +1,25 @@
 """Net savings by day, host and command family."""
 
-import time
-from collections.abc import Callable
-
 from rich.console import Console
 from rich.text import Text
 
-from tinyjuice.reports import chart, tally
-from tinyjuice.reports.tally import Posting, Tally
-from tinyjuice.storage.ledger import Entry
+from tinyjuice.reports import chart
+from tinyjuice.reports.summary import Summary
+from tinyjuice.reports.tally import Tally, summed
+
+_RETRIEVALS_SHOWN = 5
 
 
-def _day(entry: Entry) -> str:
-    return time.strftime("%Y-%m-%d", time.localtime(entry.time))
-
-
-_KEYS: dict[str, Callable[[Entry], str]] = {
-    "by_day": _day,
-    "by_host": lambda entry: entry.host,
-    "by_family": lambda entry: entry.family,
-}
-
-
-def as_json(posted: list[Posting]) -> dict[str, object]:
-    return {"total": tally.total(posted).figures()} | {
-        title: {name: sums.figures() for name, sums in sorted(tally.grouped(posted, key).items())}
-        for title, key in _KEYS.items()
+def as_json(summary: Summary) -> dict[str, object]:
+    return {"total": summed(summary.groups["by_day"].values()).figures()} | {
+        title: {name: sums.figures() for name, sums in sorted(rows.items())}
+        for title, rows in summary.groups.items()
     }
 
 
-def draw(console: Console, posted: list[Posting]) -> None:
-    sums = tally.total(posted)
+def draw(console: Console, summary: Summary) -> None:
+    days, hosts, families = summary.groups.values()
+    sums = summed(days.values())
     console.print(chart.headline(sums, "saved, net of retrievals"))
     chart.amounts(
         console,
@@ -41,18 +30,18 @@ def draw(console: Console, posted: list[Posting]) -> None:
         (sums.tokens_after, f"sent, with {chart.count(sums.views, 'view')}"),
         (sums.tokens_retrieved, "retrieved afterwards"),
     )
-    days, hosts, families = (tally.grouped(posted, key) for key in _KEYS.values())
     _section(console, "Day", chart.latest(days))
     _section(console, "Host", chart.largest(hosts))
     _section(console, "Command family", chart.largest(families))
+    _largest_retrievals(console, families)
     scope = (
         "\nTokens are estimates. Percentages are of the results in the ledger, which lacks "
         "most under 512 bytes, tools without a hook and the rest of the conversation."
     )
-    if longer := sum(amount.tokens_after > amount.tokens_before for _, amount in posted):
+    if summary.longer:
         scope += (
-            f" {chart.count(longer, 'view')} showed more than the host's own preview of a large"
-            " output would have, which counts as a loss."
+            f" {chart.count(summary.longer, 'view')} showed more than the host's own preview of a"
+            " large output would have, which counts as a loss."
         )
     console.print(Text(scope, "dim"))
 
@@ -63,3 +52,16 @@ def _section(console: Console, title: str, rows: dict[str, Tally]) -> None:
         return f"{sums.views_retrieved} of {sums.views}" if sums.views else ""
 
     chart.bars(console, title, rows, ("net saved", "retrieved"), retrieved)
+
+
+def _largest_retrievals(console: Console, families: dict[str, Tally]) -> None:
+    """A family whose retrievals ate its saving nets to little, and may have no bar of its own."""
+    costs = [(sums.tokens_retrieved, name) for name, sums in families.items()]
+    lines = [
+        (cost, chart.plain(name))
+        for cost, name in sorted(costs, reverse=True)[:_RETRIEVALS_SHOWN]
+        if cost
+    ]
+    if lines:
+        console.print(Text("\nMost tokens retrieved", "bold"))
+        chart.amounts(console, *lines)

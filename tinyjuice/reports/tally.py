@@ -3,10 +3,17 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
+from typing import TypeVar
 
+from tinyjuice.reasons import Reason
 from tinyjuice.storage.ledger import Entry
 
 NO_VIEW = "(view not in the ledger)"
+
+# Looking up a member of an enum is slow, and these are compared with every entry.
+_VIEW, _RETRIEVAL = Reason.COMPRESSED.value, Reason.RETRIEVAL.value
+
+Key = TypeVar("Key")
 
 
 @dataclass
@@ -27,48 +34,96 @@ class Tally:
         return round(100 * self.net_saved / self.tokens_before, 1) if self.tokens_before else None
 
     def add(self, other: "Tally") -> None:
-        sums = vars(self)
-        for name, value in vars(other).items():
-            sums[name] += value
+        self.results += other.results
+        self.views += other.views
+        self.tokens_before += other.tokens_before
+        self.tokens_after += other.tokens_after
+        self.views_retrieved += other.views_retrieved
+        self.tokens_retrieved += other.tokens_retrieved
 
     def figures(self) -> dict[str, object]:
         return asdict(self) | {"net_saved": self.net_saved, "net_percent": self.net_percent}
+
+
+def summed(amounts: Iterable[Tally]) -> Tally:
+    sums = Tally()
+    for amount in amounts:
+        sums.add(amount)
+    return sums
 
 
 # An amount, and the entry whose time, host, family and reducer it is booked under.
 Posting = tuple[Entry, Tally]
 
 
-def postings(entries: Iterable[Entry]) -> Iterator[Posting]:
-    """`entries` come oldest first."""
+@dataclass(frozen=True)
+class Books:
+    """The results and retrievals of a period, oldest first."""
+
+    # There may be 70,000, so they are summed as they are and not made into postings.
+    results: list[Entry]
+    retrievals: list[Posting]
+
+    @classmethod
+    def of(cls, entries: list[Entry], start: float = 0) -> "Books":
+        """`entries` come oldest first, from before `start` too: a retrieval's view may be there."""
+        retrievals = [posted for posted in _retrievals(entries) if posted[0].time >= start]
+        return cls(results_in(entries, start), retrievals)
+
+    def __bool__(self) -> bool:
+        return bool(self.results or self.retrievals)
+
+    def total(self) -> Tally:
+        return summed(self.totals(lambda entry: "").values())
+
+    def totals(self, key: Callable[[Entry], str]) -> dict[str, Tally]:
+        groups: dict[str, Tally] = defaultdict(Tally)
+        for entry in self.results:
+            sums = groups[key(entry)]
+            sums.results += 1
+            sums.tokens_before += entry.before
+            sums.tokens_after += entry.after
+            if entry.reason == _VIEW:
+                sums.views += 1
+        for entry, amount in self.retrievals:
+            groups[key(entry)].add(amount)
+        return dict(groups)
+
+    def split(self, key: Callable[[Entry], Key]) -> "dict[Key, Books]":
+        results: dict[Key, list[Entry]] = defaultdict(list)
+        retrievals: dict[Key, list[Posting]] = defaultdict(list)
+        for entry in self.results:
+            results[key(entry)].append(entry)
+        for posted in self.retrievals:
+            retrievals[key(posted[0])].append(posted)
+        return {name: Books(results[name], retrievals[name]) for name in [*results, *retrievals]}
+
+    def only(self, is_wanted: Callable[[Entry], bool]) -> "Books":
+        return self.split(is_wanted).get(True, Books([], []))
+
+
+def results_in(entries: list[Entry], start: float = 0) -> list[Entry]:
+    # A hook that faulted measured nothing, and has no family.
+    return [e for e in entries if e.family and e.time >= start and e.reason != _RETRIEVAL]
+
+
+def _retrievals(entries: list[Entry]) -> Iterator[Posting]:
     views: dict[str, Entry] = {}
-    not_yet_retrieved: set[str] = set()
+    retrieved: set[str] = set()
     for entry in entries:
-        if not entry.is_retrieval:
-            views.update(dict.fromkeys(entry.originals, entry))
-            not_yet_retrieved.update(entry.originals)
-            if entry.family:  # a hook that faulted measured nothing
-                yield entry, Tally(1, int(entry.is_view), entry.before, entry.after)
+        if entry.reason != _RETRIEVAL:
+            for token in entry.originals:
+                views[token] = entry
+                retrieved.discard(token)
             continue
         asked = [token for token in entry.originals if token in views]
         if not asked:
-            yield entry.replace(family=NO_VIEW), Tally(tokens_retrieved=entry.after)
+            yield entry._replace(family=NO_VIEW), Tally(tokens_retrieved=entry.after)
         for position, token in enumerate(asked):
             view = views[token]
             share = (entry.after + position) // len(asked)
-            if token in not_yet_retrieved:
+            if token not in retrieved:
                 # Counted at the view's time, so that no period has more retrieved views than views.
-                not_yet_retrieved.remove(token)
+                retrieved.add(token)
                 yield view, Tally(views_retrieved=1)
-            yield view.replace(time=entry.time, host=entry.host), Tally(tokens_retrieved=share)
-
-
-def total(posted: Iterable[Posting]) -> Tally:
-    return grouped(posted, lambda entry: "").get("", Tally())
-
-
-def grouped(posted: Iterable[Posting], key: Callable[[Entry], str]) -> dict[str, Tally]:
-    groups: dict[str, Tally] = defaultdict(Tally)
-    for entry, amount in posted:
-        groups[key(entry)].add(amount)
-    return dict(groups)
+            yield view._replace(time=entry.time, host=entry.host), Tally(tokens_retrieved=share)

@@ -5,11 +5,12 @@ import json
 import os
 import time
 from collections import Counter
-from collections.abc import Iterator
-from itertools import takewhile
+from collections.abc import Iterable, Iterator
+from itertools import chain, repeat, takewhile
+from typing import Any, NamedTuple
 
 from tinyjuice.call import ToolCall
-from tinyjuice.record import Record
+from tinyjuice.reasons import FAULTS, Reason
 from tinyjuice.shell import family
 from tinyjuice.storage import files, paths, store
 from tinyjuice.types import CompressOutput
@@ -20,16 +21,17 @@ _SEGMENT_BYTES = 1024 * 1024
 # Full segments are named by their time in digits, so this name sorts after them all.
 _CURRENT = "current.jsonl"
 MAX_GAPS = 2000
-_FAULTS = ("fault", "past-limit", "store-failed")
 _FAILED_CLAIMS = "failed-claims"
 _LONGEST_REASON = 120
 _RECENT_SECONDS = 7 * 24 * 3600
+# Lines are read in batches that fit the processor's cache.
+_BATCH_LINES = 128
 _SAMPLES, _SAMPLE_CHARS = 64, 4096
 # No time, size or line number that we write comes near this, and any date below it can be printed.
 _LARGEST_NUMBER = 10**10
 
 
-class Entry(Record):
+class Entry(NamedTuple):
     time: int
     host: str
     reason: str
@@ -51,15 +53,11 @@ class Entry(Record):
 
     @property
     def is_view(self) -> bool:
-        return self.reason == "compressed"
-
-    @property
-    def is_retrieval(self) -> bool:
-        return self.reason == "retrieval"
+        return self.reason == Reason.COMPRESSED
 
     @property
     def is_fault(self) -> bool:
-        return self.reason.partition(":")[0] in _FAULTS
+        return self.reason.partition(":")[0] in FAULTS
 
 
 def folder() -> str:
@@ -81,7 +79,7 @@ def record_fault(host: str, reason: str) -> None:
     """Enter a hook's fault, for `doctor`. Never raises."""
     if _is_on():
         with contextlib.suppress(Exception):
-            named = reason if reason.partition(":")[0] in _FAULTS else f"fault: {reason}"
+            named = reason if reason.partition(":")[0] in FAULTS else Reason.FAULT.detailed(reason)
             _append(Entry(int(time.time()), host, _without_quotations(named)))
 
 
@@ -100,11 +98,13 @@ def record_failed_claims(host: str, compressor: str, counts: dict[str, int]) -> 
 
 def _entry_for(call: ToolCall, result: CompressOutput, seconds: float) -> Entry:
     before = _estimate(call.output if call.host_shows is None else call.host_shows)
-    originals = (result.ccr_token,) if result.ccr_token else ()
+    originals: tuple[str, ...] = (result.ccr_token,) if result.ccr_token else ()
+    if result.reason == Reason.RETRIEVAL:
+        originals = _asked_for(call.command or "")
     return Entry(
         time=int(time.time()),
         host=call.host,
-        reason="compressed" if result.applied else _without_quotations(result.reason),
+        reason=Reason.COMPRESSED if result.applied else _without_quotations(result.reason),
         family=family.of(call),
         rule=result.rule_id or "",
         compressor=result.compressor,
@@ -114,7 +114,7 @@ def _entry_for(call: ToolCall, result: CompressOutput, seconds: float) -> Entry:
         after=_estimate(result.text) if result.applied else before,
         microseconds=round(seconds * 1e6),
         lossy=result.lossy,
-        originals=_asked_for(call.command or "") if result.reason == "retrieval" else originals,
+        originals=originals,
         gaps=result.gaps[:MAX_GAPS],
     )
 
@@ -131,7 +131,7 @@ def _estimate(text: str) -> int:
 def _without_quotations(reason: str) -> str:
     """Only a fault keeps its detail, and only up to where it may quote a value or a path."""
     code = reason.partition(":")[0]
-    words = (reason if code in _FAULTS else code)[:_LONGEST_REASON].split(" ")
+    words = (reason if code in FAULTS else code)[:_LONGEST_REASON].split(" ")
     plain = takewhile(lambda word: all(c.isalnum() or c in "-_.,:" for c in word), words)
     return " ".join(plain).rstrip(" ,:")
 
@@ -144,8 +144,9 @@ def _asked_for(command: str) -> tuple[str, ...]:
 
 
 def _append(entry: Entry) -> None:
-    fields = {name: value for name, value in vars(entry).items() if value}
+    fields = {name: value for name, value in entry._asdict().items() if value}
     # The line feed comes first, so that a write torn by a full disk spoils no later entry.
+    # orjson would take longer to import than a hook spends here.
     line = "\n" + json.dumps(fields, separators=(",", ":"))
     current = os.path.join(folder(), _CURRENT)
     if files.append(current, line.encode()) < _SEGMENT_BYTES:
@@ -154,14 +155,14 @@ def _append(entry: Entry) -> None:
     # Windows renames and deletes no open file: then a later hook does it.
     os.rename(current, os.path.join(folder(), f"{time.time_ns():020}-{os.getpid()}.jsonl"))
     room = MAX_BYTES - _SEGMENT_BYTES
-    for path in _segments():
+    for path in segments():
         with contextlib.suppress(FileNotFoundError, PermissionError):
             room -= os.path.getsize(path)
             if room < 0:
                 os.unlink(path)
 
 
-def _segments() -> list[str]:
+def segments() -> list[str]:
     """Newest first."""
     try:
         names = [name for name in os.listdir(folder()) if name.endswith(".jsonl")]
@@ -170,37 +171,68 @@ def _segments() -> list[str]:
     return [os.path.join(folder(), name) for name in sorted(names, reverse=True)]
 
 
+def is_full(segment: str) -> bool:
+    """Whether hooks have stopped writing to it."""
+    return os.path.basename(segment) != _CURRENT
+
+
 def read(written_since: float = 0) -> Iterator[Entry | None]:
     """Every entry, newest first, with None for each damaged line. Raises OSError if unreadable.
 
     Segments that were last written before `written_since` are passed over.
     """
-    for path in _segments():
-        with contextlib.suppress(FileNotFoundError), open(path, "rb") as file:
-            if os.fstat(file.fileno()).st_mtime >= written_since:
-                yield from (_parse(line) for line in reversed(file.readlines()) if line.strip())
+    for path in segments():
+        with contextlib.suppress(FileNotFoundError):
+            if os.path.getmtime(path) >= written_since:
+                yield from read_segment(path)
 
 
-def _is_count(value: object) -> bool:
-    return type(value) is int and 0 <= value < _LARGEST_NUMBER
-
-
-def _parse(line: bytes) -> Entry | None:
+def read_segment(path: str) -> Iterator[Entry | None]:
+    """As `read`, for one segment."""
     try:
-        # Fields that a later release adds are passed over.
-        known = {name: value for name, value in json.loads(line).items() if name in Entry._fields}
-        known["originals"] = tuple(known.get("originals", ()))
-        known["gaps"] = tuple((first, last) for first, last in known.get("gaps", ()))
-        known["claims"] = tuple((kind, count) for kind, count in known.get("claims", ()))
-        entry = Entry(**known)
-    except (ValueError, TypeError, AttributeError, RecursionError):
-        return None
-    texts = (entry.host, entry.reason, entry.family, entry.rule, entry.compressor, entry.kind)
-    counts = [entry.time, entry.original_bytes, entry.before, entry.after, entry.microseconds]
-    counts += [number for gap in entry.gaps for number in gap]
-    counts += [count for _, count in entry.claims]
-    are_texts = all(type(text) is str for text in texts + entry.originals)
-    return entry if are_texts and all(map(_is_count, counts)) else None
+        lines = list(filter(bytes.strip, files.read(path).split(b"\n")))[::-1]
+    except FileNotFoundError:  # a hook has just renamed or dropped it
+        lines = []
+    batches = (lines[at : at + _BATCH_LINES] for at in range(0, len(lines), _BATCH_LINES))
+    return chain.from_iterable(map(_parse, batches))
+
+
+def _parse(lines: list[bytes]) -> Iterable[Entry | None]:
+    """Many lines at once, which is several times faster. Halving finds the damaged ones."""
+    import orjson
+
+    # orjson refuses half a surrogate pair, which a program's name may hold.
+    loads = orjson.loads if len(lines) > 1 else json.loads
+    try:
+        return _entries(list(map(loads, lines)))
+    except (ValueError, TypeError, RecursionError):
+        middle = len(lines) // 2
+        return chain(_parse(lines[:middle]), _parse(lines[middle:])) if middle else [None]
+
+
+def _entries(rows: list[Any]) -> list[Entry]:
+    """Checks a column at a time. Fields that a later release adds are passed over."""
+    columns: dict[str, list[Any]] = {
+        name: list(map(dict.get, rows, repeat(name), repeat(Entry._field_defaults.get(name))))
+        for name in Entry._fields
+    }
+    columns["originals"] = list(map(tuple, columns["originals"]))
+    for name in ("gaps", "claims"):
+        columns[name] = [tuple(map(tuple, pairs)) if pairs else () for pairs in columns[name]]
+    gaps, claims = (list(chain.from_iterable(columns[name])) for name in ("gaps", "claims"))
+    counts = [*chain.from_iterable(gaps), *(count for _, count in claims)]
+    texts = [*chain.from_iterable(columns["originals"]), *(kind for kind, _ in claims)]
+    for name, kind in Entry.__annotations__.items():
+        if kind in (int, str):
+            (counts if kind is int else texts).extend(columns[name])
+    if (
+        set(map(len, gaps)) - {2}
+        or set(map(type, texts)) - {str}
+        or set(map(type, counts)) - {int}
+        or (counts and not 0 <= min(counts) <= max(counts) < _LARGEST_NUMBER)
+    ):
+        raise ValueError("not entries of format 1")
+    return list(map(tuple.__new__, repeat(Entry), zip(*columns.values(), strict=True)))
 
 
 def recent(seconds: int) -> Iterator[Entry]:
