@@ -1,8 +1,9 @@
 """The library's functions. Import them from `tinyjuice`; every other module is private."""
 
-from tinyjuice import detect, router
+from tinyjuice import detect, policies, router
+from tinyjuice.adapters import pipeline
 from tinyjuice.call import ToolCall
-from tinyjuice.policies import reads, secrecy
+from tinyjuice.policies import settings
 from tinyjuice.storage import store
 from tinyjuice.types import (
     CompressInput,
@@ -38,14 +39,13 @@ def compress_content(
 
 def route(input: CompressInput, opts: CompressOptions | None = None) -> CompressOutput:
     """`compress_content` for callers that know the command and its exit code."""
-    command = router.command_of(input)
-    if command and (reason := reads.why_exact(command, output=input.content)):
-        return router.unchanged(input.content, reason)
-    plan = router.Plan(opts or CompressOptions(), ml_callback=_ml_callback)
     tool = (input.hint and input.hint.source_tool) or "shell"
-    if secrecy.why_secret(ToolCall("library", input.content, tool, command)):
-        plan = router.Plan(plan.options.replace(ccr_enabled=False), lossless=True)
-    return router.run(input, plan)
+    call = ToolCall("library", input.content, tool, router.command_of(input), input.exit_code)
+    # As in a hook, reads stay exact and secrets stay off the disk. Any listing may be cut.
+    decision = policies.decide(call, settings.defaults(inventory="compact-all"))
+    call = call.replace(can_retrieve=decision.plan.options.ccr_enabled)
+    plan = router.Plan(opts or CompressOptions(), ml_callback=_ml_callback)
+    return pipeline.view_of(call, decision.replace(plan=plan), request=input)
 
 
 def detect_only(content: str, hint: ContentHint | None = None) -> ContentKind:

@@ -48,8 +48,12 @@ def rehearse(call: ToolCall, memory: repeats.Memory) -> CompressOutput:
 
 
 def view_of(
-    call: ToolCall, decision: policies.Decision, memory: repeats.Memory | None = None
+    call: ToolCall,
+    decision: policies.Decision,
+    memory: repeats.Memory | None = None,
+    request: CompressInput | None = None,
 ) -> CompressOutput:
+    """`request` is for a caller that has its own hints, in place of those read from the call."""
     # A search's path says where it looked, not what its results are.
     path = "" if call.tool in ("grep", "glob") else call.path or ""
     source = _source(call, path)
@@ -66,7 +70,7 @@ def view_of(
         result = router.unchanged(call.output, decision.raw_reason)
     else:
         hint = ContentHint(call.mime, os.path.splitext(path)[1][1:] or None, call.tool, call.query)
-        request = CompressInput(
+        request = request or CompressInput(
             call.output, hint, call.command, exit_code=call.exit_code, kind=decision.kind
         )
         result = router.run(request, plan)

@@ -37,8 +37,9 @@ class Decision(Record):
     exact_lines: frozenset[int] | None = None
 
 
-def decide(call: ToolCall) -> Decision:
-    in_force = settings_for(call)
+def decide(call: ToolCall, base: Settings | None = None) -> Decision:
+    """`base` stands in for the settings of the call's folder, and then no policy file is read."""
+    in_force = settings_for(call, base)
     values = in_force.values
     is_raw, reason = _verdict(call, in_force)
     is_stored = values["ccr_enabled"] and values.get("store", True)
@@ -91,9 +92,9 @@ def problems(cwd: str | None) -> list[str]:
     return messages
 
 
-def settings_for(call: ToolCall) -> Settings:
+def settings_for(call: ToolCall, base: Settings | None = None) -> Settings:
     """The folder's settings, with `raw`, `store`, `kind` and `budget` as they are for this call."""
-    found = settings.load(call.cwd)
+    found = base or settings.load(call.cwd)
     if why := secrecy.why_secret(call):
         found.values["store"], found.sources["store"] = False, f"default: {why}"
     for override in found.overrides:

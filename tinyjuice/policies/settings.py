@@ -54,8 +54,12 @@ class Settings(Record):
     waiting: list[str]
 
 
+def defaults(**changed: object) -> Settings:
+    return Settings(DEFAULTS | changed, dict.fromkeys(DEFAULTS, DEFAULT_SOURCE), [], [], [], [])
+
+
 def load(cwd: str | None) -> Settings:
-    found = Settings(dict(DEFAULTS), dict.fromkeys(DEFAULTS, DEFAULT_SOURCE), [], [], [], [])
+    found = defaults()
     _add_file(found, user_file(), None)
     refused = {key for key in _USER_MAY_REFUSE if not found.values[key]}
     for folder in reversed(paths.project_folders(cwd or os.curdir)):
