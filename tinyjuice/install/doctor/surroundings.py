@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tinyjuice import policies
 from tinyjuice.install.host import Finding, Status
 from tinyjuice.policies import settings
+from tinyjuice.reasons import Reason
 from tinyjuice.reports import discover
 from tinyjuice.rules import checks, layers
 from tinyjuice.storage import files, ledger, store
@@ -13,9 +14,9 @@ from tinyjuice.storage import files, ledger, store
 _TOP_SUGGESTIONS = 3
 _VERIFY = "correct the file, and check it with `tinyjuice verify`"
 _FAULT_FIXES = {
-    "past-limit": "none needed: such output reaches the model unchanged",
-    "store-failed": "free space for the store, or set TINYJUICE_CCR_DIR",
-    "fault": "the output went through unchanged; if it recurs, upgrade tinyjuice or report it",
+    Reason.PAST_LIMIT: "none needed: such output reaches the model unchanged",
+    Reason.STORE_FAILED: "free space for the store, or set TINYJUICE_CCR_DIR",
+    Reason.FAULT: "the output went through unchanged; if it recurs, upgrade tinyjuice or report it",
 }
 
 
