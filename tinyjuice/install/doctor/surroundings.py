@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tinyjuice import policies
 from tinyjuice.install.host import Finding, Status
 from tinyjuice.policies import settings
+from tinyjuice.reasons import Reason
 from tinyjuice.reports import discover
 from tinyjuice.rules import checks, layers
 from tinyjuice.storage import files, ledger, store
@@ -13,9 +14,9 @@ from tinyjuice.storage import files, ledger, store
 _TOP_SUGGESTIONS = 3
 _VERIFY = "correct the file, and check it with `tinyjuice verify`"
 _FAULT_FIXES = {
-    "past-limit": "none needed: such output reaches the model unchanged",
-    "store-failed": "free space for the store, or set TINYJUICE_CCR_DIR",
-    "fault": "the output went through unchanged; if it recurs, upgrade tinyjuice or report it",
+    Reason.PAST_LIMIT: "none needed: such output reaches the model unchanged",
+    Reason.STORE_FAILED: "free space for the store, or set TINYJUICE_CCR_DIR",
+    Reason.FAULT: "the output went through unchanged; if it recurs, upgrade tinyjuice or report it",
 }
 
 
@@ -53,7 +54,10 @@ def _policy(cwd: str) -> Iterator[Finding]:
     for key, off in (("router_enabled", False), ("profile", "off")):
         if in_force.values[key] == off:
             message = f"{in_force.sources[key]} turns tinyjuice off here"
-            yield Finding("policy", Status.WARNING, message, f"remove `{key}` if that is not meant")
+            is_switched = in_force.sources[key] == settings.OFF_SOURCE
+            undo = "run `tinyjuice on`" if is_switched else f"remove `{key}`"
+            yield Finding("policy", Status.WARNING, message, f"{undo} if that is not meant")
+    yield from (Finding("policy", Status.WARNING, note) for note in in_force.waiting)
 
 
 def _rules(cwd: str) -> Iterator[Finding]:
