@@ -17,6 +17,9 @@ def fill_small_gaps(draft: Draft) -> None:
     """Show whatever is not worth its marker."""
     for run in [run for _, run in _parts(draft) if 0 < len(run) <= markers.MARKER_CHARS]:
         texts = [text for index in run if (text := draft.shown[index]) is not None]
+        parents = {draft.parents.get(index, index) for index in run}.difference(run)
+        if any(draft.shown[parent] is None for parent in parents):
+            continue  # they would seem to belong to the line above
         if len(texts) == len(run) and sum(map(len, texts)) <= _SHORT_RUN_CHARS:
             text, marker = "\n".join(texts), _marker(draft, run)
             doubt = 0 if draft.hidden[run[0]].grounds is Grounds.ASKED else _DOUBT_TOKENS

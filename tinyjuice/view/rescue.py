@@ -52,7 +52,8 @@ def _bring_back(draft: Draft, index: int) -> None:
     while at is not None and not draft.is_visible(at):
         draft.hidden.pop(at, None)
         if draft.shown[at] is None:
-            draft.restore(at)
+            # A folded line keeps its speaker, whose text still has its words.
+            draft.shown[at] = draft.lines[at]
         at = draft.parents.get(at)
 
 

@@ -20,8 +20,29 @@ class Format(Protocol):
 FORMATS: dict[str, tuple[str, ...]] = {
     # Test runners.
     # Installers and build tools.
+    "apt": ("Reading package lists", "Get:", "Preparing to unpack ", "Setting up "),
+    "pip": ("Collecting ", "Requirement already satisfied: ", ".whl"),
+    "npm": ("npm http ", "npm timing ", "Progress: resolved "),
+    "packages": ("go: downloading ", "Bundle ", "Fetching gem ", "- Downloading "),
+    "cargo_build": ("  Compiling ", "  Checking ", "  Downloaded ", "  Fresh ", "  Documenting "),
+    "cmake": ("-- Detecting ", "-- Configuring ", "%] ", "] Building ", "] Compiling ", "] CXX "),
+    "make": ("make[", "make: ", "cc -", "cc  -", "++ -", "++  -", "clang -", " -c ", "  CC  "),
+    "autoconf": ("checking for ", "config.status: "),
+    "setuptools": ("running egg_info", "running build", " -> build", ".dist-info/RECORD'"),
+    "docker": (" DONE ", " CACHED", ": Pull", ": Pushed", ": Layer already ", " ---> "),
+    "gradle": ("> Task :", " actionable task", " UP-TO-DATE", "FAILURE: Build "),
+    "maven": ("[INFO] --", "[INFO] Download", "[INFO] Scanning for ", "[INFO] Compiling "),
+    "msbuild": ("proj]", 'proj"', "Build succeeded.", "Build FAILED.", " projects to restore"),
+    "xcodebuild": ("(in target '", "CompileC "),
+    "sphinx": ("Running Sphinx", "pickling environment", "reading sources..."),
+    "mise": ("] Finished in ",),
+    "progress_bars": ("%|",),
     # Stack traces.
     # Compilers and linters.
+    "arrowed": ("--> ", "┌─ "),
+    "eslint": ("  error  ", "  warning  ", "  ✖  ", "  ⚠  "),
+    "shellcheck": ("^ SC", "^-- SC"),
+    "place_first": (*(f"{end}: " for end in "0123456789)"), ") : ", " - error ", ":[", ".kt:"),
 }
 
 

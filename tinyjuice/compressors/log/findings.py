@@ -1,0 +1,273 @@
+"""The findings of compilers and linters: each cause once, with every place that it was found at."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from tinyjuice.compressors.log import places
+from tinyjuice.compressors.log.labels import DETAILS
+from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.view.draft import Rank
+from tinyjuice.view.labels import Grounds, Label
+
+_WARNINGS = Label("lines of warnings", Grounds.CUT, "line of a warning")
+_QUOTED = r"""‘[^’]*’|(?<!\w)'[^']*'|"[^"]*"|`[^`]*`|«[^»]*»|»[^«]*«"""
+_NAME = re.compile(_QUOTED)
+_PARTICULARS = re.compile(rf"{_QUOTED}|(?<![A-Za-z\d])\d+")
+_LINT_CODE = re.compile(r"[A-Z]{1,5}\d{3,4}\b")
+_KIND_CHARS, _NAME_CHARS = 300, 40
+# In a CI log this few errors are the whole story, so each stays as the tool spelled it.
+_WHOLE_ERRORS = 20
+# Source is quoted for this many errors, and besides for the first of this many kinds.
+_QUOTED_ERRORS, _QUOTED_KINDS = 5, 15
+# Errors of one kind are distinct this many times, and then repeats.
+_PER_KIND = 10
+# Warnings that differ in one name are listed together if there are this many names.
+_MIN_NAMES = 3
+# A group is cut whole or not at all, so its size is bounded: in places, and in lines under it.
+_GROUP_PLACES, _LIFTED_LINES, _LIFTED_CHARS = 100, 24, 400
+# No view has room for more findings than this, so further ones are only ranked.
+_GROUPED = 3_000
+# A few errors have their places spelled in full, ready to be copied.
+_FULL_PLACES, _SHORT_PATH = 4, 40
+# Findings are gathered in blocks of this size, if all come to fewer characters than this for each
+# token of the budget.
+_BLOCK_CHARS, _GATHERED_CHARS = 2_000, 4
+
+
+class Remark:
+    """A line that says something, perhaps about a place."""
+
+    __slots__ = ("at", "index", "path", "text")
+
+    def __init__(self, index: int, text: str, path: str = "", at: str = "") -> None:
+        self.index = index
+        self.text = text
+        self.path = path
+        # Line and column as the tool spells them after a path: `:3:14` or `(3,14)`.
+        self.at = at
+
+
+class Finding:
+    def __init__(self, head: Remark, is_error: bool) -> None:
+        self.head = head
+        # Whatever is not known to be a warning counts as an error.
+        self.is_error = is_error
+        # All of its lines. Those that are not named below are hidden.
+        self.lines = range(head.index, head.index + 1)
+        # What is shown for the head if not the line itself, and the other lines that this says.
+        self.title: str | None = None
+        self.titled: tuple[int, ...] = ()
+        # Lines that complete the message, and lines that illustrate it.
+        self.details: list[Remark] = []
+        self.source: list[int] = []
+        # The code that its advice suggests, which is shown whenever the advice is.
+        self.advice: list[int] = []
+        # The line that names its file, where that stands once above the file's findings.
+        self.file_line: int | None = None
+        # Whether its place is in a line that it shares with other findings, and that is hidden.
+        self.is_place_apart = False
+        # The quoted name in which it differs from others of its kind.
+        self.name = ""
+
+    def kind(self) -> str:
+        return _PARTICULARS.sub("", self.head.text[:_KIND_CHARS])
+
+    def says_error(self) -> bool:
+        """Whether it is an error in the tool's own eyes, and not one of a linter's codes."""
+        return self.is_error and not _LINT_CODE.match(self.head.text)
+
+    def cause(self) -> str:
+        return "\n".join([self.head.text, *(detail.text.strip() for detail in self.details)])
+
+
+def report(sheet: Sheet, found: list[Finding]) -> None:
+    if sum(len(one.lines) for one in found) * 2 > len(sheet.lines):
+        sheet.is_report = True
+    reading = sheet.job.reading
+    most = 0 if reading.asks_for_order else _GROUPED
+    stay_whole = sheet.is_ci and sum(one.is_error for one in found) <= _WHOLE_ERRORS
+    kinds: Counter[str] = Counter()
+    errors = 0
+    for stretch in _stretches(sheet, found[:most]):
+        # Lines that the agent picked are never hidden, and source must stay with its place.
+        if reading.picks_lines and any(len(one.lines) > 1 for one in stretch):
+            for one in stretch:
+                _rank(sheet, one, kinds)
+            continue
+        sheet.draft.unordered.update(range(stretch[0].lines.start, stretch[-1].lines.stop))
+        groups = _groups(stretch, stay_whole)
+        for group in groups:
+            is_new = _rank(sheet, group[0], kinds) and len(kinds) <= _QUOTED_KINDS
+            errors += group[0].is_error
+            _write(sheet, group, is_new or (group[0].is_error and errors <= _QUOTED_ERRORS))
+        _gather(sheet, [group[0] for group in groups], stretch[-1].lines.stop)
+    for one in found[most:]:
+        _rank(sheet, one, kinds)
+
+
+def _groups(found: list[Finding], stay_whole: bool) -> list[list[Finding]]:
+    """Findings of one cause, in the order of the first of each."""
+    filling: dict[object, list[Finding]] = {}
+    groups = []
+    for one, cause in zip(found, _causes(found), strict=True):
+        key = (cause, one.head.path, one.head.at) if stay_whole and one.is_error else cause
+        if len(filling.get(key, ())) % _GROUP_PLACES == 0:
+            filling[key] = []
+            groups.append(filling[key])
+        filling[key].append(one)
+    return groups
+
+
+def _stretches(sheet: Sheet, found: list[Finding]) -> list[list[Finding]]:
+    """A line of unknown meaning may head another run or target, so nothing moves across one."""
+    draft = sheet.draft
+
+    def is_passable(index: int) -> bool:
+        label = draft.hidden.get(index)
+        is_noise = label is not None and label.grounds is not Grounds.CUT
+        return is_noise or not draft.shown[index] or index in draft.unordered
+
+    stretches: list[list[Finding]] = []
+    for one in found:
+        last = stretches[-1][-1] if stretches else None
+        if (
+            last
+            and last.file_line == one.file_line
+            and draft.headings.get(last.head.index) == draft.headings.get(one.head.index)
+            and all(map(is_passable, range(last.lines.stop, one.lines.start)))
+        ):
+            stretches[-1].append(one)
+        else:
+            stretches.append([one])
+    return stretches
+
+
+def _causes(found: list[Finding]) -> list[str]:
+    """What each has in common with its group: all that it says, or all but one quoted name."""
+    by_kind: dict[str, list[Finding]] = {}
+    for one in found:
+        if not (one.says_error() or one.is_place_apart):
+            by_kind.setdefault(one.kind(), []).append(one)
+    for alike in by_kind.values():
+        quoted = (_NAME.findall(one.head.text, 0, _KIND_CHARS) for one in alike)
+        varied = (names for names in zip(*quoted, strict=False) if len(set(names)) > 1)
+        for one, name in zip(alike, next(varied, ()), strict=False):
+            one.name = name if len(name) <= _NAME_CHARS else ""
+    exact = [one.cause() for one in found]
+    general = [one.cause().replace(one.name or "\0", "\0") for one in found]
+    names = Counter(shape for shape, _ in set(zip(general, exact, strict=True)))
+    pairs = zip(general, exact, strict=True)
+    return [shape if names[shape] >= _MIN_NAMES else cause for shape, cause in pairs]
+
+
+def _rank(sheet: Sheet, one: Finding, kinds: Counter[str]) -> bool:
+    """Every kind gets a line before any gets a second. True for the first of its kind."""
+    draft, head = sheet.draft, one.head.index
+    earlier = kinds[kind := one.kind()]
+    kinds[kind] += 1
+    if one.is_error:
+        rank = Rank.FAILURE if earlier < _PER_KIND else Rank.REPEATED_FAILURE
+    else:
+        rank = Rank.NOTABLE if earlier < _PER_KIND else Rank.FILLER
+    for index in one.lines:
+        sheet.claimed[index] = True
+        if index != head:
+            draft.parents[index] = head
+        if not one.is_error:
+            draft.cut_labels[index] = _WARNINGS
+    draft.ranks[head], draft.distances[head] = rank, earlier
+    if one.file_line is not None:
+        draft.parents[head] = one.file_line
+    return not earlier
+
+
+def _write(sheet: Sheet, group: list[Finding], is_quoted: bool) -> None:
+    first, *repeats = group
+    head = first.head.index
+    texts = {index: sheet.shown(index) for index in (first.source if is_quoted else ())}
+    texts = {index: text for index, text in texts.items() if len(text) <= _LIFTED_CHARS}
+    texts |= {index: sheet.shown(index) for index in first.advice}
+    quoted = set(texts.values())
+    for position, detail in enumerate(first.details):
+        texts[detail.index] = sheet.shown(detail.index)
+        twins = (one.details[position] for one in group)
+        _, *others = dict.fromkeys((twin.path, twin.at) for twin in twins)
+        if others:
+            texts[detail.index] += f" {places.also(others, detail.path)}"
+    title = _title(sheet, group)
+    for one in group:
+        _hide_body(sheet, one)
+    sheet.show(head, sheet.draft.ranks[head], title, sheet.draft.distances[head])
+    speakers = {}
+    for count, index in enumerate(sorted(texts)):
+        if count < _LIFTED_LINES and len(sheet.shown(index)) <= _LIFTED_CHARS:
+            sheet.lift(index, head, texts[index])
+        else:
+            sheet.show(index, Rank.EXPLANATION if first.is_error else Rank.ORDINARY, texts[index])
+            speakers[index] = index
+    for index in first.titled:
+        sheet.fold(index, head)
+    for one in repeats:
+        same = (index for index in one.source + one.advice if sheet.shown(index) in quoted)
+        for index in (one.head.index, *one.titled, *same):
+            sheet.fold(index, head)
+        for detail, twin in zip(one.details, first.details, strict=True):
+            sheet.fold(detail.index, speakers.get(twin.index, head))
+
+
+def _hide_body(sheet: Sheet, one: Finding) -> None:
+    for index in one.lines:
+        if index == one.head.index:
+            continue
+        if sheet.lines[index].strip(" \t|│^~-_/") or sheet.is_in_diff(index):
+            sheet.hide([index], DETAILS)
+            sheet.draft.parents[index] = one.head.index
+        else:
+            sheet.drop(index)
+
+
+def _title(sheet: Sheet, group: list[Finding]) -> str:
+    first, head = group[0], group[0].head
+    is_varied = any(one.name != first.name for one in group)
+    found_at = [(one.head.path, f"{one.head.at} {one.name * is_varied}".rstrip()) for one in group]
+    distinct = list(dict.fromkeys(found_at))
+    if first.is_place_apart:
+        return f"{head.text} [at {places.listed(distinct)}]"
+    if first.file_line is not None and not is_varied:
+        return f" {places.listed(found_at)} {head.text}"
+    notes = []
+    if first.says_error() and 1 < len(distinct) <= _FULL_PLACES and len(head.path) < _SHORT_PATH:
+        notes.append(f"[also at] {', '.join(path + at for path, at in distinct[1:])}")
+    elif len(distinct) > 1:
+        notes.append(places.also(distinct[1:], head.path, first.name * is_varied))
+    if len(distinct) < len(group):
+        notes.append(f"[{len(group)} reports in all]")
+    title = first.title or sheet.shown(head.index)
+    return f"{title}\n  {' '.join(notes)}" if notes else title
+
+
+def _gather(sheet: Sheet, firsts: list[Finding], end: int) -> None:
+    """Move findings up under their like, so that one marker does for the details of several."""
+    draft = sheet.draft
+    size = sum(len(sheet.shown(one.head.index)) for one in firsts)
+    if sheet.is_ci or size > min(sheet.job.budget * _GATHERED_CHARS, sheet.job.max_chars or size):
+        return  # each is to be kept or cut by its own rank
+    moved: dict[int, int] = {}
+    top = firsts[0].head.index
+    for above, one in pairwise(firsts):
+        head = one.head.index
+        between = range(above.head.index + 1, head)
+        if (
+            draft.ranks[head] is draft.ranks[top]
+            and len(sheet.shown(top)) + len(sheet.shown(head)) <= _BLOCK_CHARS
+            and not any(draft.shown[at] and at not in draft.hidden for at in between)
+            and any(at in draft.hidden for at in range(top, head))
+        ):
+            sheet.lift(head, top, sheet.shown(head))
+            moved[head] = top
+        else:
+            top = head
+    for index in range(firsts[0].lines.start, end) if moved else ():
+        if draft.speakers.get(index) in moved:
+            draft.speakers[index] = moved[draft.speakers[index]]

@@ -1,0 +1,28 @@
+"""ESLint's stylish layout, and stylelint's: a file's name, and under it rows padded with spaces."""
+
+import re
+
+from tinyjuice.compressors.log import findings
+from tinyjuice.compressors.log.findings import Finding, Remark
+from tinyjuice.compressors.log.sheet import Sheet
+
+_ROW = re.compile(r"\s+(?P<at>\d+:\d+)\s+(?P<severity>error|warning|info|✖|⚠)\s+")
+
+
+def claim(sheet: Sheet) -> None:
+    found: list[Finding] = []
+    file_line = None
+    for index, line in sheet.unclaimed():
+        row = _ROW.match(line)
+        if not row:
+            file_line = file_line if line[0] == " " else index
+            continue
+        # Only the padding before the rule's name goes: spaces in the message may be its point.
+        message, _, rule = sheet.shown(index)[row.end() :].rpartition("  ")
+        text = " ".join(filter(None, (row["severity"], message.rstrip(), rule)))
+        one = Finding(Remark(index, text, "", f":{row['at']}"), row["severity"] in ("error", "✖"))
+        one.title, one.file_line = f" {row['at']} {text}", file_line
+        found.append(one)
+        if file_line is not None:
+            sheet.claimed[file_line] = True
+    findings.report(sheet, found)

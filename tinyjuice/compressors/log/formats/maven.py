@@ -1,0 +1,39 @@
+"""Maven's transfers, and the plugins that had nothing to report."""
+
+from tinyjuice.compressors.log import steps
+from tinyjuice.compressors.log.labels import BUILD, FETCH
+from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.compressors.log.steps import PATH, SIZE
+
+_STEPS = (
+    r"-{20,}|-+(?:< \S+ >|\[ [\w-]+ \])-+|Scanning for projects\.\.\.|  from \S*pom\.xml",
+    r"Copying \d+ resources?(?: from \S+ to \S+| to \S+)?|skip non existing resourceDirectory \S+",
+    r"Using '[\w-]+' encoding to copy filtered (?:resources|properties files)\.",
+    r"Changes detected - recompiling the module!(?: :\w+)?|Recompiling the module because of"
+    r" (?:changed (?:source code|dependency)|added or removed source files)\.",
+    r"Nothing to compile - all classes are up to date\.?|No sources to compile",
+    r"Compiling \d+ source files? (?:with \w+ \[[^\]]*\] )?to \S+",
+    rf"Deleting (?:directory )?\S*target|Installing {PATH} to \S+|Finished at: [\dT:+Z-]+",
+)
+
+
+def claim(sheet: Sheet) -> None:
+    # The errors of a failed build are printed again after its verdict.
+    steps.let_findings_pass(
+        sheet,
+        r"\[INFO\] +(?:BUILD FAILURE|Total time: .*|\d+ errors?)",
+        r"\[ERROR\] (?:COMPILATION ERROR :|Failed to execute goal .*Compilation failure:?)",
+    )
+    steps.show_verdicts(sheet, r"\[INFO\] BUILD (?:SUCCESS|FAILURE)")
+    steps.hide(
+        sheet,
+        FETCH,
+        rf"(?:\[INFO\] )?Download(?:ing|ed)(?: from [\w.-]+)?: \S+(?: \({SIZE} at {SIZE}/s\w*\))?",
+        r"Progress \(\d+\): (?:[\d./| ]|[kM]?B)+",
+    )
+    steps.hide(
+        sheet,
+        BUILD,
+        rf"\[INFO\](?: (?:{'|'.join(_STEPS)}))?",
+    )
+    steps.hide_silent(sheet, BUILD, r"\[INFO\] --- \S+ (?:\(\S+\) )?@ \S+ ---")

@@ -1,0 +1,9 @@
+"""The times that mise gives for its tasks."""
+
+from tinyjuice.compressors.log import steps
+from tinyjuice.compressors.log.labels import BUILD
+from tinyjuice.compressors.log.sheet import Sheet
+
+
+def claim(sheet: Sheet) -> None:
+    steps.hide(sheet, BUILD, r"\[[\w:-]+\] (?:Finished in [\d.]+[mµ]?s|\$ ~?/\S+)")

@@ -1,0 +1,36 @@
+"""MSBuild and dotnet: targets, copies and compiler commands."""
+
+from tinyjuice.compressors.log import steps
+from tinyjuice.compressors.log.labels import BUILD
+from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.compressors.log.steps import PATH
+
+_FILE = r'"[^"]+"'
+_TARGETS = r"\((?:default|[\w;: ]+) target(?:s|\(s\))\)"
+
+
+def claim(sheet: Sheet) -> None:
+    # Every warning and error is printed again after the verdict, under its project and target.
+    verdict = r"Build (?:succeeded|FAILED)\."
+    projects = rf"{_FILE} \((?:default|[\w;:]+) target\) \([\d:]+\) ->|\(\w+ target\) ->"
+    steps.let_findings_pass(sheet, verdict, r"\S+ -> \S+", r"Done [Bb]uilding [Pp]roject .*")
+    steps.show_verdicts(sheet, verdict, r"\d+ (?:Warning|Error)\(s\)")
+    steps.hide(
+        sheet,
+        BUILD,
+        projects,
+        r"Determining projects to restore\.\.\.|All projects are up-to-date for restore\.",
+        r"Restored \S+ \(in [\d.,]+ \w+\)\.",
+        rf"Skipping target {_FILE} because (?:all output files are up-to-date with respect to the"
+        r" input files|it has no (?:in|out)puts)\.",
+        rf"Copying (?:file|reference assembly) from {_FILE} to {_FILE}\.",
+        rf"(?:Creating directory|Deleting file|Touching) {_FILE}\.",
+        rf'Creating {_FILE} because "AlwaysCreate" was specified\.',
+        rf"Project {_FILE}(?: \([\d:]+\))?(?: is building {_FILE}(?: \([\d:]+\))?)?"
+        rf"(?: on node \d+)? {_TARGETS}[.:]",
+        rf"Done [Bb]uilding [Pp]roject {_FILE}(?: {_TARGETS})?\.",
+        r"(?:[A-Za-z]:\\|/)[^:]*?[\\/](?i:csc|vbc|cl|link)(?:\.exe|\.dll)?\"?"
+        rf"(?: +(?>/D \S+|/\w+[+-]?:?\"[^\"]*\"|\"[^\"]*\"|{PATH}))++",
+        r"CompilerServer: server - server processed compilation - \S+(?: \(\S+\))?",
+    )
+    steps.hide_silent(sheet, BUILD, r"Target \w+:|_?[A-Z][a-z]+(?:[A-Z]+[a-z\d]*)+:")

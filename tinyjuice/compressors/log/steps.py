@@ -1,0 +1,88 @@
+"""For installers and build tools: the lines that they print while all goes well, and verdicts.
+
+Every pattern is matched against a whole line, less its indent and its tag, so a step that has
+anything more to say is not hidden.
+"""
+
+import re
+
+from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.view import failures
+from tinyjuice.view.draft import Rank
+from tinyjuice.view.labels import Label
+
+# A word that is a file's name or path, and one that is an amount of data.
+PATH = r"[^\s./\\]*+[./\\]\S*+"
+SIZE = r"[\d.,]+ ?(?:[kKMG]i?B|[bB]ytes|B)"
+# A command's arguments. A bare word counts only as an option's value, so a remark is none.
+ARGUMENTS = (
+    r"(?: +(?>-(?:[oxDCjl]|M[TF]|arch|target|framework|include|module-name|X\w+|swift-version"
+    rf"|-param|-crate-\w+|-cap-lints|-edition) [\w.]\S*"
+    rf"|[-@]\S*|\"[^\"]*\"|'[^']*'|\w+=\S*|{PATH}))++"
+)
+# What Ant, a Docker build and a parallel MSBuild write before the words of the tool that they run.
+_TAG = re.compile(r" {2,}\[[a-z]+\](?: |$)|#\d+ \d+\.\d+ | *\d+>")
+# A build of many modules has a verdict for each, and only the last ones are its own.
+_CLOSING_VERDICTS = 3
+
+
+def untagged(line: str) -> str:
+    tag = _TAG.match(line)
+    return line[tag.end() :] if tag else line
+
+
+def matching(sheet: Sheet, *patterns: str) -> list[int]:
+    """The unclaimed lines that one of `patterns` explains."""
+    either = "|".join(patterns)
+    explains = re.compile(rf"(?:{_TAG.pattern})?+\s*+(?:{either})").fullmatch
+    return [index for index, line in sheet.unclaimed() if explains(line)]
+
+
+def hide(sheet: Sheet, label: Label, *patterns: str) -> None:
+    hide_lines(sheet, label, matching(sheet, *patterns))
+
+
+def hide_lines(sheet: Sheet, label: Label, indexes: list[int]) -> None:
+    alarming = failures.scan([sheet.shown(index) for index in indexes])
+    routine = [
+        index
+        for position, index in enumerate(indexes)
+        if alarming.get(position) is not failures.Strength.REPORT and not sheet.is_in_diff(index)
+    ]
+    sheet.hide(routine, label)
+    if routine and sheet.job.exit_code != 0 and _next_line(sheet, routine[-1]) is None:
+        # It says how far a run came that did not finish.
+        sheet.show(routine[-1])
+
+
+def hide_silent(sheet: Sheet, label: Label, *patterns: str) -> None:
+    """Hide the titles of steps that printed nothing else. One that did keeps its title."""
+    titles = matching(sheet, *patterns)
+    is_title, silent = set(titles), []
+    for index in titles:
+        below = _next_line(sheet, index)
+        while below is not None and below in sheet.draft.hidden:
+            below = _next_line(sheet, below)
+        if below is None or below in is_title or sheet.draft.ranks[below] is Rank.TOTALS:
+            silent.append(index)
+        else:
+            sheet.show(index)
+    hide_lines(sheet, label, silent)
+
+
+def show_verdicts(sheet: Sheet, *patterns: str) -> None:
+    for later, index in enumerate(reversed(matching(sheet, *patterns))):
+        if later < _CLOSING_VERDICTS:
+            sheet.show(index, Rank.TOTALS)
+        else:
+            is_bad = failures.is_failure(sheet.lines[index])
+            sheet.show(index, Rank.FAILURE if is_bad else Rank.CONTEXT, distance=later)
+
+
+def let_findings_pass(sheet: Sheet, *patterns: str) -> None:
+    """These lines head nothing, so findings on both sides of one may be listed together."""
+    sheet.draft.unordered.update(matching(sheet, *patterns))
+
+
+def _next_line(sheet: Sheet, index: int) -> int | None:
+    return next((at for at in range(index + 1, len(sheet.lines)) if sheet.lines[at]), None)
