@@ -112,3 +112,10 @@ def test_a_match_beside_the_json_is_not_passed_over():
 
 def test_short_lines_of_json_are_printed_as_lines():
     assert take(JSON_LINES, grep="item-77") == f"78:{json.dumps(ROWS[77])}\n"
+
+
+@pytest.mark.parametrize("depth", [900, 100_000])
+def test_json_too_deep_to_walk_can_still_be_searched(depth):
+    found = take(f'{"[" * depth}"needle"{" " * 3000}{"]" * depth}', grep="needle")
+    assert "needle" in found
+    assert len(found) < 3000

@@ -1,5 +1,6 @@
 """`--grep`: numbered lines, the rows of JSON that stands on a long line, windows of any other."""
 
+import contextlib
 import re
 from collections.abc import Callable
 from functools import cached_property
@@ -75,8 +76,11 @@ class _Original:
     def matches_in(self, number: int, pattern: re.Pattern[str]) -> list[str]:
         line = self.lines[number - 1]
         plain = strip_colour(line)
-        if len(plain) > windows.LONG_CHARS and (rows := self._rows(number, pattern)):
-            return rows
+        if len(plain) > windows.LONG_CHARS:
+            # JSON that is nested too deep to walk is searched as any other line.
+            with contextlib.suppress(ValueError, RecursionError):
+                if rows := self._rows(number, pattern):
+                    return rows
         return [windows.of_line(line, number, pattern)] if pattern.search(plain) else []
 
     def _rows(self, number: int, pattern: re.Pattern[str]) -> list[str]:
