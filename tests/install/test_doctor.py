@@ -2,9 +2,11 @@ import json
 import sys
 
 import pytest
+import typer
 
 from tests.install.test_settings import write
 from tests.support import cli
+from tinyjuice.cli import hosts
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +29,8 @@ def findings(status, exit_code):
 @pytest.mark.parametrize("host", ["claude-code", "gemini", "copilot", "opencode"])
 def test_a_fresh_install_is_well(host):
     cli("install", host)
-    assert f"{host}: " in findings("ok", 0)
+    found = findings("ok", 0)
+    assert f"{host}: the hook" in found and f"{host}: covers " in found
 
 
 def test_codex_is_not_well_until_its_user_approves():
@@ -45,9 +48,21 @@ def test_a_stale_path(home):
 
 
 def test_a_double_install():
-    cli("install", "claude-code")
-    cli("install", "claude-code", "--scope", "local")
+    assert "2 times" not in cli("install", "claude-code").stdout
+    assert "installed 2 times" in cli("install", "claude-code", "--scope", "local").stdout
     assert "installed 2 times" in findings("broken", 1)
+
+
+@pytest.mark.parametrize("place", ["uv/archive-v0/Qx3", "pipx/4f1c"])
+def test_install_refuses_an_environment_made_for_one_run(place, home, monkeypatch):
+    write(home / "pipx/CACHEDIR.TAG", "")
+    monkeypatch.setattr(sys, "prefix", str(home / place))
+    with pytest.raises(typer.Exit):
+        hosts.install({}, "claude-code")
+    assert not (home / ".claude").exists()
+    monkeypatch.setattr(sys, "prefix", str(home / "pipx/venvs/tinyjuice"))
+    hosts.install({}, "claude-code")
+    assert (home / ".claude").exists()
 
 
 def test_another_tool_on_the_same_output(home):

@@ -1,5 +1,6 @@
 """The commands that connect tinyjuice to a coding agent."""
 
+import contextlib
 import difflib
 import inspect
 import json
@@ -13,7 +14,7 @@ import typer
 from tinyjuice import install as installers
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
 from tinyjuice.hosts import HOSTS
-from tinyjuice.install import settings
+from tinyjuice.install import commands, settings
 from tinyjuice.install.host import Edit, Installer, Scope, SettingsError, Setup, Status, Switch
 from tinyjuice.storage import store
 
@@ -85,11 +86,26 @@ def install(
     for flag in choices:
         if chosen.name not in (owners := _switches()[flag]):
             refuse(f"{flag} is for {' and '.join(owners)}, not {chosen.name}", 2)
+    if scope is not Scope.PROJECT and (cache := commands.temporary_home()):
+        refuse(
+            f"this tinyjuice runs from a cache, {cache}, and its hooks would stop when that is"
+            " cleared. Install it with `uv tool install` or `pipx install`, then try again."
+        )
     if not _change(chosen, setup, settings.plan_install, dry_run):
         say(f"Nothing to change for {chosen.name}.")
     if not dry_run:
         for note in chosen.notes(setup):
             say(note)
+        _warn_of_doubles(chosen)
+
+
+def _warn_of_doubles(host: Installer) -> None:
+    from tinyjuice.install.doctor import doubles
+
+    # Another scope's file that does not parse is for `doctor` to report.
+    with contextlib.suppress(SettingsError):
+        for double in doubles(host):
+            say(f"Warning: tinyjuice is now {double.message}. To keep one, {double.fix}.")
 
 
 def uninstall(

@@ -11,6 +11,7 @@ from tinyjuice.adapters.aider import WRAPPED
 from tinyjuice.install import aider_config, aider_launch, commands, hook_table, settings
 from tinyjuice.install.aider_config import Command
 from tinyjuice.install.host import (
+    Coverage,
     Edit,
     Finding,
     Hook,
@@ -145,6 +146,7 @@ INSTALLER = Installer(
     hooks=hooks,
     sample=sample,
     findings=findings,
+    coverage=lambda: Coverage(tools="commands, tests, lint"),
     scopes=_SCOPES,
     shell_adapter=aider_wrapped,
     launcher=aider_launch.launch,

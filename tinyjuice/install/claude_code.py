@@ -10,6 +10,7 @@ from tinyjuice.adapters.claude_code import RESET_EVENTS, config_dir
 from tinyjuice.adapters.command import REPEATS, SHARED, read_flags
 from tinyjuice.install import commands, hook_table, json_text
 from tinyjuice.install.host import (
+    Coverage,
     Edit,
     Finding,
     Hook,
@@ -149,6 +150,9 @@ INSTALLER = Installer(
     hooks=hooks,
     sample=sample,
     findings=findings,
+    coverage=lambda: Coverage(
+        tools="Bash, Grep, Glob, MCP", failures="with --failures", repeats="yes"
+    ),
     scopes=_SCOPES,
     switches=(_FAILURES,),
     shell_adapter=claude_code_exit,

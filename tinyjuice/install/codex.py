@@ -10,6 +10,7 @@ from tinyjuice.adapters import codex as adapter
 from tinyjuice.install import codex_code_mode as code_mode
 from tinyjuice.install import commands, hook_table, neighbours, settings
 from tinyjuice.install.host import (
+    Coverage,
     Edit,
     Finding,
     Hook,
@@ -128,6 +129,7 @@ INSTALLER = Installer(
     hooks=hooks,
     sample=sample,
     findings=findings,
+    coverage=lambda: Coverage(tools="shell, MCP"),
     switches=(_KEEP_CODE_MODE,),
     transcripts=transcripts,
 )

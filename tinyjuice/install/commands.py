@@ -26,6 +26,18 @@ def _script() -> Path | None:
     return Path(script).absolute() if script else None
 
 
+def temporary_home() -> Path | None:
+    """The cache that holds this installation, if a tool made it for one run and may delete it."""
+    prefix = Path(sys.prefix)
+    for folder in prefix.parents:
+        # uv keeps these in `archive-v0`, and pipx in a folder that it marks as a cache.
+        is_uvs = re.fullmatch(r"(archive|builds|environments)-v\d+", folder.name) is not None
+        is_pipxs = folder == prefix.parent and (folder / "CACHEDIR.TAG").is_file()
+        if is_uvs or is_pipxs:
+            return folder
+    return None
+
+
 def program(powershell: bool = POWERSHELL) -> str:
     """How to run tinyjuice whatever PATH is. It ends in the bare word `tinyjuice`."""
 

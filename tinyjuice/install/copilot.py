@@ -8,6 +8,7 @@ from tinyjuice.adapters import Json
 from tinyjuice.adapters import copilot as adapter
 from tinyjuice.install import commands, hook_table, json_text, neighbours, settings
 from tinyjuice.install.host import (
+    Coverage,
     Edit,
     Finding,
     Hook,
@@ -108,4 +109,5 @@ INSTALLER = Installer(
     hooks=hooks,
     sample=sample,
     findings=findings,
+    coverage=lambda: Coverage(tools="shell, grep, glob, MCP"),
 )

@@ -7,6 +7,7 @@ from tinyjuice.adapters import Json
 from tinyjuice.adapters import gemini as adapter
 from tinyjuice.install import commands, hook_table, json_text, neighbours
 from tinyjuice.install.host import (
+    Coverage,
     Edit,
     Finding,
     Hook,
@@ -108,4 +109,5 @@ INSTALLER = Installer(
     hooks=hooks,
     sample=sample,
     findings=findings,
+    coverage=lambda: Coverage(tools="shell, grep, glob, MCP"),
 )

@@ -83,6 +83,16 @@ class Finding:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Coverage:
+    """What gets a view in a host as it is set up here, in a few words each, for `doctor`."""
+
+    tools: str
+    failures: str = "yes"
+    reads: str = "stay exact"
+    repeats: str = "no"
+
+
+@dataclass(frozen=True, kw_only=True)
 class Installer:
     """All that tinyjuice has for one host. `install/NAME.py` ends with it, as `INSTALLER`."""
 
@@ -100,6 +110,7 @@ class Installer:
     sample: Callable[[str, str, Path], Json]
     # This host's checks in `doctor`: what else would keep a view from its model.
     findings: Callable[[], list[Finding]]
+    coverage: Callable[[], Coverage]
 
     # The rest have defaults, so that a field added for one host changes no other.
     scopes: tuple[Scope, ...] = (Scope.USER,)

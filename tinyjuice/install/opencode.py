@@ -9,6 +9,7 @@ from tinyjuice.adapters import Json
 from tinyjuice.adapters import opencode as adapter
 from tinyjuice.install import commands, neighbours, settings
 from tinyjuice.install.host import (
+    Coverage,
     Edit,
     Finding,
     Hook,
@@ -87,4 +88,5 @@ INSTALLER = Installer(
     hooks=hooks,
     sample=sample,
     findings=findings,
+    coverage=lambda: Coverage(tools="bash, grep, glob, MCP"),
 )

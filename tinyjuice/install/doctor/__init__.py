@@ -19,19 +19,32 @@ def _examine_host(host: Installer) -> list[Finding]:
     try:
         hooks = host.hooks()
         own_findings = host.findings() if hooks or (host.launcher and host.is_present()) else []
+        covered = [_coverage(host)] if hooks or own_findings else []
     except SettingsError as error:
         return [Finding(host.name, Status.BROKEN, str(error), "correct that file")]
     if not hooks and not own_findings:
         message, fix = "found, but not set up", f"run `tinyjuice install {host.name}`"
         return [Finding(host.name, Status.WARNING, message, fix)] if host.is_present() else []
-    # A project's shared entry stands aside for the user's own.
+    return (
+        [trial.run(host, hook) for hook in _active(hooks)] + doubles(host) + covered + own_findings
+    )
+
+
+def _active(hooks: list[Hook]) -> list[Hook]:
+    """A project's shared entry stands aside for the user's own."""
     personal = [hook for hook in hooks if not read_flags(commands.words(hook.command)).has(SHARED)]
-    active = personal or hooks
-    return [trial.run(host, hook) for hook in active] + _doubles(host, active) + own_findings
+    return personal or hooks
 
 
-def _doubles(host: Installer, hooks: list[Hook]) -> list[Finding]:
-    if len(hooks) < 2:
+def _coverage(host: Installer) -> Finding:
+    has = host.coverage()
+    rest = f"Failed commands: {has.failures}. File reads: {has.reads}. Repeats: {has.repeats}"
+    return Finding(host.name, Status.OK, f"covers {has.tools}. {rest}")
+
+
+def doubles(host: Installer) -> list[Finding]:
+    """Two hooks on one call do its work twice, and count its saving twice."""
+    if len(hooks := _active(host.hooks())) < 2:
         return []
     places = " and ".join(dict.fromkeys(str(hook.path) for hook in hooks))
     extra = hooks[-1].scope
