@@ -7,7 +7,7 @@ from tinyjuice.reasons import Reason
 from tinyjuice.reports.tally import Books
 from tinyjuice.shell import family
 from tinyjuice.storage import ledger
-from tinyjuice.storage.ledger import Entry
+from tinyjuice.storage.ledger_entries import Entry
 
 _FALLBACK = "generic/fallback"
 _NOT_UNDERSTOOD = ("none", "generic")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tinyjuice.reports import chart
 from tinyjuice.storage import ledger, store
-from tinyjuice.storage.ledger import Entry
+from tinyjuice.storage.ledger_entries import Entry
 from tinyjuice.text import printable, visible_lines
 
 _DIM, _RESET = "\x1b[2m", "\x1b[0m"

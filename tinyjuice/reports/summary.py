@@ -20,7 +20,7 @@ import orjson
 from tinyjuice.reasons import Reason
 from tinyjuice.reports.tally import Books, Tally, results_in
 from tinyjuice.storage import files, ledger
-from tinyjuice.storage.ledger import Entry
+from tinyjuice.storage.ledger_entries import Entry
 
 GROUPINGS = ("by_day", "by_host", "by_family")
 _CACHE_FORMAT = 1

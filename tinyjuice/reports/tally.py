@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import TypeVar
 
 from tinyjuice.reasons import Reason
-from tinyjuice.storage.ledger import Entry
+from tinyjuice.storage.ledger_entries import Entry
 
 NO_VIEW = "(view not in the ledger)"
 

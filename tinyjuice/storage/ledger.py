@@ -5,9 +5,8 @@ import json
 import os
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, repeat, takewhile
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from itertools import takewhile
 
 from tinyjuice.call import ToolCall
 from tinyjuice.reasons import FAULTS, Reason
@@ -15,6 +14,10 @@ from tinyjuice.shell import family
 from tinyjuice.storage import files, paths, store
 from tinyjuice.types import CompressOutput
 from tinyjuice.view import tokens
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyjuice.storage.ledger_entries import Entry
 
 MAX_BYTES = 16 * 1024 * 1024
 _SEGMENT_BYTES = 1024 * 1024
@@ -24,40 +27,7 @@ MAX_GAPS = 2000
 _FAILED_CLAIMS = "failed-claims"
 _LONGEST_REASON = 120
 _RECENT_SECONDS = 7 * 24 * 3600
-# Lines are read in batches that fit the processor's cache.
-_BATCH_LINES = 128
 _SAMPLES, _SAMPLE_CHARS = 64, 4096
-# No time, size or line number that we write comes near this, and any date below it can be printed.
-_LARGEST_NUMBER = 10**10
-
-
-class Entry(NamedTuple):
-    time: int
-    host: str
-    reason: str
-    family: str = ""
-    rule: str = ""
-    compressor: str = "none"
-    kind: str = ""
-    original_bytes: int = 0
-    # Estimated tokens that the model gets without us, and with us.
-    before: int = 0
-    after: int = 0
-    microseconds: int = 0
-    lossy: bool = False
-    # The token of this view, or those that this retrieval asked for.
-    originals: tuple[str, ...] = ()
-    gaps: tuple[tuple[int, int], ...] = ()
-    # How many claims of each kind failed the audit.
-    claims: tuple[tuple[str, int], ...] = ()
-
-    @property
-    def is_view(self) -> bool:
-        return self.reason == Reason.COMPRESSED
-
-    @property
-    def is_fault(self) -> bool:
-        return self.reason.partition(":")[0] in FAULTS
 
 
 def folder() -> str:
@@ -72,7 +42,7 @@ def record(call: ToolCall, result: CompressOutput, seconds: float) -> None:
     """Enter one call. Never raises."""
     if _is_on():
         with contextlib.suppress(Exception):
-            _append(_entry_for(call, result, seconds))
+            _enter_call(call, result, seconds)
 
 
 def record_fault(host: str, reason: str) -> None:
@@ -80,7 +50,7 @@ def record_fault(host: str, reason: str) -> None:
     if _is_on():
         with contextlib.suppress(Exception):
             named = reason if reason.partition(":")[0] in FAULTS else Reason.FAULT.detailed(reason)
-            _append(Entry(int(time.time()), host, _without_quotations(named)))
+            _append(host=host, reason=_without_quotations(named))
 
 
 def record_failed_claims(host: str, compressor: str, counts: dict[str, int]) -> None:
@@ -92,17 +62,15 @@ def record_failed_claims(host: str, compressor: str, counts: dict[str, int]) -> 
     claims = tuple((kind, count) for kind, count in counts.items() if count)
     if claims and _is_on():
         with contextlib.suppress(Exception):
-            now = int(time.time())
-            _append(Entry(now, host, _FAILED_CLAIMS, compressor=compressor, claims=claims))
+            _append(host=host, reason=_FAILED_CLAIMS, compressor=compressor, claims=claims)
 
 
-def _entry_for(call: ToolCall, result: CompressOutput, seconds: float) -> Entry:
+def _enter_call(call: ToolCall, result: CompressOutput, seconds: float) -> None:
     before = _estimate(call.output if call.host_shows is None else call.host_shows)
     originals: tuple[str, ...] = (result.ccr_token,) if result.ccr_token else ()
     if result.reason == Reason.RETRIEVAL:
         originals = _asked_for(call.command or "")
-    return Entry(
-        time=int(time.time()),
+    _append(
         host=call.host,
         reason=Reason.COMPRESSED if result.applied else _without_quotations(result.reason),
         family=family.of(call),
@@ -143,8 +111,9 @@ def _asked_for(command: str) -> tuple[str, ...]:
     return tuple(token for token in found if store.holds(token))
 
 
-def _append(entry: Entry) -> None:
-    fields = {name: value for name, value in entry._asdict().items() if value}
+def _append(**given: object) -> None:
+    """The names are those of `Entry`."""
+    fields = {"time": int(time.time())} | {name: value for name, value in given.items() if value}
     # The line feed comes first, so that a write torn by a full disk spoils no later entry.
     # orjson would take longer to import than a hook spends here.
     line = "\n" + json.dumps(fields, separators=(",", ":"))
@@ -176,7 +145,7 @@ def is_full(segment: str) -> bool:
     return os.path.basename(segment) != _CURRENT
 
 
-def read(written_since: float = 0) -> Iterator[Entry | None]:
+def read(written_since: float = 0) -> "Iterator[Entry | None]":
     """Every entry, newest first, with None for each damaged line. Raises OSError if unreadable.
 
     Segments that were last written before `written_since` are passed over.
@@ -187,55 +156,17 @@ def read(written_since: float = 0) -> Iterator[Entry | None]:
                 yield from read_segment(path)
 
 
-def read_segment(path: str) -> Iterator[Entry | None]:
+def read_segment(path: str) -> "Iterator[Entry | None]":
     """As `read`, for one segment."""
+    from tinyjuice.storage import ledger_entries
+
     try:
-        lines = list(filter(bytes.strip, files.read(path).split(b"\n")))[::-1]
+        return ledger_entries.newest_first(files.read(path))
     except FileNotFoundError:  # a hook has just renamed or dropped it
-        lines = []
-    batches = (lines[at : at + _BATCH_LINES] for at in range(0, len(lines), _BATCH_LINES))
-    return chain.from_iterable(map(_parse, batches))
+        return iter(())
 
 
-def _parse(lines: list[bytes]) -> Iterable[Entry | None]:
-    """Many lines at once, which is several times faster. Halving finds the damaged ones."""
-    import orjson
-
-    # orjson refuses half a surrogate pair, which a program's name may hold.
-    loads = orjson.loads if len(lines) > 1 else json.loads
-    try:
-        return _entries(list(map(loads, lines)))
-    except (ValueError, TypeError, RecursionError):
-        middle = len(lines) // 2
-        return chain(_parse(lines[:middle]), _parse(lines[middle:])) if middle else [None]
-
-
-def _entries(rows: list[Any]) -> list[Entry]:
-    """Checks a column at a time. Fields that a later release adds are passed over."""
-    columns: dict[str, list[Any]] = {
-        name: list(map(dict.get, rows, repeat(name), repeat(Entry._field_defaults.get(name))))
-        for name in Entry._fields
-    }
-    columns["originals"] = list(map(tuple, columns["originals"]))
-    for name in ("gaps", "claims"):
-        columns[name] = [tuple(map(tuple, pairs)) if pairs else () for pairs in columns[name]]
-    gaps, claims = (list(chain.from_iterable(columns[name])) for name in ("gaps", "claims"))
-    counts = [*chain.from_iterable(gaps), *(count for _, count in claims)]
-    texts = [*chain.from_iterable(columns["originals"]), *(kind for kind, _ in claims)]
-    for name, kind in Entry.__annotations__.items():
-        if kind in (int, str):
-            (counts if kind is int else texts).extend(columns[name])
-    if (
-        set(map(len, gaps)) - {2}
-        or set(map(type, texts)) - {str}
-        or set(map(type, counts)) - {int}
-        or (counts and not 0 <= min(counts) <= max(counts) < _LARGEST_NUMBER)
-    ):
-        raise ValueError("not entries of format 1")
-    return list(map(tuple.__new__, repeat(Entry), zip(*columns.values(), strict=True)))
-
-
-def recent(seconds: int) -> Iterator[Entry]:
+def recent(seconds: int) -> "Iterator[Entry]":
     """The entries of the last `seconds`, newest first."""
     start = time.time() - seconds
     return (entry for entry in read(start) if entry and entry.time >= start)
