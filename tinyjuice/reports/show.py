@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tinyjuice.reports import chart
 from tinyjuice.storage import ledger, store
 from tinyjuice.storage.ledger_entries import Entry
-from tinyjuice.text import printable, visible_lines
+from tinyjuice.text import printable, split_lines, strip_colour
 
 _DIM, _RESET = "\x1b[2m", "\x1b[0m"
 _REWRITTEN_AS = {
@@ -33,7 +33,7 @@ def latest_view(token: str) -> Entry | None:
 
 
 def lines(token: str, original: str, view: Entry | None, colour: bool) -> Iterator[str]:
-    shown = visible_lines(original)
+    shown = [strip_colour(line).rstrip("\r") for line in split_lines(original)]
     unseen = bytearray(len(shown))
     for first, last in view.gaps if view else ():
         span = slice(max(first - 1, 0), last)
