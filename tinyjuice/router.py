@@ -55,6 +55,8 @@ class Plan(Record):
     source: str = ""
     # Referring back is the only change allowed.
     verbatim: bool = False
+    # As `Decision.exact_lines`: only a report that identifies itself may change, and not these.
+    exact_lines: frozenset[int] | None = None
     # Make the view, but store nothing.
     rehearsal: bool = False
     # Told the compressor, and how many of its claims of each kind failed the audit.
@@ -126,6 +128,10 @@ def run(request: CompressInput, plan: Plan) -> CompressOutput:
 
 def compose(job: Job, kind: ContentKind, plan: Plan) -> Composition:
     """Compressor, rule, repeats, odd lines, audit and renderer, with no floor, footer or store."""
+    if plan.exact_lines is not None:
+        from tinyjuice.compressors import beside_reads
+
+        return Composition(*beside_reads.compose(job, plan.exact_lines, plan.lossless), None)
     draft = rule_id = None
     if table.is_enabled(kind, plan.options) and not plan.verbatim:
         draft = _draft(job, kind, plan)

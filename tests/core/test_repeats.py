@@ -151,3 +151,16 @@ def test_a_chain_of_references_is_as_old_as_its_first_link(monkeypatch):
 def test_no_reference_to_lines_that_were_shown_in_another_colour_or_ending():
     hook(TEXT.replace("\n", "\r\n"), "cat trees.txt", context="s")
     assert hook(TEXT, "./survey", context="s").text == TEXT
+
+
+def test_a_call_never_refers_to_itself():
+    assert [hook(TEXT, "./survey", context="s", call_id="7").text for _ in "ab"] == [TEXT, TEXT]
+    assert "same as" in hook(TEXT, "./survey", context="s", call_id="8").text
+
+
+def test_the_memory_keeps_no_secret_of_a_command():
+    hook(TEXT, "PGPASSWORD=hunter2 ./survey --token s3cr3t", context="s")
+    files = [path for path in Path(paths.cache_dir()).rglob("*") if path.is_file()]
+    kept = b"".join(path.read_bytes() for path in files)
+    assert b"./survey" in kept
+    assert b"hunter2" not in kept and b"s3cr3t" not in kept

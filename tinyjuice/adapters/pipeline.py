@@ -5,9 +5,9 @@ Hooks, `wrap` and `reduce-json` call `process`, and `replay` calls `rehearse`. T
 """
 
 import os
-import re
 import time
 from collections.abc import Callable
+from functools import partial
 
 from tinyjuice import deadline, policies, repeats, router
 from tinyjuice.adapters import faults
@@ -15,8 +15,10 @@ from tinyjuice.call import ToolCall
 from tinyjuice.reasons import Reason
 from tinyjuice.storage import ledger
 from tinyjuice.storage.memory import Memory, StoredMemory
-from tinyjuice.text import split_lines
+from tinyjuice.text import split_lines, to_bytes
 from tinyjuice.types import CompressInput, CompressOutput, ContentHint
+
+_WRAPPER_CHARS = 40
 
 
 def process(
@@ -27,11 +29,14 @@ def process(
     `amend` puts a caller's own options into the policy's decision.
     """
     started = time.perf_counter()
-    memory = StoredMemory(call.context) if call.context else None
+    memory = StoredMemory(call.context, call.call_id) if call.context else None
     try:
         with deadline.enforced():
             decision = policies.decide(call)
             decision = amend(decision) if amend else decision
+            if decision.ledger:
+                count = partial(ledger.record_failed_claims, call.host)
+                decision = decision.replace(plan=decision.plan.replace(on_failed_claims=count))
             result = view_of(call, decision, memory)
     except Exception as error:
         reason = Reason.FAULT.detailed(type(error).__name__)
@@ -57,24 +62,26 @@ def view_of(
     """`request` is for a caller that has its own hints, in place of those read from the call."""
     # A search's path says where it looked, not what its results are.
     path = "" if call.tool in ("grep", "glob") else call.path or ""
-    source = _source(call, path)
+    source = _source(call, path) if memory else ""
+    is_raw = bool(decision.raw_reason) and decision.exact_lines is None
     plan = decision.plan.replace(
         memory=memory if decision.repeats else None,
         source=source,
-        verbatim=bool(decision.raw_reason),
+        verbatim=is_raw,
+        exact_lines=decision.exact_lines,
         retrieval_tool=call.retrieval_tool,
     )
     if not call.can_retrieve:
         options = plan.options.replace(ccr_enabled=False)
         plan = plan.replace(options=options, lossless=True, ml_callback=None)
-    if decision.raw_reason and plan.memory is None:
+    if decision.raw_reason and is_raw and plan.memory is None:
         result = router.unchanged(call.output, decision.raw_reason)
     else:
         hint = ContentHint(call.mime, os.path.splitext(path)[1][1:] or None, call.tool, call.query)
         request = request or CompressInput(
             call.output, hint, call.command, exit_code=call.exit_code, kind=decision.kind
         )
-        result = router.run(request, plan)
+        result = router.run(request if is_raw else _unwrapped(call, request), plan)
     if result.applied and call.fits and not call.fits(result.text):
         return router.unchanged(call.output, Reason.OVER_HOST_CAP, result.content_kind)
     if result.applied:
@@ -82,14 +89,35 @@ def view_of(
     is_large = result.original_bytes >= plan.options.min_bytes_to_compress
     if memory is not None and decision.remembered and is_large and _arrives_whole(call):
         repeats.remember(memory, source, split_lines(call.output))
+    result = result.replace(body=call.output)
     return router.left_alone(result, decision.raw_reason or result.reason)
 
 
+def _unwrapped(call: ToolCall, request: CompressInput) -> CompressInput:
+    """Tool servers wrap a plain text as `{"result": "…"}`. That text is then the original."""
+    opening = "".join(call.output[:_WRAPPER_CHARS].split())
+    if call.command or not opening.startswith(('{"result":"', '{"content":"')):
+        return request
+    import json
+
+    try:
+        members = json.loads(call.output, object_pairs_hook=list)
+    except (ValueError, RecursionError):
+        return request
+    if len(members) > 1:
+        return request
+    size = request.original_bytes or len(to_bytes(call.output))
+    return request.replace(content=members[0][1], original_bytes=size)
+
+
 def _source(call: ToolCall, path: str) -> str:
-    """What a later reference calls this result: the part that tells it from other calls."""
-    if not call.command:
-        return " ".join(filter(None, (call.tool, call.query or "/".join(path.split("/")[-2:]))))
-    return re.sub(r"\A\s*cd [^\s;&|]+\s*(?:&&|;|\n)", "", call.command)
+    """What a later reference calls this result: what tells it from other calls, but no secret."""
+    from tinyjuice.shell import label
+
+    if call.command:
+        return label.of(call.command)
+    asked = label.of(call.query) if call.query else ""
+    return " ".join(filter(None, (call.tool, asked, "/".join(path.split("/")[-2:]))))
 
 
 def _arrives_whole(call: ToolCall) -> bool:

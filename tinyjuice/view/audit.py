@@ -48,6 +48,12 @@ def withdraw(draft: Draft, failed: Iterable[int]) -> None:
             draft.restore(at)
 
 
+def settle(draft: Draft, job: Job) -> None:
+    """Withdraw the claims that were true until lines were put back. They count as no fault."""
+    while claims := check(draft, job):
+        withdraw(draft, claims)
+
+
 def is_rewrite_whole(draft: Draft, job: Job) -> bool:
     """Whether a rewrite has every word of the original, but for what it says that it left out."""
     if draft.origins is None or None in draft.omissions.values():

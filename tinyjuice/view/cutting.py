@@ -9,11 +9,17 @@ from tinyjuice.view.markers import MARKER_CHARS
 from tinyjuice.view.structure import Structure
 
 # These ranks have room of their own, in budgets, so that nothing else can crowd them out.
-_OWN_ROOM = {Rank.TOTALS: 4.0, Rank.ODD: 0.6, Rank.HEADING: 0.5, Rank.EXPLANATION: 0.5}
+_OWN_ROOM = {
+    Rank.EXACT: 1e6,
+    Rank.TOTALS: 4.0,
+    Rank.ODD: 0.6,
+    Rank.HEADING: 0.5,
+    Rank.EXPLANATION: 0.5,
+}
 # Other lines stay while the whole view is within its budget, or for these ranks this share of it.
 _SHARED_ROOM = {Rank.SPARE: 0, Rank.FILLER: 0.3, Rank.ODD: 0, Rank.HEADING: 0}
 # The width to which long lines are clipped before other lines give way to them.
-_LINE_CHARS = {Rank.TOTALS: 12_000, Rank.FAILURE: 1_500}
+_LINE_CHARS = {Rank.EXACT: 10**9, Rank.TOTALS: 12_000, Rank.FAILURE: 1_500}
 _OTHER_LINE_CHARS = 500
 # A rank is given up after this many of its lines did not fit.
 _MAX_MISSES = 8

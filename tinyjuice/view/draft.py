@@ -30,6 +30,8 @@ class Rank(IntEnum):
     FAILURE = 9
     # The tool's totals or its verdict.
     TOTALS = 10
+    # A line that was read from a file: only the host's cap cuts it.
+    EXACT = 11
 
 
 FAILURES = (Rank.REPEATED_FAILURE, Rank.FAILURE)

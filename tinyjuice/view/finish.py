@@ -106,8 +106,7 @@ def _lossless(draft: Draft, job: Job) -> View:
     if draft.origins is None and draft.omissions:
         # Lines that lean on an omission now fail the audit, through no fault of the compressor.
         draft.omissions.clear()
-        while claims := audit.check(draft, job):
-            audit.withdraw(draft, claims)
+        audit.settle(draft, job)
     failed = _audit(draft, job)
     view = render.render(draft)
     view.failed_claims += failed

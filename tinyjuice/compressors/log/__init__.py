@@ -36,3 +36,16 @@ def compress(job: Job) -> Draft | None:
     if run is not None:
         ci.focus(run)
     return draft
+
+
+def read_report(job: Job) -> Sheet | None:
+    """The sheet of a test runner's or a linter's report, with all other lines left alone."""
+    sheet = Sheet(job)
+    for known in formats.found_in(sheet):
+        known.claim(sheet)
+    if not sheet.is_report:
+        return None
+    sheet.draft.budget = job.budget * PATIENT
+    ranking.rank(sheet)
+    tidy.drop_blanks(sheet)
+    return sheet
