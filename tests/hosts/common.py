@@ -1,5 +1,6 @@
 """What the tests of every host do: install, print a log, and tell a view from the original."""
 
+import random
 import re
 import shlex
 import sys
@@ -50,3 +51,19 @@ def break_installation(path):
     text = path.read_text()
     assert sys.executable in text
     path.write_text(text.replace(sys.executable, "/gone/bin/python"))
+
+
+def prose(project):
+    """A command whose output nothing but a reference can shorten, and that output."""
+    words = sorted(name for name in sys.stdlib_module_names if name.isalpha())
+    chance = random.Random(1)
+    text = "".join(" ".join(chance.sample(words, 4 + n % 7)) + "\n" for n in range(70))
+    script = project / "report"
+    script.write_text(f"#!/bin/sh\nprintf %s {shlex.quote(text)}\n")
+    script.chmod(0o755)
+    return f"./{script.name}", text
+
+
+def assert_is_reference(text, original):
+    assert len(text) < len(original) / 4 and "./report" in text
+    assert succeed("retrieve", footer_command(text).split()[-1]).strip() == original.strip()

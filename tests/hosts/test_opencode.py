@@ -5,8 +5,10 @@ import pytest
 from tests.hosts.common import (
     MCP_SERVER,
     assert_is_original,
+    assert_is_reference,
     assert_is_view,
     break_installation,
+    prose,
     succeed,
     suite,
 )
@@ -18,7 +20,7 @@ def run(binary, home, project, host_env):
     def run(*calls, **env):
         result = opencode.run(binary("opencode"), calls, home=home, cwd=project, env=host_env | env)
         assert result.returncode == 0, result.stderr
-        return opencode.tool_results(result)
+        return opencode.each_result(result)
 
     return run
 
@@ -43,6 +45,35 @@ def test_from_install_to_uninstall(run, home, project, monkeypatch):
 
     succeed("uninstall", "opencode")
     assert not list(home.glob("elsewhere/plugins/*"))
+
+
+def test_references_end_at_a_sub_agent_and_at_compaction(run, project):
+    succeed("install", "opencode")
+    command, text = prose(project)
+    call = opencode.shell(command)
+    task = "task", {"description": "look", "prompt": "look", "subagent_type": "general"}
+    fills_the_context = *opencode.shell("true"), 199_000
+
+    first, again, _, in_sub_agent, _, back, _, compacted, last = run(
+        call, call, task, call, "seen", call, fills_the_context, call, call
+    )
+    assert first == in_sub_agent == compacted == text
+    for reference in (again, back, last):
+        assert_is_reference(reference, text)
+
+
+def test_no_gap_for_an_agent_without_bash_nor_for_a_script(run, project):
+    server = {"type": "local", "command": MCP_SERVER, "timeout": 120_000}
+    config = {"mcp": {"demo": server}, "permission": {"bash": {"*": "deny", "./suite*": "allow"}}}
+    (project / "opencode.json").write_text(json.dumps(config))
+    succeed("install", "opencode")
+    (result,) = run(opencode.shell(suite(project)))
+    assert "[compact view]" not in result
+    assert all(f"test_case_{n}" in result for n in (0, 57, 199))
+
+    (project / "opencode.json").write_text(json.dumps({"mcp": {"demo": server}}))
+    script = "execute", {"code": "return await tools.demo.report({tests: 200})"}
+    assert_is_original(*run(script, OPENCODE_EXPERIMENTAL_CODE_MODE="1"))
 
 
 def test_a_missing_tinyjuice_leaves_the_output(run, home, project):

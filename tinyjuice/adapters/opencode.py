@@ -1,10 +1,12 @@
 """OpenCode: our plugin sends the arguments of `tool.execute.after`, and assigns the reply."""
 
 import os
+import re
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import read_saved, text_at, tool_call, view, view_blocks
+from tinyjuice.call import ToolCall
 
 NAME = "opencode"
 TOOLS = {"bash": "shell", "grep": "grep", "glob": "glob"}
@@ -18,32 +20,63 @@ def recognises(payload: Json) -> bool:
     return "input" in payload and "output" in payload
 
 
+def call_of(name: str, inputs: object, cwd: str, flags: Flags, call_id: str | None) -> ToolCall:
+    cwd = os.path.join(cwd, text_at(inputs, "workdir") or "")
+    call = tool_call(NAME, TOOLS.get(name, name), inputs, cwd, flags, call_id)
+    return call.replace(max_chars=_INLINE_CHARS - _MARGIN)
+
+
 def answer(payload: Json, flags: Flags) -> Json | None:
-    name, inputs, result = payload["input"]["tool"], payload["input"].get("args"), payload["output"]
-    cwd = os.path.join(payload["cwd"], text_at(inputs, "workdir") or "")
-    call = tool_call(
-        NAME, TOOLS.get(name, name), inputs, cwd, flags, text_at(payload["input"], "callID")
-    )
-    call = call.replace(max_chars=_INLINE_CHARS - _MARGIN)
+    request, result = payload["input"], payload["output"]
+    name, call_id = request["tool"], text_at(request, "callID")
+    # In code mode a script's calls are numbered under its own id, and it needs the data as it is.
+    if call_id and "/" in call_id and call_id.rpartition("/")[2].isdigit():
+        return None
+    call = call_of(name, request.get("args"), payload["cwd"], flags, call_id)
+    call = call.replace(can_retrieve=_may_run(f"{call.program} retrieve 0", payload.get("rules")))
+    # The plugin renames the context whenever a request lacks an earlier result.
+    if context := text_at(payload, "context"):
+        call = call.replace(context=f"{request['sessionID']}/{context}")
     if "content" in result:
         whole = "\n".join(block.get("text", "") for block in result["content"])
-        kept = len("\n".join(whole[:_INLINE_CHARS].split("\n")[:_INLINE_LINES]))
-        call = call.replace(
-            fits=_escapes_the_cut, host_shows=whole[:kept] if kept < len(whole) else None
-        )
-        blocks = view_blocks(call, result["content"])
+        blocks = view_blocks(with_mcp_result(call, whole), result["content"])
         return None if blocks is None else {"content": blocks}
     if name not in TOOLS:
         return None
-    output, notes = result["output"], ""
+    call, notes = with_result(call, result["output"], result.get("metadata") or {})
+    return None if (text := view(call)) is None else {"output": text + notes}
+
+
+def with_result(call: ToolCall, output: str, metadata: Json) -> tuple[ToolCall, str]:
+    """The call of a built-in tool with its whole output, and the host's notes after that."""
+    notes = ""
     if output.endswith("</shell_metadata>") and _NOTES in output:  # such as a timeout
         output, _, notes = output.rpartition(_NOTES)
         notes = _NOTES + notes
-    metadata = result.get("metadata") or {}
     if saved := text_at(metadata, "outputPath"):
         call, output = call.replace(host_shows=output), read_saved(saved)
-    text = view(call.replace(output=output, exit_code=metadata.get("exit")))
-    return None if text is None else {"output": text + notes}
+    return call.replace(output=output, exit_code=metadata.get("exit")), notes
+
+
+def with_mcp_result(call: ToolCall, output: str) -> ToolCall:
+    kept = len("\n".join(output[:_INLINE_CHARS].split("\n")[:_INLINE_LINES]))
+    shown = output[:kept] if kept < len(output) else None
+    return call.replace(output=output, fits=_escapes_the_cut, host_shows=shown)
+
+
+def _may_run(command: str, rules: list[Json] | None) -> bool:
+    """By an agent's permission rules. A rule that asks the user is no refusal."""
+    for rule in reversed(rules or ()):
+        if _matches(rule["permission"], "bash") and _matches(rule["pattern"], command):
+            return bool(rule["action"] != "deny")
+    return True
+
+
+def _matches(pattern: str, text: str) -> bool:
+    if "*" not in pattern and "?" not in pattern:
+        return pattern == text
+    wildcards = re.escape(pattern).replace(r"\*", ".*").replace(r"\?", ".")
+    return re.fullmatch(wildcards, text) is not None
 
 
 def _escapes_the_cut(view: str) -> bool:

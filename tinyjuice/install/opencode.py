@@ -1,50 +1,29 @@
 """OpenCode: a plugin file of our own, which runs the hook."""
 
-import json
 import os
-import re
 from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters import opencode as adapter
-from tinyjuice.install import commands, neighbours, settings
-from tinyjuice.install.host import (
-    Coverage,
-    Edit,
-    Finding,
-    Hook,
-    Installer,
-    Scope,
-    SettingsError,
-    Setup,
-    project_root,
-)
+from tinyjuice.install import neighbours
+from tinyjuice.install.host import Coverage, Edit, Finding, Hook, Installer, Setup, project_root
+from tinyjuice.install.plugin import Plugin
 from tinyjuice.storage import paths
 
 NAME = adapter.NAME
-
-_SIGNATURE = "// Written by `tinyjuice install opencode`"
 
 
 def home() -> Path:
     return Path(os.environ.get("OPENCODE_CONFIG_DIR") or paths.config_dir(NAME)).absolute()
 
 
-def _path() -> Path:
-    return home() / "plugins" / "tinyjuice.js"
-
-
-def _add(text: str) -> str:
-    if text.strip() and _SIGNATURE not in text:
-        raise SettingsError("tinyjuice did not write this file; rename or remove it")
-    source = Path(__file__).with_name("opencode_plugin.js").read_text()
-    for name, value in (("TOOLS", list(adapter.TOOLS)), ("HOOK", commands.personal_argv(NAME))):
-        source = source.replace(f"const {name} = [];", f"const {name} = {json.dumps(value)};", 1)
-    return source
+def _plugin() -> Plugin:
+    path = home() / "plugins" / "tinyjuice.js"
+    return Plugin(NAME, path, "opencode.js", {"TOOLS": list(adapter.TOOLS)})
 
 
 def edits(setup: Setup) -> list[Edit]:
-    return [Edit(_path(), _add, lambda text: "" if _SIGNATURE in text else text)]
+    return [_plugin().edit()]
 
 
 def notes(setup: Setup) -> list[str]:
@@ -52,14 +31,7 @@ def notes(setup: Setup) -> list[str]:
 
 
 def hooks() -> list[Hook]:
-    with settings.naming(_path()):
-        if _SIGNATURE not in (text := settings.text_of(_path())):
-            return []
-        found = re.search(r"^const HOOK = (\[.*\]);", text, re.MULTILINE)
-        try:
-            return [Hook(_path(), Scope.USER, commands.line(json.loads(found[1] if found else "")))]
-        except (ValueError, TypeError):
-            raise SettingsError(f"it was edited; run `tinyjuice install {NAME}`") from None
+    return _plugin().hooks()
 
 
 def sample(command: str, output: str, scratch: Path) -> Json:
@@ -76,7 +48,7 @@ def findings() -> list[Finding]:
     files = [file for folder in folders for file in sorted(folder.glob("plugin*/*.[jt]s"))]
     for folder in (*folders, project_root()):
         files += [folder / "opencode.json", folder / "opencode.jsonc"]
-    return neighbours.findings(NAME, files, _path())
+    return neighbours.findings(NAME, files, _plugin().path)
 
 
 INSTALLER = Installer(
@@ -88,5 +60,5 @@ INSTALLER = Installer(
     hooks=hooks,
     sample=sample,
     findings=findings,
-    coverage=lambda: Coverage(tools="bash, grep, glob, MCP"),
+    coverage=lambda: Coverage(tools="bash, grep, glob, MCP", repeats="yes"),
 )

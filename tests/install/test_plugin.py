@@ -1,0 +1,65 @@
+"""The JavaScript of the plugins, run in Node with stand-ins for the hook and for OpenCode."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from tinyjuice.install import commands
+from tinyjuice.install.plugin import Plugin
+
+NODE = shutil.which("node")
+pytestmark = pytest.mark.skipif(NODE is None, reason="needs Node.js")
+
+
+@pytest.fixture
+def run(project, monkeypatch):
+    def run(hook, script):
+        monkeypatch.setattr(commands, "personal_argv", lambda host: hook)
+        plugin = Plugin("opencode", project / "plugin.mjs", "opencode.js", {"TOOLS": ["bash"]})
+        plugin.path.write_text(plugin.source() + script)
+        return json.loads(subprocess.check_output([NODE, plugin.path], timeout=20))
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "hook",
+    [
+        ["/gone/python"],
+        [NODE, "-e", "console.log('{ half'); process.exit(2)"],
+        [NODE, "-e", "process.on('SIGTERM', () => {}); setTimeout(() => console.log(1), 60000)"],
+    ],
+    ids=["missing", "broken", "late"],
+)
+def test_a_hook_that_fails_gives_no_reply(run, hook):
+    script = 'console.log(await ask({ output: "x".repeat(1e6) }, 500) === undefined)'
+    assert run(hook, script) is True
+
+
+def test_the_context_changes_whenever_a_result_is_lost(run):
+    echo = [NODE, "-e", "process.stdin.pipe(process.stdout)"]
+    script = """
+    const hooks = await Tinyjuice({ directory: "." });
+    const part = (id, time = {}, output = "text") =>
+      ({ id, callID: id, state: { status: "completed", output, time } });
+    async function step(callID, parts, laterPlugin = () => {}) {
+      const messages = [{ info: { sessionID: "s" }, parts }];
+      await hooks["experimental.chat.messages.transform"]({}, { messages });
+      laterPlugin(parts);
+      const output = {};
+      await hooks["tool.execute.after"]({ tool: "bash", sessionID: "s", callID }, output);
+      return output.context;
+    }
+    console.log(JSON.stringify([
+      await step("a", []),
+      await step("b", [part("a")]),
+      await step("pruned", [part("a", { compacted: 1 }), part("b")]),
+      await step("undone", [part("b")]),
+      await step("edited", [part("b"), part("undone")], (parts) => (parts[0].state.output = "")),
+    ]));
+    """
+    first, second, *after_losses = run(echo, script)
+    assert first == second
+    assert len({first, *after_losses} - {None}) == 4

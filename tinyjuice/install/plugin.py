@@ -1,0 +1,53 @@
+"""A JavaScript plugin, in one file of our own: constants, then `plugin.js`, then the host's part.
+
+The host's part is a module that may use `ask` and `guarded` from `plugin.js`.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tinyjuice.install import commands, settings
+from tinyjuice.install.host import Edit, Hook, Scope, SettingsError
+
+
+@dataclass(frozen=True)
+class Plugin:
+    host: str
+    path: Path
+    # The file in this folder that holds the host's part.
+    part: str
+    # Values that the part needs from the adapter, by their names in JavaScript.
+    constants: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def _signature(self) -> str:
+        return f"// Written by `tinyjuice install {self.host}`"
+
+    def source(self) -> str:
+        constants = {"HOOK": commands.personal_argv(self.host), **self.constants}
+        head = f"{self._signature}, which overwrites any change to this file.\n"
+        head += "".join(f"const {key} = {json.dumps(value)};\n" for key, value in constants.items())
+        files = (Path(__file__).with_name(name) for name in ("plugin.js", self.part))
+        return "\n".join([head, *(file.read_text("utf-8") for file in files)])
+
+    def edit(self) -> Edit:
+        def add(text: str) -> str:
+            if text.strip() and self._signature not in text:
+                raise SettingsError("tinyjuice did not write this file; rename or remove it")
+            return self.source()
+
+        return Edit(self.path, add, lambda text: "" if self._signature in text else text)
+
+    def hooks(self) -> list[Hook]:
+        with settings.naming(self.path):
+            if self._signature not in (text := settings.text_of(self.path)):
+                return []
+            found = re.search(r"^const HOOK = (\[.*\]);", text, re.MULTILINE)
+            try:
+                command = commands.line(json.loads(found[1] if found else ""))
+            except (ValueError, TypeError):
+                raise SettingsError(f"it was edited; run `tinyjuice install {self.host}`") from None
+        return [Hook(self.path, Scope.USER, command)]
