@@ -99,14 +99,14 @@ def test_long_text_and_json_in_strings_are_unescaped():
     assert "data: [JSON in a string] [5 rows]" in body
 
 
-def test_api_links_are_a_marked_gap():
+def test_api_links_are_left_out_by_name():
     links = {f"{name}_url": f"https://api.github.com/users/dev/{name}" for name in ("a", "b", "c")}
     user = {"login": "dev", "node_id": "MDQ6", "html_url": "https://github.com/dev", **links}
     result = view("json", json.dumps({"user": user, "title": "t" * 99}))
     assert "https://github.com/dev" in result.body
     assert "api.github" not in result.body
-    assert result.body.endswith("[… 4 API links and node ids]")
-    assert ".user.node_id: MDQ6" in view("json", json.dumps({"user": user}), lossless=True).body
+    assert result.lossy
+    assert result.body.startswith("[left out: API links and node ids]")
     assert not view("json", json.dumps({"config": links})).lossy
 
 

@@ -11,7 +11,7 @@ from tinyjuice.view.job import PATIENT, Job
 # A shorter stretch cannot save what its markers cost.
 _MIN_STRETCH_CHARS = 200
 _MIN_SEARCH_LINES = 3
-_OTHER = ("log", "git")
+_OTHER = ("log", "git", "records")
 
 _Value = TypeVar("_Value")
 Stretch = tuple[range, tuple[str, ...]]
@@ -144,6 +144,7 @@ def splice(whole: Draft, part: Draft, piece: Job, span: range) -> bool:
     whole.speakers |= {start + at: start + into for at, into in part.speakers.items()}
     whole.parents |= {start + at: start + parent for at, parent in part.parents.items()}
     whole.unordered |= {start + at for at in part.unordered}
+    whole.summarised |= {start + at for at in part.summarised}
     whole.omissions |= part.omissions
     return True
 

@@ -65,6 +65,12 @@ def _log() -> Compressor:
     return log
 
 
+def _records() -> Compressor:
+    from tinyjuice.compressors import records
+
+    return records
+
+
 def _search() -> Compressor:
     from tinyjuice.compressors import search
 
@@ -80,17 +86,18 @@ TABLE: dict[str, Loader] = {
     "json": _json,
     "listing": _listing,
     "log": _log,
+    "records": _records,
     "search": _search,
 }
 # Who is asked, in order, until one does not decline.
 _BY_KIND = {
-    ContentKind.JSON: ("json", "log"),
+    ContentKind.JSON: ("json", "log", "records"),
     ContentKind.CODE: ("code",),
-    ContentKind.LOG: ("log",),
-    ContentKind.SEARCH: ("search", "listing", "log"),
+    ContentKind.LOG: ("log", "records"),
+    ContentKind.SEARCH: ("search", "listing", "log", "records"),
     ContentKind.DIFF: ("diff",),
     ContentKind.HTML: ("html",),
-    ContentKind.PLAIN_TEXT: ("listing", "log", "git"),
+    ContentKind.PLAIN_TEXT: ("listing", "log", "git", "records"),
 }
 
 

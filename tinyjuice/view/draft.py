@@ -91,6 +91,8 @@ class Draft:
         self.ranks: list[Rank] = [Rank.ORDINARY] * len(lines)
         # Within a rank the lowest distance stays longest. It is 0 unless it is given.
         self.distances: dict[int, int] = {}
+        # Lines that a summary speaks for. Their odd ones are ranked already, field by field.
+        self.summarised: set[int] = set()
         # A line that cannot be understood without another is never shown without it.
         self.parents: dict[int, int] = {}
         # What lines are called if they are cut: some by name, and the rest.

@@ -38,6 +38,8 @@ def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
                 continue
             from_noise += 1
             _bring_back(draft, index)
+        elif index in draft.summarised and surprise < odd.STRIKING:
+            continue
         speaker = draft.speakers.get(index, index)
         if draft.is_visible(speaker):
             draft.raise_rank(

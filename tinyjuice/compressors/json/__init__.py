@@ -4,12 +4,12 @@ import re
 from itertools import islice
 
 from tinyjuice import limits
-from tinyjuice.compressors.json import links, values
-from tinyjuice.compressors.json.outline import Outline
+from tinyjuice.compressors.json import bookkeeping, thinning, values
+from tinyjuice.compressors.json.outline import Outline, Spot
 from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.values import Object, Value
 from tinyjuice.text import strip_colour
-from tinyjuice.view import failures, tokens
+from tinyjuice.view import failures, finish, tokens
 from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.job import PATIENT, Job
 
@@ -20,6 +20,7 @@ _SAMPLE_ROWS = 50
 _MAX_OTHER_LINES = 40
 _OPENING = r'(?m)\A\s*+([\[{])|^(?:\[\s*+)?\{\s*+"'
 _OPENINGS_TRIED = 3
+_MOST_CHARS_PER_TOKEN = 6
 
 
 def compress(job: Job) -> Draft | None:
@@ -31,22 +32,37 @@ def compress(job: Job) -> Draft | None:
         return None
     documents, start, end = found
     root = documents[0] if len(documents) == 1 else documents
-    dropped = links.remove(root) if '"node_id"' in text else []
-    outline = Outline(job.budget)
-    page = outline.page
+    left_out = bookkeeping.leave_out(root, job)
+    outline = Outline(job)
+    page, draft = outline.page, outline.page.draft
     if before := text[:start].rstrip():
-        _add_other_lines(page, f"{before}\n", 1)
+        _add_other_lines(page, before, 1)
     last = text.count("\n", 0, end) + 1
-    outline.value("", root, 0, (text.count("\n", 0, start) + 1, last) if last > 1 else None)
+    span = (text.count("\n", 0, start) + 1, last) if last > 1 else None
+    outline.value("", root, Spot(0, None, span, ()))
     if after := text[end:].rstrip():
         _add_other_lines(page, after, last)
-    if tokens.estimate("\n".join(page.lines)) > job.budget:
-        page.thin_out()
-    draft = page.draft()
-    if dropped:
-        draft.leave_out("API links and node ids")
+    for name in left_out:
+        draft.leave_out(name)
     draft.budget = job.budget * PATIENT
+    chars, size = finish.measure(draft)
+    if size > job.budget or chars > (job.max_chars or chars):
+        _thin_out(outline, job)
     return draft
+
+
+def _thin_out(outline: Outline, job: Job) -> None:
+    page, draft = outline.page, outline.page.draft
+    thinning.rank_leaves(page, outline.leaves)
+    for thinner in page.thinners:
+        thinner()
+    # They hold the whole document, which is no longer needed.
+    page.thinners.clear()
+    page.share_out(job.budget * PATIENT * _MOST_CHARS_PER_TOKEN)
+    # Bulk goes at the budget. What is left is all distinct, so cutting that waits longer.
+    rest = (line for line, rank in zip(draft.lines, draft.ranks, strict=True) if rank)
+    if tokens.estimate("\n".join(islice(rest, job.budget))) <= job.budget:
+        draft.budget = job.budget
 
 
 def _find(text: str) -> tuple[list[Value], int, int] | None:
@@ -64,12 +80,12 @@ def _find(text: str) -> tuple[list[Value], int, int] | None:
 
 def _add_other_lines(page: Page, text: str, first: int) -> None:
     for number, line in enumerate(text.split("\n"), first):
-        index = page.add(line.rstrip(), 0, (number, number))
-        page.keep(index, Rank.FAILURE if failures.is_failure(line) else Rank.NOTABLE)
+        index = page.add(line.rstrip(), 0, None, (number, number), None)
+        page.draft.raise_rank(index, Rank.FAILURE if failures.is_failure(line) else Rank.NOTABLE)
 
 
 def _is_log(documents: list[Value]) -> bool:
     sample = documents[:_SAMPLE_ROWS]
-    rows = [{key.lower() for key, _ in row.members} for row in sample if isinstance(row, Object)]
+    rows = [{key.lower() for key in row.keys if key} for row in sample if isinstance(row, Object)]
     records = sum(1 for keys in rows if keys & _LEVEL_KEYS and keys & _MESSAGE_KEYS)
     return len(sample) > 1 and records * 2 > len(sample)

@@ -1,13 +1,16 @@
 """Writes a value as indented `key: value` lines, tables and blocks of text."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from tinyjuice import limits
-from tinyjuice.compressors.json import sampling, values
+from tinyjuice.compressors.json import blobs, places, thinning, values
 from tinyjuice.compressors.json.page import Page
+from tinyjuice.compressors.json.places import Place
 from tinyjuice.compressors.json.table import Table, tabulate
 from tinyjuice.compressors.json.values import Object, Span, Value, inline, key_text
 from tinyjuice.view.draft import Rank
+from tinyjuice.view.job import Job
 
 _INLINE_CHARS = 100
 # Long runs are broken into lines of about this length, which the renderer can cut between.
@@ -15,126 +18,177 @@ _LINE_CHARS = 400
 _LONGEST_TEXT_LINE = 4000
 # Any other long text in a row is an attachment, such as a file's source.
 _PROSE_LABELS = frozenset(("body:", "text:", "message:", "comment:", "summary:", "rendered:"))
+# The keys of a document say what it is, unless there are so many that it is a map.
+_MAX_NAMED_KEYS = 150
+
+
+class Spot:
+    """Where a value is written, and where it came from."""
+
+    __slots__ = ("depth", "parent", "place", "span")
+
+    def __init__(self, depth: int, parent: int | None, span: Span, place: Place) -> None:
+        if depth > limits.MAX_JSON_DEPTH:
+            raise limits.LimitError(f"JSON nested more than {limits.MAX_JSON_DEPTH} deep")
+        self.depth, self.parent, self.span, self.place = depth, parent, span, place
 
 
 class Outline:
-    def __init__(self, budget: int) -> None:
+    def __init__(self, job: Job) -> None:
         self.page = Page()
-        self._budget = budget
+        self._job = job
         self._rows_entered = 0
+        # The lines that hold one value each, with its label and its text.
+        self.leaves: list[tuple[int, str, str]] = []
 
-    def value(self, label: str, value: Value, depth: int, span: Span) -> None:
+    def value(self, label: str, value: Value, spot: Spot) -> None:
         """`label` is `key:`, `-` for an item, or empty for the document."""
-        if depth > limits.MAX_JSON_DEPTH:
-            raise limits.LimitError(f"JSON nested more than {limits.MAX_JSON_DEPTH} deep")
         if isinstance(value, str):
-            self._string(label, value, depth, span)
+            self._string(label, value, spot)
         elif (text := inline(value, _INLINE_CHARS)) is not None:
-            self._leaf(label, text, depth, span)
+            self._leaf(label, text, spot)
         elif table := tabulate(value):
-            self._table(label, table, depth, span)
+            self._table(label, table, spot)
         elif isinstance(value, Object):
-            depth = self._open(label, depth, span)
-            for (key, inner), lines in zip(value.members, value.member_spans(), strict=True):
-                self.value(f"{key_text(key)}:", inner, depth, lines)
+            self._object(label, value, spot)
         elif isinstance(value, list):
-            self._array(label, value, depth, span)
+            self._array(label, value, spot)
 
-    def _open(self, label: str, depth: int, span: Span, count: str = "") -> int:
-        """Write the line that others go under, and return their depth."""
-        if label:
-            self.page.add(f"{label} {count}".rstrip(), depth, span and (span[0], span[0]))
-        elif count:
-            self.page.keep(self.page.add(count, depth, None), Rank.TOTALS)
-        return depth + bool(label)
+    def _add(self, text: str, spot: Spot) -> int:
+        return self.page.add(text, spot.depth, spot.parent, spot.span, spot.place)
 
-    def _leaf(self, label: str, text: str, depth: int, span: Span) -> None:
-        index = self.page.add(f"{label} {text}".lstrip(), depth, span)
-        self.page.thinners.append(partial(sampling.rank_leaf, self.page, index, label, text))
+    def _open(self, label: str, spot: Spot, count: str = "") -> tuple[int, int | None]:
+        """Write the line that others go under. Returns their depth and their parent."""
+        if not (label or count):
+            return spot.depth, spot.parent
+        index = self._add(f"{label} {count}".strip(), spot)
+        if count:
+            self.page.lists.add(index)
+        if not label:
+            self.page.draft.raise_rank(index, Rank.TOTALS)
+        return spot.depth + bool(label), index
 
-    def _array(self, label: str, items: list[Value], depth: int, span: Span) -> None:
-        depth = self._open(label, depth, span, f"[{len(items)} items]" if items[1:] else "")
+    def _leaf(self, label: str, text: str, spot: Spot) -> None:
+        self.leaves.append((self._add(f"{label} {text}" if label else text, spot), label, text))
+
+    def _object(self, label: str, found: Object, spot: Spot) -> None:
+        depth, parent = self._open(label, spot)
+        draft, is_unique = self.page.draft, len(set(found.keys)) == len(found.keys)
+        is_kubernetes = "apiVersion" in found.keys and "metadata" in found.keys
+        for position, key, inner in found.members():
+            place, index = places.member(spot.place, found, position, is_unique), len(draft.lines)
+            span = found.member_span(position) or spot.span
+            self.value(f"{key_text(key)}:", inner, Spot(depth, parent, span, place))
+            if is_kubernetes and key in ("kind", "metadata"):
+                thinning.keep_name(self.page, range(index, len(draft.lines)))
+            elif not label and len(found.keys) <= _MAX_NAMED_KEYS:
+                draft.raise_rank(index, Rank.CONTEXT, len(draft.lines[index]))
+
+    def _array(self, label: str, items: list[Value], spot: Spot) -> None:
+        depth, parent = self._open(label, spot, f"[{len(items)} items]" if items[1:] else "")
         if any(isinstance(item, list | Object) or _is_long(item) for item in items):
-            for item in items:
-                self.value("-", item, depth, item.span if isinstance(item, Object) else None)
+            for position, item in enumerate(items):
+                span = item.span if isinstance(item, Object) else spot.span
+                self.value("-", item, Spot(depth, parent, span, places.item(spot.place, position)))
             return
-        run: list[str] = []
-        width = 0
+        texts, span = list(map(values.scalar, items)), spot.span
         # The line of the opening bracket, if each item has a line of its own after it.
         above = span[0] if span and span[1] - span[0] == len(items) + 1 else None
-        for position, item in enumerate(items, 1):
-            run.append(values.scalar(item))
-            width += len(run[-1]) + 1
-            if width > _LINE_CHARS or position == len(items):
-                lines = (above + position - len(run) + 1, above + position) if above else None
-                self._leaf("", ",".join(run), depth, lines)
-                run, width = [], 0
+        start = width = 0
+        first = len(self.page.draft.lines)
+        for stop, text in enumerate(texts, 1):
+            width += len(text) + 1
+            if width > _LINE_CHARS or stop == len(items):
+                lines = (above + start + 1, above + stop) if above else span
+                place = places.part(spot.place, start, stop)
+                self._leaf("", ",".join(texts[start:stop]), Spot(depth, parent, lines, place))
+                start, width = stop, 0
+        if (
+            parent is not None
+            and len(lines_written := range(first, len(self.page.draft.lines))) > 2
+        ):
+            thin = partial(thinning.thin_items, self.page, parent, lines_written, texts)
+            self.page.thinners.append(thin)
 
-    def _string(self, label: str, text: str, depth: int, span: Span) -> None:
-        if len(text) > _INLINE_CHARS and text[0] in "[{" and text.rstrip()[-1] in "]}":
+    def _string(self, label: str, text: str, spot: Spot) -> None:
+        if len(text) > _INLINE_CHARS and text.lstrip()[:1] in ("[", "{"):
             # Tool servers often send their JSON as a string inside JSON.
             documents, end = values.parse(text, locate=False)
-            if len(documents) == 1 and not text[end:].strip():
-                self.value(f"{label} [JSON in a string]", documents[0], depth, span)
+            if documents and not text[end:].strip():
+                held = documents[0] if len(documents) == 1 else documents
+                self.value(f"{label} [JSON in a string]", held, spot)
                 return
-        lines = text.replace("\r\n", "\n").split("\n")
-        is_text = "".join(lines).replace("\t", "").isprintable()
-        if len(text) > _LONGEST_TEXT_LINE and (len(lines) == 1 or not is_text):
-            sign, lines = ">", _wrapped(values.quote(text))
-        elif len(text) > _INLINE_CHARS and len(lines) > 2 and is_text:
-            sign = "|"
-        else:
-            self._leaf(label, values.bare(text), depth, span)
+        pieces = list(_pieces(text)) if len(text) > _INLINE_CHARS else []
+        if len(pieces) < 3:
+            self._leaf(label, values.bare(text), spot)
             return
-        self.page.add(f"{label} {sign}", depth, span)
-        indexes = [self.page.add(line, depth + 1, span) for line in lines]
+        parent = self._add(f"{label} {'|' if _is_text(text) else '>'}", spot)
+        self.page.lists.add(parent)
+        for line, start, stop in pieces:
+            self.page.add(
+                line, spot.depth + 1, parent, spot.span, places.part(spot.place, start, stop)
+            )
         is_attached = self._rows_entered > 0 and label.lower() not in _PROSE_LABELS
-        self.page.thinners.append(partial(sampling.thin_text, self.page, indexes, is_attached))
+        lines = range(parent + 1, parent + 1 + len(pieces))
+        self.page.thinners.append(partial(thinning.thin_text, self.page, lines, is_attached))
 
-    def _table(self, label: str, table: Table, depth: int, span: Span) -> None:
+    def _table(self, label: str, table: Table, spot: Spot) -> None:
         page = self.page
-        depth = self._open(label, depth, span, f"[{len(table.spans)} rows]")
-        start = len(page.lines)
-        if table.constants:
-            page.add(f"[every row] {'; '.join(table.constants)}", depth, None)
-        for line in table.lookup:
-            page.add(line, depth, None)
-        if table.shown:
-            page.add("|".join(table.shown), depth, None)
-        preamble = range(start, len(page.lines))
-        indexes = []
+        depth, parent = self._open(label, spot, f"[{len(table.objects)} rows]")
+        top = len(page.draft.lines) - 1
+        preamble = [f"[every row] {'; '.join(table.constants)}"] if table.constants else []
+        for line in (*preamble, *table.lookup, *["|".join(table.shown)][: len(table.shown)]):
+            # No row can be read without these, so each is the parent of the next.
+            parent = page.add(line, depth, parent, spot.span, spot.place)
+            page.lists.add(parent)
+        starts = []
         self._rows_entered += 1
-        for position, row in enumerate(table.rows(table.shown)):
-            indexes.append(page.add(row, depth, whole := table.spans[position]))
-            for name, lines in table.places[position] if table.bulky else ():
-                if position in table.bulky.get(name, ()):
-                    self.value(f"{name}:", table.bulky[name][position], depth + 1, lines)
-            # A gap that starts with this row must reach its end, whichever key came last.
-            page.origins[-1] = whole and ((page.origins[-1] or whole)[0], whole[1])
+        for row, text in enumerate(table.rows(table.shown)):
+            place, span = table.place(spot.place, row), table.objects[row].span or spot.span
+            starts.append(page.add(text, depth, parent, span, place))
+            for name, value, lines, inner in table.under(row, place) if table.bulky else ():
+                self.value(f"{name}:", value, Spot(depth + 1, starts[-1], lines or span, inner))
         self._rows_entered -= 1
-        indexes.append(len(page.lines))
-
-        def thin() -> None:
-            sampling.thin_rows(page, table, indexes, self._budget)
-            sampling.thin_columns(page, table, indexes, self._budget)
-            # No row can be read without these.
-            top = max(Rank.CONTEXT, *page.ranks[start : indexes[-1]])
-            for index in preamble:
-                page.keep(index, top)
-
-        page.thinners.append(thin)
+        starts.append(len(page.draft.lines))
+        page.thinners.append(partial(thinning.thin_table, page, table, top, starts, self._job))
 
 
 def _is_long(item: Value) -> bool:
     return isinstance(item, str) and len(item) > _INLINE_CHARS
 
 
-def _wrapped(text: str) -> list[str]:
-    lines, start = [], 0
-    while start < len(text):
-        end = start + _LINE_CHARS
-        if end < len(text):
-            end = text.rfind(" ", start + _LINE_CHARS // 2, end) + 1 or end
-        lines.append(text[start:end])
-        start = end
-    return lines
+def _is_text(text: str) -> bool:
+    """Whether it has lines that can be written as they are. Base64 in lines is one piece."""
+    is_printable = text.replace("\r\n", "").replace("\n", "").replace("\t", "").isprintable()
+    in_blobs = (text[start:stop] for start, stop in blobs.spans(text))
+    return text.count("\n") > 1 and is_printable and not any("\n" in blob for blob in in_blobs)
+
+
+def _pieces(text: str) -> Iterator[tuple[str, int, int]]:
+    """A long string's lines, each with the characters that it stands for."""
+    start = 0
+    if _is_text(text):
+        for line in text.split("\n"):
+            # The empty line after a last line feed takes that line feed, so no slice is empty.
+            yield line.removesuffix("\r"), min(start, len(text) - 1), start + len(line) + 1
+            start += len(line) + 1
+    elif len(text) > _LONGEST_TEXT_LINE:
+        unbroken = blobs.spans(text)[::-1]
+        while start < len(text):
+            stop = start + _LINE_CHARS
+            if stop < len(text):
+                stop = text.rfind(" ", start + _LINE_CHARS // 2, stop) + 1 or _word_end(text, stop)
+            while unbroken and unbroken[-1][0] <= stop:
+                stop = max(stop, unbroken.pop()[1])
+            yield (
+                values.quote(text[start:stop])[start > 0 : None if stop >= len(text) else -1],
+                start,
+                stop,
+            )
+            start = stop
+
+
+def _word_end(text: str, at: int) -> int:
+    while at < len(text) and text[at].isalnum():
+        at += 1
+    return at

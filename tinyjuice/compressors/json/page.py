@@ -1,52 +1,84 @@
 """The lines of an outline as they are written, each under the line that it depends on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from tinyjuice import limits
+from tinyjuice.compressors.json import blobs, places
+from tinyjuice.compressors.json.places import Place
 from tinyjuice.compressors.json.values import Span
-from tinyjuice.view.draft import Draft, Rank, Windows
+from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.labels import Label
+
+# Keys take turns at the budget, each adding about this many characters. Items of a list, and the
+# keys of a large map, take longer turns: some of them whole say more than the start of each.
+_TURN_CHARS, _LONG_TURN_CHARS = 400, 3_000
+_FEW_KEYS = 60
+_TOP = -1
 
 
 class Page:
     def __init__(self) -> None:
-        self.lines: list[str] = []
-        self.origins: list[Span] = []
-        self.ranks: list[Rank] = []
-        self.cut_labels: dict[int, Label] = {}
-        self.clips: dict[int, Windows] = {}
+        self._origins: list[Span] = []
+        self.draft = Draft("smartcrusher", [], self._origins)
+        self.draft.locate = self._locate
         # What to do about each table and text if the whole is past its budget.
         self.thinners: list[Callable[[], None]] = []
-        self._parents: list[int | None] = []
-        # The last line written at each depth.
-        self._trail: list[int] = []
+        # The lines under which stand items and not keys.
+        self.lists: set[int] = set()
+        # None for a line that is no part of the document.
+        self._places: list[Place | None] = []
 
-    def add(self, text: str, depth: int, span: Span) -> int:
-        index = len(self.lines)
+    def add(
+        self, text: str, depth: int, parent: int | None, span: Span, place: Place | None
+    ) -> int:
+        draft, index = self.draft, len(self._places)
         if index >= limits.MAX_INPUT_LINES:
             raise limits.LimitError(f"more than {limits.MAX_INPUT_LINES} JSON values")
-        del self._trail[depth:]
-        self._parents.append(self._trail[-1] if self._trail else None)
-        self._trail.append(index)
-        self.lines.append(" " * depth + text if text else "")
-        self.origins.append(span)
-        # The shape of a document says more than its depths.
-        self.ranks.append(Rank.ORDINARY if depth else Rank.CONTEXT)
+        line = " " * depth + text if text else ""
+        draft.lines.append(line)
+        draft.shown.append(line)
+        draft.ranks.append(Rank.ORDINARY)
+        self._origins.append(span)
+        self._places.append(place)
+        if parent is not None:
+            draft.parents[index] = parent
+        if len(line) >= blobs.MIN_CHARS and (windows := blobs.around(line)):
+            draft.clips[index] = windows
         return index
 
-    def thin_out(self) -> None:
-        for thinner in self.thinners:
-            thinner()
+    def rewrite(self, index: int, text: str) -> None:
+        self.draft.lines[index] = self.draft.shown[index] = text
+        self.draft.clips.pop(index, None)
 
-    def keep(self, index: int, rank: Rank) -> None:
-        self.ranks[index] = max(self.ranks[index], rank)
-
-    def draft(self) -> Draft:
-        draft = Draft("smartcrusher", self.lines, self.origins)
-        draft.ranks, draft.cut_labels, draft.clips = self.ranks, self.cut_labels, self.clips
-        draft.parents = {at: up for at, up in enumerate(self._parents) if up is not None}
-        return draft
-
-    def spare(self, indexes: list[int], label: Label) -> None:
+    def spare(self, indexes: Iterable[int], label: Label) -> None:
         for index in indexes:
-            self.ranks[index], self.cut_labels[index] = Rank.SPARE, label
+            self.draft.ranks[index] = Rank.SPARE
+            self.draft.cut_labels.setdefault(index, label)
+
+    def share_out(self, most_chars: int) -> None:
+        """Order the ordinary lines so that no one key can take the whole budget."""
+        draft, under = self.draft, dict[int, list[int]]()
+        for index, rank in enumerate(draft.ranks):
+            if rank is not Rank.SPARE:
+                under.setdefault(draft.parents.get(index, _TOP), []).append(index)
+        # For each line with others under it, those others in the order in which they get room.
+        orders: dict[int, list[int]] = {}
+        for parent in sorted(under, reverse=True):
+            is_list = parent in self.lists or len(under[parent]) > _FEW_KEYS
+            turn = _LONG_TURN_CHARS if is_list else _TURN_CHARS
+            timed: list[tuple[int, int, int]] = []
+            for child in under[parent]:
+                spent = 0
+                for index in (child, *orders.pop(child, ())):
+                    timed.append((spent // turn, len(timed), index))
+                    if (spent := spent + len(draft.lines[index]) + 1) > most_chars:
+                        break
+            orders[parent] = [index for _, _, index in sorted(timed)]
+        order = {index: distance for distance, index in enumerate(orders.get(_TOP, ()))}
+        for index, rank in enumerate(draft.ranks):
+            if rank is Rank.ORDINARY:
+                draft.distances[index] = order.get(index, len(order) + index)
+
+    def _locate(self, indexes: list[int]) -> str | None:
+        found = [place for index in indexes if (place := self._places[index]) is not None]
+        return places.flag(found) if len(found) == len(indexes) else None

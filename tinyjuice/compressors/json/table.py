@@ -2,8 +2,11 @@
 
 import os
 from collections.abc import Iterable
+from functools import lru_cache
 
-from tinyjuice.compressors.json.values import Object, Span, Value, bare, inline, key_text
+from tinyjuice.compressors.json import places
+from tinyjuice.compressors.json.places import Place
+from tinyjuice.compressors.json.values import Object, Span, Value, bare, children, inline, key_text
 
 _MIN_ROWS = 2
 _MIN_KEYED_ROWS = 4
@@ -20,50 +23,79 @@ _MIN_PREFIX_SAVING = 120
 _MIN_LOOKUP_SAVING = 300
 _MAX_LOOKUP_ROWS = 40
 _MAX_LOOKUP_KEYS = 8
+_SHARED_TEXTS = 1_024
 
-# A column's values by row number. A row that lacks the key is absent.
-Cells = dict[int, Value]
-# A row's columns in the order of its own keys, each with its lines.
-Places = list[tuple[str, Span]]
+# Stands in a column for a row that lacks its key.
+_ABSENT = Object((), ())
+# The way from a row to a cell: each key, and how many times its object had that key before.
+_Route = tuple[tuple[str, int], ...]
+_Cells = dict[_Route, list[Value]]
 
 
 class Table:
-    def __init__(self, columns: dict[str, Cells], places: list[Places], spans: list[Span]) -> None:
-        self.places = places
-        self.spans = spans
+    def __init__(self, cells: _Cells, objects: list[Object], holder: Object | None) -> None:
+        """`holder` is the object whose members the rows are, unless they are items of an array."""
+        self.objects = objects
+        self._holder = holder
+        self._members = holder.members() if holder else []
+        self._has_unique_keys = len({key for _, key, _ in self._members}) == len(self._members)
         # The text of the cells that fit in a row; empty for a missing key.
         self.columns: dict[str, list[str]] = {}
-        # Cells that are written under their row.
-        self.bulky: dict[str, Cells] = {}
+        # The rows whose cell is written under them.
+        self.bulky: dict[str, set[int]] = {}
         self.constants: list[str] = []
         self.lookup: list[str] = []
-        common = _common(columns, len(spans))
-        for name, cells in columns.items():
-            if name in common:
-                self._add(name, cells)
+        self._routes = {_name(route): route for route in cells}
+        if holder:
+            self.columns["[key]"] = [bare(key) for _, key, _ in self._members]
+        common = _common(cells, len(objects))
+        for name, route in self._routes.items():
+            column = cells.pop(route)
+            if route in common:
+                self._add(name, column)
             else:
-                self.bulky[name] = cells
+                self.bulky[name] = {row for row, one in enumerate(column) if one is not _ABSENT}
         shown = self._without_lookup(self._without_copies(self.columns))
         # The columns as they are written, by their headers.
         self.shown = dict(_without_prefix(name, texts) for name, texts in shown.items())
 
     def rows(self, headers: Iterable[str]) -> list[str]:
         rows = zip(*(self.shown[header] for header in headers), strict=True)
-        return ["|".join(row) or "-" for row in rows] or ["-"] * len(self.spans)
+        return ["|".join(row) or "-" for row in rows] or ["-"] * len(self.objects)
 
-    def _add(self, name: str, cells: Cells) -> None:
-        texts = [""] * len(self.spans)
-        bulky: Cells = {}
-        for row, value in cells.items():
-            text = inline(value, _CELL_CHARS if isinstance(value, str) else _NESTED_CELL_CHARS)
-            if text is None:
-                bulky[row] = value
-            texts[row] = text or "↓"
-        if bulky:
+    def place(self, own: Place, row: int) -> Place:
+        if self._holder is None:
+            return places.item(own, row)
+        return places.member(own, self._holder, self._members[row][0], self._has_unique_keys)
+
+    def under(self, row: int, own: Place) -> list[tuple[str, Value, Span, Place]]:
+        """The cells that are written under a row, in the order of its keys."""
+        found = []
+        for name in (name for name, rows in self.bulky.items() if row in rows):
+            value: Value = self.objects[row]
+            place, span = own, None
+            for key, earlier in self._routes[name]:
+                assert isinstance(value, Object)
+                position = [at for at, one in enumerate(value.keys) if one == key][earlier]
+                place = places.member(place, value, position, is_unique=False)
+                span, value = value.member_span(position), value.values[position]
+            found.append((name, value, span, place))
+        return sorted(found, key=lambda cell: cell[-1])
+
+    def _add(self, name: str, column: list[Value]) -> None:
+        @lru_cache(_SHARED_TEXTS)
+        def scalar(value: str | bytes | bool | None) -> str:
+            return inline(value, _CELL_CHARS) or "↓"
+
+        texts = [
+            _nested(value) if isinstance(value, list | Object) else scalar(value)
+            for value in column
+        ]
+        if bulky := {row for row, text in enumerate(texts) if text == "↓"}:
             self.bulky[name] = bulky
-        if not bulky and len(set(texts)) == 1:
+        if not bulky and texts.count(texts[0]) == len(texts):
             self.constants.append(f"{name}: {texts[0]}")
-        elif len(bulky) < len(cells):
+        elif len(bulky) < len(texts) - texts.count(""):
             self.columns[name] = texts
 
     def _without_copies(self, columns: dict[str, list[str]]) -> dict[str, list[str]]:
@@ -79,10 +111,10 @@ class Table:
 
     def _without_lookup(self, columns: dict[str, list[str]]) -> dict[str, list[str]]:
         """Move columns that follow from another, as a message does from its code, to a lookup."""
-        most = min(_MAX_LOOKUP_ROWS, len(self.spans) // 2)
+        most = min(_MAX_LOOKUP_ROWS, len(self.objects) // 2)
         counts = {name: len(set(texts)) for name, texts in columns.items()}
         few = [name for name in columns if counts[name] <= most and name not in self.bulky]
-        width = {name: sum(map(len, columns[name])) + len(self.spans) for name in few}
+        width = {name: sum(map(len, columns[name])) + len(self.objects) for name in few}
         best, key, followers = float(_MIN_LOOKUP_SAVING), "", []
         # That columns follow from a number, such as a line's, is chance.
         worded = [name for name in few if any(text[:1].isalpha() for text in columns[name])]
@@ -94,10 +126,10 @@ class Table:
                 and counts[other] <= counts[name]
                 and len(set(zip(columns[name], columns[other], strict=True))) == counts[name]
             ]
-            share = counts[name] / len(self.spans)
+            share = counts[name] / len(self.objects)
             saving = sum(width[other] for other in follow) * (1 - share) - width[name] * share
             # A lookup is harder to read than a row, so it must shorten the rows by a good deal.
-            if saving > max(best, 12 * len(self.spans)):
+            if saving > max(best, 12 * len(self.objects)):
                 best, key, followers = saving, name, follow
         if not followers:
             return columns
@@ -114,58 +146,64 @@ class Table:
 
 def tabulate(value: Value) -> Table | None:
     """For an array of objects, or an object of objects, whose keys become the first column."""
-    keys: dict[str, Cells] = {}
-    if isinstance(value, Object) and len(value.members) >= _MIN_KEYED_ROWS:
-        items = [inner for _, inner in value.members]
-        keys["[key]"] = {row: key for row, (key, _) in enumerate(value.members)}
-    elif isinstance(value, list) and len(value) >= _MIN_ROWS:
-        items = value
-    else:
-        return None
+    holder = value if isinstance(value, Object) else None
+    items = [inner for _, _, inner in holder.members()] if holder else children(value)
     rows = [item for item in items if isinstance(item, Object)]
-    if len(rows) < len(items):
+    if len(rows) < max(len(items), _MIN_KEYED_ROWS if holder else _MIN_ROWS):
         return None
     for levels in (_FLATTENED_LEVELS, 0):
-        columns, places = _columns(rows, levels)
-        common = _common(columns, len(rows))
-        filled = sum(len(columns[name]) for name in common)
-        is_dense = filled > len(common) * max(len(rows) * _MIN_DENSITY, 1.4)
-        if is_dense and filled * 2 > sum(map(len, columns.values())):
-            spans = [row.span for row in rows]
-            own_lines = len(set(spans)) == len(spans)
-            return Table(keys | columns, places, spans if own_lines else [None] * len(rows))
+        cells: _Cells = {}
+        if _flatten(rows, (), levels, cells):
+            counts = {route: len(rows) - column.count(_ABSENT) for route, column in cells.items()}
+            common = _common(cells, len(rows))
+            filled = sum(counts[route] for route in common)
+            is_dense = filled > len(common) * max(len(rows) * _MIN_DENSITY, 1.4)
+            if is_dense and filled * 2 > sum(counts.values()):
+                return Table(cells, rows, holder)
     return None
 
 
-def _common(columns: dict[str, Cells], rows: int) -> set[str]:
-    least = rows * _MIN_COLUMN_SHARE if len(columns) > _WIDE_COLUMNS else 0
-    return {name for name, cells in columns.items() if len(cells) >= least}
+def _common(cells: _Cells, rows: int) -> set[_Route]:
+    least = rows * _MIN_COLUMN_SHARE if len(cells) > _WIDE_COLUMNS else 0
+    return {route for route, column in cells.items() if rows - column.count(_ABSENT) >= least}
 
 
-def _columns(rows: list[Object], levels: int) -> tuple[dict[str, Cells], list[Places]]:
-    columns: dict[str, Cells] = {}
-    places: list[Places] = [[] for _ in rows]
-    names: dict[str, str] = {}
-
-    def flatten(found: Object, row: int, prefix: str, levels: int) -> None:
-        is_unique = len(dict(found.members)) == len(found.members)
-        for (key, value), span in zip(found.members, found.member_spans(), strict=True):
-            if len(columns) > _MAX_COLUMNS:
-                return
-            name = prefix + (names.get(key) or names.setdefault(key, key_text(key, ".:=[")))
-            if levels and is_unique and isinstance(value, Object) and value.members:
-                flatten(value, row, f"{name}.", levels - 1)
-                continue
-            while row in columns.setdefault(name, {}):
-                name += " [again]"
-            columns[name][row] = value
-            places[row].append((name, span))
-
+def _flatten(rows: list[Object], above: _Route, levels: int, cells: _Cells) -> bool:
+    """Add a column for each key, and for each key of an object within. False if too many."""
+    by_shape: dict[tuple[str | None, ...], list[int]] = {}
     for row, found in enumerate(rows):
-        flatten(found, row, "", levels)
-        if len(columns) > _MAX_COLUMNS:
-            return {}, []
-    return columns, places
+        by_shape.setdefault(found.keys, []).append(row)
+    own: _Cells = {}
+    for keys, members in by_shape.items():
+        for position, key in enumerate(keys):
+            if key is None:
+                continue
+            if (route := (*above, (key, keys[:position].count(key)))) not in own:
+                if len(own) + len(cells) >= _MAX_COLUMNS:
+                    return False
+                own[route] = [_ABSENT] * len(rows)
+            column = own[route]
+            for row in members:
+                column[row] = rows[row].values[position]
+    for route, column in own.items():
+        inner = [one if isinstance(one, Object) and any(one.keys) else _ABSENT for one in column]
+        if levels and inner.count(_ABSENT) < len(rows):
+            if not _flatten(inner, route, levels - 1, cells):
+                return False
+            column = [
+                _ABSENT if one is flat else one for one, flat in zip(column, inner, strict=True)
+            ]
+        if column.count(_ABSENT) < len(rows):
+            cells[route] = column
+    return True
+
+
+def _name(route: _Route) -> str:
+    return ".".join(key_text(key, ".:=[") + " [again]" * earlier for key, earlier in route)
+
+
+def _nested(value: Value) -> str:
+    return "" if value is _ABSENT else inline(value, _NESTED_CELL_CHARS) or "↓"
 
 
 def _without_prefix(name: str, texts: list[str]) -> tuple[str, list[str]]:

@@ -2,6 +2,9 @@
 
 import json
 import re
+from array import array
+from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 from tinyjuice import limits
@@ -16,23 +19,41 @@ _OTHER_SCALAR = re.compile(
     r"-?(?:\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|Infinity)|true|false|null|NaN|[->]"
 )
 _MAX_VALUES = 750_000
+_SHARED_NUMBERS = 4_096
 _TOO_DEEP = f"JSON nested more than {limits.MAX_JSON_DEPTH} deep"
 
 
 class Object:
-    __slots__ = ("key_lines", "members", "span")
+    __slots__ = ("keys", "lines", "values")
 
-    def __init__(self, members: list[tuple[str, Value]]) -> None:
-        self.members = members
-        self.span: Span = None
-        self.key_lines: list[int] | None = None
+    def __init__(self, keys: tuple[str | None, ...], values: tuple[Value, ...]) -> None:
+        # None for a member that is left out, so that the others keep their positions.
+        self.keys = keys
+        self.values = values
+        # The line of the opening brace, then of each key and of the closing brace if they differ.
+        self.lines: Sequence[int] = ()
 
-    def member_spans(self) -> list[Span]:
-        """The lines of each member, where members have lines of their own."""
-        if self.span is None or not self.key_lines:
-            return [None] * len(self.members)
-        ends = [*self.key_lines[1:], self.span[1]]
-        return [(a, max(a, b - 1)) for a, b in zip(self.key_lines, ends, strict=True)]
+    def members(self) -> list[tuple[int, str, Value]]:
+        """Each with its position."""
+        members = enumerate(zip(self.keys, self.values, strict=True))
+        return [(at, key, value) for at, (key, value) in members if key is not None]
+
+    def get(self, key: str) -> Value:
+        return self.values[self.keys.index(key)] if key in self.keys else None
+
+    def leave_out(self, keys: Container[str | None]) -> None:
+        self.keys = tuple(None if key in keys else key for key in self.keys)
+
+    @property
+    def span(self) -> Span:
+        return (self.lines[0], self.lines[-1]) if self.lines else None
+
+    def member_span(self, position: int) -> Span:
+        """The lines of a member, where members have lines of their own."""
+        if len(self.lines) < 2:
+            return None
+        first, following = self.lines[position + 1 : position + 3]
+        return first, max(first, following - 1)
 
 
 def parse(text: str, start: int = 0, locate: bool = True) -> tuple[list[Value], int]:
@@ -40,16 +61,20 @@ def parse(text: str, start: int = 0, locate: bool = True) -> tuple[list[Value], 
     if sum(map(text.count, "{[,")) > _MAX_VALUES:
         raise limits.LimitError(f"more than {_MAX_VALUES} JSON values")
     objects: list[Object] = []
+    # Rows share their keys and their common numbers, which is most of their memory.
+    shapes: dict[tuple[str, ...], tuple[str, ...]] = {}
+    number = lru_cache(_SHARED_NUMBERS)(str.encode)
 
     def make(members: list[tuple[str, Value]]) -> Object:
-        objects.append(Object(members))
+        keys, values = zip(*members, strict=True) if members else ((), ())
+        objects.append(Object(shapes.setdefault(keys, keys), values))
         return objects[-1]
 
     decoder = json.JSONDecoder(
         object_pairs_hook=make,
-        parse_int=str.encode,
-        parse_float=str.encode,
-        parse_constant=str.encode,
+        parse_int=number,
+        parse_float=number,
+        parse_constant=number,
     )
     documents: list[Value] = []
     end = start
@@ -62,43 +87,49 @@ def parse(text: str, start: int = 0, locate: bool = True) -> tuple[list[Value], 
     except RecursionError:
         raise limits.LimitError(_TOO_DEEP) from None
     _check_depth(documents)
-    if locate and "\n" in text.strip():
-        _locate(text[:end], start, objects)
+    if locate and text.count("\n") > text.endswith("\n"):
+        _locate(text, start, end, objects)
     return documents, end
 
 
 def _check_depth(level: list[Value]) -> None:
     for _ in range(limits.MAX_JSON_DEPTH):
-        level = [
-            inner for value in level for inner in children(value) if type(inner) in (list, Object)
-        ]
-        if not level:
+        if not (level := _inner(level)):
             return
     raise limits.LimitError(_TOO_DEEP)
 
 
-def children(value: Value) -> list[Value]:
+def children(value: Value) -> Sequence[Value]:
     if isinstance(value, Object):
-        return [inner for _, inner in value.members]
-    return value if isinstance(value, list) else []
+        return value.values
+    return value if isinstance(value, list) else ()
 
 
-def _locate(text: str, start: int, objects: list[Object]) -> None:
+def objects_in(root: Value) -> Iterator[Object]:
+    level = [root]
+    while level:
+        yield from (value for value in level if isinstance(value, Object))
+        level = _inner(level)
+
+
+def _inner(level: list[Value]) -> list[Value]:
+    return [one for value in level for one in children(value) if type(one) in (list, Object)]
+
+
+def _locate(text: str, start: int, end: int, objects: list[Object]) -> None:
     """Give each object its lines. The decoder made them in the order of their closing braces."""
     closing = iter(objects)
     unclosed: list[list[int]] = []
     line = text.count("\n", 0, start) + 1
-    for match in re.compile(_TO_NEXT_MARK).finditer(text, start):
+    for match in re.compile(_TO_NEXT_MARK).finditer(text, start, end):
         line += text.count("\n", *match.span())
         if match[1] == ":":
             unclosed[-1].append(line)
         elif match[1] == "{":
             unclosed.append([line])
         elif match[1] == "}":
-            first, *key_lines = unclosed.pop()
-            found = next(closing)
-            found.span = (first, line)
-            found.key_lines = key_lines if first < line else None
+            lines = unclosed.pop()
+            next(closing).lines = array("I", [*lines, line]) if lines[0] < line else (line,)
 
 
 def quote(text: str) -> str:
@@ -141,12 +172,12 @@ def _minified(value: Value, room: int) -> str | None:
         return None
     if not isinstance(value, list | Object):
         return scalar(value)
-    if 2 * len(value if isinstance(value, list) else value.members) > room:
+    if 2 * len(children(value)) > room:
         return None
     if isinstance(value, list):
         brackets, members = "[]", [("", item) for item in value]
     else:
-        brackets, members = "{}", [(f"{quote(key)}:", item) for key, item in value.members]
+        brackets, members = "{}", [(f"{quote(key)}:", item) for _, key, item in value.members()]
     parts = []
     for key, item in members:
         room -= len(key) + 2

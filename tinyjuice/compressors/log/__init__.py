@@ -1,5 +1,6 @@
 """Test runs, builds, linters, installers, application logs and CI jobs."""
 
+from tinyjuice.compressors import records
 from tinyjuice.compressors.log import formats, ranking, tidy
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.draft import Draft
@@ -30,7 +31,7 @@ def compress(job: Job) -> Draft | None:
     draft.budget = job.budget * (1 if draft.is_understood and not sheet.is_report else PATIENT)
     ranking.rank(sheet)
     tidy.fold_rules(sheet)
-    # RECORDS: fold the unclaimed lines here.
+    records.fold(draft, job, (index for index, _ in sheet.unclaimed()))
     tidy.count_repeats(sheet)
     tidy.drop_blanks(sheet)
     if run is not None:

@@ -1,0 +1,47 @@
+"""Records: the rows of a table, the lines of one template, and blocks of `key: value` lines.
+
+Each kind is read into columns. Under the budget they are folded without loss. Past it a summary
+says what each field held, and the ends and the odd rows stay. JSON's tables use the same
+`summary` and `sampling`.
+"""
+
+from collections.abc import Iterable
+
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import PATIENT, Job
+
+# Less than this cannot save what a legend and the footer cost.
+_MIN_LINES, _MIN_CHARS = 10, 1_000
+# Where no command says what the text is, it may be a document that only quotes some records.
+_MIN_SHARE_WITHOUT_COMMAND = 0.7
+
+
+def compress(job: Job) -> Draft | None:
+    if _is_small(job):
+        return None
+    from tinyjuice.compressors import redrawing
+    from tinyjuice.compressors.records import engine, ranking
+
+    draft = Draft("records", job.lines)
+    draft.budget = job.budget * PATIENT
+    redrawing.keep_last_frames(draft, job)
+    ranking.rank_failures(draft)
+    shown = draft.shown.copy()
+    count = engine.run(draft, job, range(len(job.lines)))
+    least = _MIN_SHARE_WITHOUT_COMMAND * sum(map(bool, job.lines)) if job.command is None else 0
+    return draft if count > least and (draft.prefaces or draft.shown != shown) else None
+
+
+def fold(draft: Draft, job: Job, indexes: Iterable[int]) -> None:
+    """Deal with the records among these lines of another compressor's draft.
+
+    Its budget must be set, and its failures ranked. They keep their rank, and their whole text.
+    """
+    if not _is_small(job):
+        from tinyjuice.compressors.records import engine
+
+        engine.run(draft, job, indexes)
+
+
+def _is_small(job: Job) -> bool:
+    return len(job.lines) < _MIN_LINES or len(job.text) < _MIN_CHARS

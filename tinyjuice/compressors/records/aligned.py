@@ -1,0 +1,99 @@
+"""The cells of a table that is aligned with spaces, as those of ps, kubectl and netstat are."""
+
+import re
+import unicodedata
+from itertools import pairwise
+
+from tinyjuice.compressors.records import columns
+from tinyjuice.compressors.records.columns import Column
+
+# Holds the second place of a double-width character, so that positions are those on a screen.
+_SECOND_HALF = "\0"
+_FREE_TEXT = ("COMMAND", "CMD", "DESCRIPTION")
+_MAX_WIDTH = 2_000
+_TO_MARKS = bytes(byte != 32 for byte in range(256))
+
+
+def is_header(text: str) -> bool:
+    words = text.split()
+    if len(words) < 2 or any(word[-1] in ":,=" for word in words):
+        return False
+    capitals = sum(not word[0].islower() and any(map(str.isalpha, word)) for word in words)
+    is_padded = "  " in text.strip() or (text.isupper() and len(words) > 2)
+    return is_padded and capitals * 3 > len(words) * 2
+
+
+def starts_another(text: str, header: str) -> bool:
+    """A row may be all capitalised words too, but its second cell stands under the header's."""
+    if text == header or not is_header(text):
+        return text == header
+    second = [re.match(r" *\S+(?: \S+)* *", one) for one in (text, header)]
+    return len({found and found.end() for found in second}) > 1
+
+
+def between(text: str, bars: list[int], bar: str) -> list[str]:
+    """The cells between bars at these positions, or none if the line has no bars there."""
+    line = _on_screen(text)
+    if any(line[at : at + 1] != bar for at in bars):
+        return []
+    edges = pairwise((-1, *bars, len(line)))
+    return [line[start + 1 : stop].strip(" ").replace(_SECOND_HALF, "") for start, stop in edges]
+
+
+def read(header: str, rows: list[str]) -> tuple[list[str], list[Column]] | None:
+    """The names and the columns, or None unless every row fits them."""
+    words, phrases = header.split(), _phrases(header)
+    fewest, most = min(counts := [len(row.split()) for row in rows]), max(counts)
+    if fewest == most == len(words):
+        return words, columns.transposed(map(str.split, rows))
+    if len(phrases) > 1 and all(len(_phrases(row)) == len(phrases) for row in rows):
+        return phrases, columns.transposed(map(_phrases, rows))
+    by_position = _by_position(header, rows)
+    if by_position and len(by_position[0]) == len(words):
+        return by_position
+    # A value too wide for its column pushes the others aside. The last, a command, may have spaces.
+    # `ps -o lstart` has spaces in an earlier column too.
+    if fewest >= len(words) and words[-1] in _FREE_TEXT and "STARTED" not in words:
+        cells = (row.rstrip().split(maxsplit=len(words) - 1) for row in rows)
+        return words, columns.transposed(cells)
+    return by_position if by_position and len(by_position[0]) >= max(len(phrases) - 1, 2) else None
+
+
+def _phrases(text: str) -> list[str]:
+    return re.split("  +", text.strip())
+
+
+def _by_position(header: str, rows: list[str]) -> tuple[list[str], list[Column]] | None:
+    """Cells are parted where no line has anything."""
+    header, *rows = lines = [_on_screen(line) for line in (header, *rows)]
+    width = max(map(len, lines))
+    if width > _MAX_WIDTH or any("\t" in line for line in lines):
+        return None
+    used = 0
+    for line in lines:
+        used |= int.from_bytes(line.encode("ascii", "replace").translate(_TO_MARKS), "little")
+    spans = [found.span() for found in re.finditer(b"\1+", used.to_bytes(width, "little"))]
+    starts = [0]
+    is_named = False
+    for start, stop in spans:
+        if header[start:stop].strip():
+            # The second word of `Local Address` may have nothing under it.
+            is_second_word = header[start - 2 : start - 1].strip() and not any(
+                row[start:stop].strip() for row in rows
+            )
+            if is_named and not is_second_word:
+                starts.append(start)
+            is_named = True
+    slices = list(map(slice, starts, [*starts[1:], width]))
+
+    def cells(line: str) -> list[str]:
+        return [line[part].strip().replace(_SECOND_HALF, "") for part in slices]
+
+    return [" ".join(name.split()) for name in cells(header)], columns.transposed(map(cells, rows))
+
+
+def _on_screen(line: str) -> str:
+    if line.isascii():
+        return line
+    wide = (unicodedata.east_asian_width(char) in "WF" for char in line)
+    return "".join(char + _SECOND_HALF * is_wide for char, is_wide in zip(line, wide, strict=True))

@@ -1,0 +1,76 @@
+"""Finds the records among a draft's lines, and folds or thins them."""
+
+from collections.abc import Iterable
+
+from tinyjuice.compressors.records import blocks, folding, tables, templates
+from tinyjuice.compressors.records.thinning import MIN_BULK, Thinning
+from tinyjuice.view import finish
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import Job
+
+# Folding does not bring a draft that is this many times too large within its budget.
+_HOPELESS = 8
+
+
+def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
+    """Returns how many lines are records."""
+    texts = _texts(draft, job, indexes)
+    rest = texts.copy()
+    found_tables = list(tables.find(texts))
+    folded = [folding.fold_table(draft, texts, table) for table in found_tables]
+    for table in found_tables:
+        _take(rest, range(table.header or table.rows.start, table.rows.stop))
+    found_blocks = list(blocks.find(rest))
+    for kind in found_blocks:
+        for span in kind.spans:
+            _take(rest, span)
+    groups = templates.groups(rest, folding.MIN_RUN)
+    count = rest.count("") - texts.count("") + sum(map(len, groups))
+
+    excess = _excess(draft, job)
+    if excess <= _HOPELESS:
+        before = draft.shown.copy(), draft.headings.copy(), draft.speakers.copy()
+        for kind in found_blocks:
+            folding.fold_blocks(draft, texts, kind)
+        for lines in groups:
+            for run in folding.runs(draft, texts, lines):
+                if run.saving(texts):
+                    run.write(draft)
+        if _excess(draft, job) <= 1:
+            return count
+        # The few rows that outlast a cut are read more easily whole.
+        draft.shown[:], draft.headings, draft.speakers = before
+
+    thinning = Thinning(draft, job, texts)
+    for table, is_folded in zip(found_tables, folded, strict=True):
+        thinning.table(table, is_folded)
+    for kind in sorted(found_blocks, key=lambda kind: -len(kind.spans)):
+        thinning.blocks(kind)
+    for lines in groups:
+        if len(lines) >= MIN_BULK:
+            thinning.template(lines)
+    return count
+
+
+def _texts(draft: Draft, job: Job, indexes: Iterable[int]) -> list[str]:
+    """The text of each line that is free to be a record, and "" for every other."""
+    texts = [""] * len(draft.lines)
+    taken = {*draft.speakers.values(), *draft.hidden, *draft.clips, *draft.headings, *job.literal}
+    for index in indexes:
+        text = draft.shown[index]
+        if text and index not in taken and "\n" not in text and not text.isspace():
+            texts[index] = text
+    return texts
+
+
+def _take(texts: list[str], span: range) -> None:
+    texts[span.start : span.stop] = [""] * len(span)
+
+
+def _excess(draft: Draft, job: Job) -> float:
+    """The draft's size as a multiple of the size at which it will be cut."""
+    chars, size = finish.measure(draft)
+    over_budget = size / draft.budget if draft.budget else 0
+    if over_budget > 1 and not finish.may_hide(draft, job):
+        over_budget = 0
+    return max(over_budget, chars / job.max_chars if job.max_chars else 0)

@@ -1,0 +1,151 @@
+"""Records without loss: what they share is said once, and each row keeps its own values."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from tinyjuice.compressors.records import tables
+from tinyjuice.compressors.records.blocks import Blocks
+from tinyjuice.compressors.records.columns import Column
+from tinyjuice.compressors.records.tables import Table
+from tinyjuice.compressors.records.templates import Template
+from tinyjuice.view import tokens
+from tinyjuice.view.draft import Draft, Rank
+
+MIN_RUN = 8
+# A table without its padding is as easy to read as it was. Values without their words are not.
+_MIN_TABLE_SAVING, _MIN_TEMPLATE_SAVING = 0.12, 0.25
+_MIN_SAVED_TOKENS = 60
+_SAMPLE_ROWS = 200
+# Values are told apart by their position, which a reader can follow only so far.
+_MAX_PLACES = 8
+_QUOTATION = r"""(?<![\w'"])(?:"[^"]*"|'[^']*')(?![\w'"])"""
+
+
+class Run:
+    """Lines of one template that follow each other, and how they would be written."""
+
+    def __init__(self, template: Template) -> None:
+        self.lines = template.lines
+        self._heading = f"[rows below hold the values for: {template.with_places()}]"
+        self._rows = list(map(" ".join, zip(*template.columns, strict=True)))
+        self._is_readable = len(template.columns) <= _MAX_PLACES and not any(
+            " " in value for column in template.columns[:-1] for value in column
+        )
+
+    def saving(self, texts: list[str]) -> int:
+        """In tokens. 0 if it is not worth the reader's trouble."""
+        old = [texts[index] for index in self.lines]
+        if not self._rows:
+            return _saving(old, old[:1], _MIN_TEMPLATE_SAVING)
+        if not (self._is_readable and _keeps_quotations(old, self._rows)):
+            return 0
+        return _saving(old, [self._heading, *self._rows, ""], _MIN_TEMPLATE_SAVING)
+
+    def write(self, draft: Draft) -> None:
+        first, *others = self.lines
+        if not self._rows:
+            draft.restate(first, f"{draft.shown[first]} [{len(self.lines)} times in a row]")
+            for index in others:
+                draft.fold(index, first)
+        for index, row in zip(self.lines, self._rows, strict=False):
+            draft.restate(index, row)
+            draft.headings[index] = self._heading
+
+
+def runs(draft: Draft, texts: list[str], lines: list[int]) -> Iterator[Run]:
+    """A failure stays whole. So does a line that is spaced otherwise, as in a tree."""
+    plain = [at for at in lines if draft.ranks[at] < Rank.REPEATED_FAILURE]
+    for _, pairs in groupby(enumerate(plain), lambda pair: pair[1] - pair[0]):
+        adjacent = [index for _, index in pairs]
+        if len(adjacent) >= MIN_RUN:
+            for _, alike in groupby(adjacent, lambda at: re.sub(r"\S+", "x", texts[at])):
+                if len(run := list(alike)) >= MIN_RUN:
+                    yield Run(Template(texts, run))
+
+
+def fold_table(draft: Draft, texts: list[str], table: Table) -> bool:
+    """Whether the columns that never vary were moved to a legend, along with the padding."""
+    if table.header is None or tables.has_meaningful_indent(texts, table):
+        return False
+    legend, header, rows = _written(table.names, table.columns, table.delimiter)
+    borders = tables.borders(texts, table)
+    old = texts[table.rows.start : table.rows.stop]
+    step = len(rows) // _SAMPLE_ROWS + 1
+    before = [*old[::step], *(texts[at] for at in (table.header, *borders))]
+    is_worth_it = _saving(before, [legend, header, *rows[::step]], _MIN_TABLE_SAVING)
+    if not (is_worth_it and _keeps_quotations([texts[table.header], *old], [header, *rows])):
+        return False
+    draft.restate(table.header, header)
+    draft.shown[table.rows.start : table.rows.stop] = rows
+    for index in borders:
+        if texts[index].strip("-=+|: ─━═│┌┬┐├┼┤└┴┘╭╮╰╯"):
+            continue
+        draft.drop(index)
+    if legend:
+        draft.prefaces[table.header] = legend
+    return True
+
+
+def fold_blocks(draft: Draft, texts: list[str], blocks: Blocks) -> None:
+    """Blocks of one kind that follow each other become the rows of a table."""
+    spans = blocks.spans
+    whole = range(spans[0].start, spans[-1].stop)
+    lines = [index for span in spans for index in span]
+    is_alone = sum(bool(draft.shown[index]) for index in whole) == len(lines)
+    has_failure = any(draft.ranks[index] >= Rank.REPEATED_FAILURE for index in lines)
+    if not (blocks.is_flat and is_alone and 0 in blocks.offsets) or has_failure:
+        return
+    legend, header, rows = _written(blocks.names, blocks.columns, "|")
+    heading = "\n".join(filter(None, ["[each block of keys is a row]", legend, header]))
+    old = ["\n".join(texts[span.start : span.stop]) for span in spans]
+    if not (_saving(old, [heading, *rows], _MIN_TEMPLATE_SAVING) and _keeps_quotations(old, rows)):
+        return
+    for index in whole:
+        if draft.shown[index] == "":
+            draft.drop(index)
+    for span, row in zip(spans, rows, strict=True):
+        draft.restate(span.start, row)
+        draft.headings[span.start] = heading
+        for index in span[1:]:
+            draft.fold(index, span.start)
+
+
+def _written(names: list[str], fields: list[Column], delimiter: str) -> tuple[str, str, list[str]]:
+    """The legend of the constant columns, the header, and the rows."""
+    # The first column says what a row is, so it stays.
+    constant = [at for at, column in enumerate(fields) if at and _is_constant(names[at], column)]
+    legend = "; ".join(f"{names[at]}: {fields[at][0] or '(empty)'}" for at in constant)
+    kept = [[names[at], *column] for at, column in enumerate(fields) if at not in constant]
+    header, *rows = map(_separator(kept, delimiter).join, zip(*kept, strict=True))
+    return legend and f"[all {len(rows)} rows have {legend}]", header, rows
+
+
+def _is_constant(name: str, column: Column) -> bool:
+    return bool(name) and column.count(column[0]) == len(column) and "; " not in column[0]
+
+
+def _separator(fields: list[Column], delimiter: str) -> str:
+    """The cheapest that leaves no doubt where a cell ends."""
+    if delimiter and delimiter in ",;\t":
+        return delimiter
+    inner = ["\n".join(column) for column in fields[:-1]]
+    if not delimiter and all(map(all, fields[:-1])):
+        return "\t" if any(" " in text for text in inner) else " "
+    return "\t" if any("|" in text for text in (*inner, *fields[-1])) else "|"
+
+
+def _saving(old: list[str], new: list[str], least_share: float) -> int:
+    before = tokens.estimate("\n".join(old))
+    saved = before - tokens.estimate("\n".join(new))
+    return saved if saved >= max(before * least_share, _MIN_SAVED_TOKENS) else 0
+
+
+def _keeps_quotations(old: list[str], new: list[str]) -> bool:
+    """Spaces between quotes may be the very thing that is being looked at."""
+    for before, after in zip(old, new, strict=True):
+        if ('"' in before or "'" in before) and ("  " in before or "\t" in before):
+            for quotation in re.findall(_QUOTATION, before):
+                if ("  " in quotation or "\t" in quotation) and quotation not in after:
+                    return False
+    return True

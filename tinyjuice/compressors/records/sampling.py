@@ -1,0 +1,101 @@
+"""The rows that stay when there is no room for all: both ends, and the odd ones."""
+
+from collections import Counter
+from collections.abc import Iterator
+from heapq import nlargest, nsmallest
+
+from tinyjuice.compressors.records import columns
+from tinyjuice.compressors.records.columns import Column
+from tinyjuice.view import odd
+from tinyjuice.view.draft import Rank
+from tinyjuice.view.labels import Grounds, Label
+
+ROWS = Label("rows", Grounds.CUT)
+# The rows shown from the start and from the end of a table.
+TABLE_ENDS = 8, 3
+
+_MAX_ODD_ROWS = 40
+# Rows shown for one rare value. A rare state, such as `Evicted`, makes each row worth knowing.
+_PER_STATE, _PER_NUMBER = 20, 3
+# A row that is less surprising than this is only an example of its kind.
+_NOTEWORTHY = 2.0
+_MAX_EXAMPLES = 8
+_OUTLIERS_PER_END = 3
+# In units of the spread of the middle four fifths of a column.
+_OUTLIER_DISTANCE = 3
+_MAX_KINDS = 24
+_DISTANCE_SCALE = 1000
+
+# A row's rank, and its distance within that rank.
+Standing = tuple[Rank, int]
+
+
+def telling_rows(fields: list[Column], count: int, ends: tuple[int, int]) -> dict[int, Standing]:
+    found: dict[int, Standing] = {}
+    for rows in (range(min(ends[0], count)), range(count - 1, max(count - ends[1], 0) - 1, -1)):
+        found |= {row: (Rank.CONTEXT, distance) for distance, row in enumerate(rows)}
+    surprises: dict[int, float] = {}
+    for column in fields:
+        for row, surprise in (*_unusual(column), *_outliers(column)):
+            surprises[row] = max(surprise, surprises.get(row, 0))
+    examples = 0
+    for row in nlargest(_MAX_ODD_ROWS, surprises, key=surprises.__getitem__):
+        distance = round(_DISTANCE_SCALE / surprises[row])
+        if surprises[row] >= _NOTEWORTHY:
+            found[row] = Rank.ODD, distance
+        elif row not in found and (examples := examples + 1) <= _MAX_EXAMPLES:
+            found[row] = Rank.CONTEXT, distance
+    return found
+
+
+def _unusual(column: Column) -> Iterator[tuple[int, float]]:
+    some = columns.sample(column)
+    # Time passes, so neither a rare time nor a change of time is news.
+    is_time = len(columns.times(set(some))) > 1
+    if is_time or len(set(some)) > _MAX_KINDS >= len(set(map(columns.without_digits, some))):
+        # Messages that differ only in their numbers are of one kind, and a rare kind is odd.
+        kinds = columns.without_digits("\0".join(column)).split("\0")
+        if len(kinds) == len(column):
+            yield from _limited(kinds)
+    if not is_time:
+        yield from _limited(column)
+
+
+def _limited(column: Column) -> Iterator[tuple[int, float]]:
+    """Each further row with the same odd value is less of a surprise."""
+    seen: Counter[str] = Counter()
+    rows = dict(sorted(odd.in_column(column)))
+    times = Counter(column[row] for row in rows)
+    for row, surprise in rows.items():
+        value = column[row]
+        seen[value] += 1
+        is_state = value[:1].isalpha()
+        # However many states there are, a row that has one nearly to itself is odd.
+        if is_state and times[value] <= _PER_NUMBER and _is_alone(column, value):
+            surprise = max(surprise, _NOTEWORTHY)
+        if seen[value] <= (_PER_STATE if is_state else _PER_NUMBER):
+            less = surprise / seen[value]
+            yield row, max(less, _NOTEWORTHY) if is_state and surprise >= _NOTEWORTHY else less
+
+
+def _is_alone(column: Column, value: str) -> bool:
+    return column.count(value) * 100 <= len(column)
+
+
+def _outliers(column: Column) -> Iterator[tuple[int, float]]:
+    numbers = columns.quantities(dict.fromkeys(column))
+    if len(numbers) < odd.MIN_ALIKE:
+        return
+    usual = sorted(numbers[value] for value in columns.sample(column) if value in numbers)
+    if len(usual) < odd.MIN_ALIKE:
+        return
+    low, high = usual[len(usual) // 10], usual[-1 - len(usual) // 10]
+    reach = (high - low) * _OUTLIER_DISTANCE
+    for extremes in (nlargest, nsmallest):
+        *values, next_in = extremes(_OUTLIERS_PER_END + 1, numbers, key=numbers.__getitem__)
+        far = [value for value in values if not low - reach <= numbers[value] <= high + reach]
+        if low - reach <= numbers[next_in] <= high + reach:
+            yield from ((column.index(value), _NOTEWORTHY) for value in far)
+        else:
+            # Where many are far out, the tail is long and its end is only an example.
+            yield column.index(values[0]), 1

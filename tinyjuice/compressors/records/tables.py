@@ -1,0 +1,164 @@
+"""Finds tables: boxed, aligned in columns, or with a comma, a tab or a bar between their cells."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tinyjuice.compressors.records import aligned, columns
+from tinyjuice.compressors.records.columns import Column
+
+MIN_ROWS = 8
+_DELIMITERS = "│|\t,;"
+_RULE_CHARS = "-=+|: ─━═│┌┬┐├┼┤└┴┘╭╮╰╯╞╪╡┏┳┓┡╇┩"
+_HEADER_CHARS = 2_000
+_NAME_CHARS = 60
+# No number stands in a header, though a name may end in one.
+_WITHOUT_NUMBERS = r"(?:[^\d]++|(?<=[^\W\d])\d++)++"
+
+
+class Table:
+    def __init__(self, rows: range, fields: list[Column], delimiter: str = "") -> None:
+        self.rows = rows
+        self.columns = fields
+        self.names = [f"column {place + 1}" for place in range(len(fields))]
+        self.header: int | None = None
+        # Empty if the cells are aligned with spaces.
+        self.delimiter = delimiter
+
+    def name(self, header: int, names: list[str]) -> "Table":
+        self.header, self.names = header, names
+        return self
+
+
+def is_rule(text: str) -> bool:
+    return len(text) > 2 and not text.strip(_RULE_CHARS) and bool(text.strip("|│ :"))
+
+
+def find(texts: list[str]) -> Iterator[Table]:
+    """`texts` has "" for each line that cannot be part of a table."""
+    has_no_numbers = re.compile(_WITHOUT_NUMBERS).fullmatch
+    at = 0
+    # Rows that were already looked at for each way of parting cells, which keeps this linear.
+    tried = dict.fromkeys(("", *_DELIMITERS), 0)
+    while at < len(texts) - MIN_ROWS:
+        text, table = texts[at], None
+        if text and len(text) <= _HEADER_CHARS and text[0] != "{":
+            is_header = bool(has_no_numbers(text))
+            for delimiter in _DELIMITERS:
+                if delimiter in text and not table and at >= tried[delimiter]:
+                    table, tried[delimiter] = _delimited(texts, at, delimiter, is_header)
+            if not table and is_header and at >= tried[""]:
+                table, tried[""] = _aligned(texts, at)
+        if table:
+            yield table
+        at = table.rows.stop if table else at + 1
+
+
+def _delimited(
+    texts: list[str], at: int, delimiter: str, is_header: bool
+) -> tuple[Table | None, int]:
+    """The table that starts at this line, and the next line at which one may start."""
+    if is_rule(texts[at]) or delimiter not in texts[at + 2]:
+        return None, at + 1
+    names = _cells(texts[at], delimiter)
+    is_ruled = is_rule(texts[at + 1])
+    first = stop = at + 1 + is_ruled
+    # In a ruled table the bars line up, which tells them from a bar within a cell.
+    bars = [place for place, char in enumerate(texts[at]) if char == delimiter and is_ruled]
+
+    def cells(text: str) -> list[str]:
+        if len(found := _cells(text, delimiter)) > len(names) and bars:
+            return aligned.between(text, bars, delimiter)
+        return found
+
+    while stop < len(texts) and delimiter in (text := texts[stop]) and not is_rule(text):
+        is_plain = '"' not in text and text.count(delimiter) + 1 == len(names)
+        if not is_plain and len(cells(text)) != len(names):
+            # A summary of the rows so far would pass for that of the whole table.
+            return None, max(stop - 2, at + 1)
+        stop += 1
+    if stop - first < MIN_ROWS:
+        return None, at + 1
+    body = texts[first:stop]
+    # Prose and logs have these signs too, with a space after them. A shell's columns have tabs.
+    is_spaced = sum(f"{delimiter} " in text for text in body) * 2 > len(body)
+    is_header = is_ruled or (is_header and _are_names(names, _cells(body[0], delimiter)))
+    if not is_ruled and (is_spaced or len(names) < (2 if is_header else 3)):
+        return None, stop
+    # psql ends a cell with `+` if it goes on in the next line, and lines are then no rows.
+    if is_ruled and any(text.endswith("+") or f"+{delimiter}" in text for text in body):
+        return None, stop
+    rows = range(first if is_header else at, stop)
+    fields = columns.transposed(cells(texts[row]) for row in rows)
+    for edge in (0, -1) if is_ruled else ():
+        if not names[edge] and not any(fields[edge]):
+            del names[edge], fields[edge]
+        if len(fields) < 2:
+            return None, stop
+    table = Table(rows, fields, delimiter)
+    return table.name(at, names) if is_header else table, stop
+
+
+def _are_names(cells: list[str], below: list[str]) -> bool:
+    """A first row of words is a header if numbers stand under it."""
+    is_distinct = len(set(cells)) == len(cells) and max(map(len, cells)) <= _NAME_CHARS
+    has_numbers = any(columns.without_digits(cell) != cell for cell in below)
+    return is_distinct and all(cells[1:]) and has_numbers
+
+
+def _cells(text: str, delimiter: str) -> list[str]:
+    """A quoted cell keeps its quotes."""
+    if '"' in text and delimiter in ",;":
+        cell = rf'(?:^|{delimiter})("(?:[^"]|"")*+"(?={delimiter}|$)|[^{delimiter}]*)'
+        return re.findall(cell, text) if text[0] != delimiter else re.findall(cell, f" {text}")
+    cells = text.split(delimiter)
+    return [cell.strip(" ") for cell in cells] if " " in text and delimiter in "|│" else cells
+
+
+def _aligned(texts: list[str], at: int) -> tuple[Table | None, int]:
+    header, is_ruled = texts[at], is_rule(texts[at + 1])
+    if is_rule(header) or " | " in header or " │ " in header:
+        return None, at + 1
+    if not (aligned.is_header(header) or (is_ruled and "  " in header)):
+        return None, at + 1
+    first = stop = at + 1 + is_ruled
+    has_no_numbers = re.compile(_WITHOUT_NUMBERS).fullmatch
+    while stop < len(texts) and (text := texts[stop]).strip():
+        if has_no_numbers(text) and (is_rule(text) or aligned.starts_another(text, header)):
+            break
+        stop += 1
+    end = stop
+    # A closing remark, or the title of the next table, has no padding.
+    while end > max(first, stop - 2) and "  " not in texts[end - 1] and "  " in texts[first]:
+        end -= 1
+    if end - first < MIN_ROWS or (parsed := aligned.read(header, texts[first:end])) is None:
+        return None, at + 1 if end - first < MIN_ROWS else stop
+    names, fields = parsed
+    return Table(range(first, end), fields).name(at, names), stop
+
+
+def borders(texts: list[str], table: Table) -> list[int]:
+    """The rules above and below a table's header, and the one under its last row."""
+    if table.header is None:
+        return []
+    edges = (table.header - 1, table.header + 1, table.rows.stop)
+    found = [at for at in edges if 0 <= at < len(texts) and is_rule(texts[at])]
+    return found if table.header + 1 in found else []
+
+
+def has_meaningful_indent(texts: list[str], table: Table) -> bool:
+    """Whether some column is a tree, as that of `ps -H` is, and its padding tells the depth."""
+    rows = [texts[row] for row in table.rows[:_HEADER_CHARS]]
+    for place, column in enumerate(table.columns):
+        is_outer = place in (0, len(table.columns) - 1)
+        if is_outer and any(cell[:1].isalpha() or cell[:1] in "/\\" for cell in column[:1]):
+            find = str.rfind if place else str.find
+            cells = zip(rows, column, strict=False)
+            spans = [
+                (find(text, cell), len(cell)) for text, cell in cells if text.isascii() and cell
+            ]
+            starts, ends = {at for at, _ in spans}, {at + size for at, size in spans}
+            steps = {later - at for at, later in pairwise(sorted(starts))}
+            if len(ends) > 1 and steps and min(steps) > 1:
+                return True
+    return False

@@ -1,0 +1,144 @@
+"""Lines that are one sentence with other values each time, as those of a log are."""
+
+import os
+from collections.abc import Iterable, Iterator
+
+from tinyjuice.compressors.records import columns, summary
+from tinyjuice.compressors.records.columns import Column
+
+_MAX_LINE_CHARS = 2_000
+_MAX_WORDS = 80
+# A place that takes this many different words holds a name, such as a user's.
+_MIN_NAMES = 12
+_VALUE = "*"
+# These open a part of the output, or are a piece of code or of a diff.
+_NO_RECORD_STARTS = ("==", "--", "**", "##", "# ", "+", "}", ")")
+_BEFORE_A_VALUE, _AFTER_A_VALUE = "=\"'([", "\"',;:)]}"
+
+# A line's words, with `_VALUE` for those that are surely values.
+_Form = tuple[str, ...]
+
+
+class Template:
+    """Some lines as the text that they share, and a column for each word that varies."""
+
+    def __init__(self, texts: list[str], lines: list[int]) -> None:
+        self.lines = lines
+        self.columns: list[Column] = []
+        # One more than there are columns: what stands before, between and after the values.
+        self._between = [""]
+        for column in columns.transposed(_words(texts[index]) for index in lines):
+            values = set(column)
+            if len(values) == 1:
+                self._between[-1] += f"{column[0]} "
+                continue
+            before, after = _shared_ends(values)
+            if before or after:
+                inner = {one: one[len(before) : len(one) - len(after)] for one in values}
+                column = list(map(inner.__getitem__, column))
+            self.columns.append(column)
+            self._between[-1] += before
+            self._between.append(f"{after} ")
+
+    def with_places(self) -> str:
+        """`took <1> ms for id=<2>`"""
+        return self._filled(f"<{place + 1}>" for place in range(len(self.columns)))
+
+    def with_summaries(self) -> str:
+        """`took <5 to 59> ms status=<200 ×1998, 502 ×1>`"""
+        return self._filled(f"<{summary.describe(column)}>" for column in self.columns)
+
+    def _filled(self, values: Iterable[str]) -> str:
+        pairs = zip(self._between, (*values, ""), strict=True)
+        return "".join(text + value for text, value in pairs).rstrip()
+
+
+def groups(texts: list[str], least: int) -> list[list[int]]:
+    """The lines of each template that has at least `least` of them, the commonest first."""
+    by_form: dict[_Form, list[int]] = {}
+    by_shape: dict[str, list[int]] = {}
+    masks: dict[str, str] = {}
+    for index, text in enumerate(texts):
+        if not 0 < len(text) <= _MAX_LINE_CHARS:
+            continue
+        shape = text.translate(columns.TO_ZEROS)
+        if (lines := by_shape.get(shape)) is None:
+            if len(by_shape) > _MAX_LINE_CHARS:
+                by_shape.clear()
+                masks.clear()
+            form = tuple([masks.get(word) or _mask(word, masks) for word in _words(shape)])
+            is_record = len(form) <= _MAX_WORDS and not shape.lstrip().startswith(_NO_RECORD_STARTS)
+            lines = by_shape[shape] = by_form.setdefault(form if is_record else (), [])
+        lines.append(index)
+    by_length: dict[int, list[_Form]] = {}
+    for form in filter(None, by_form):
+        by_length.setdefault(len(form), []).append(form)
+    found = [lines for forms in by_length.values() for lines in _split(forms, by_form, least)]
+    return sorted(found, key=len, reverse=True)
+
+
+def _words(text: str) -> list[str]:
+    if text[0] == "{":
+        return text.replace(',"', ', "').split()
+    if text[-1] == '"':
+        # An access log ends with the browser's name, which has any number of words.
+        start, gap, browser = text.rpartition('" "')
+        if gap:
+            return [*f'{start}"'.split(), f'"{browser}']
+    return text.split()
+
+
+def _mask(word: str, masks: dict[str, str]) -> str:
+    key, sign, value = word.partition("=" if "=" in word else '":')
+    if "0" in key or "/" in key or "\\" in key:
+        masks[word] = _VALUE
+    else:
+        masks[word] = f"{key}{sign}{_VALUE}" if value else word
+    return masks[word]
+
+
+def _split(forms: list[_Form], by_form: dict[_Form, list[int]], least: int) -> Iterator[list[int]]:
+    """Forms of one length are parted by their words until those that are left say one thing."""
+    size = sum(len(by_form[form]) for form in forms)
+    if size < least:
+        return
+    places = [set(words) for words in zip(*forms, strict=True)]
+    varying = [at for at, words in enumerate(places) if len(words) > 1]
+    # Keys differ between messages, never within one.
+    keyed = [at for at in varying if any(one[-1] in ":*" and one[1:] for one in places[at])]
+    worded = [at for at in varying if len(places[at] - {_VALUE}) > 1]
+    shared = sum(1 if _VALUE not in words else 0.5 for words in places if len(words) == 1)
+    is_one = not varying or (not keyed and shared >= max(len(worded) * 2, len(varying), 1) - 1)
+    is_one = is_one and (not worded or shared >= 1)
+    parts: dict[str, list[_Form]] = {}
+    for at in sorted(varying, key=lambda at: len(places[at])):
+        if is_one and len(places[at]) < _MIN_NAMES:
+            continue
+        parts = {}
+        for form in forms:
+            parts.setdefault(form[at], []).append(form)
+        sizes = (
+            sum(len(by_form[form]) for form in part)
+            for word, part in parts.items()
+            if word != _VALUE
+        )
+        # Many rare words beside one usual word are other messages, and no names.
+        if not is_one or max(sizes) * 2 > size:
+            for part in parts.values():
+                yield from _split(part, by_form, least)
+            return
+    yield sorted(index for form in forms for index in by_form[form])
+
+
+def _shared_ends(values: set[str]) -> tuple[str, str]:
+    """The key or the bracket that all values start with, and the punctuation that ends them."""
+    start = os.path.commonprefix(list(values))  # noqa: RUF071 - cut back to a sign below
+    cut = max(map(start.rfind, _BEFORE_A_VALUE)) + 1
+    cut += start[cut - 1 : cut + 1] == '":'
+    some = next(iter(values))
+    after = some[max(len(some.rstrip(_AFTER_A_VALUE)), cut) :]
+    while after and not all(one.endswith(after, cut) for one in values):
+        after = after[1:]
+    if any(len(one) == cut + len(after) for one in values):
+        return "", ""
+    return start[:cut], after

@@ -1,0 +1,149 @@
+"""Records past the budget: a summary speaks for all, and only the telling rows outlast the cut."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from tinyjuice.compressors.records import columns, sampling, summary
+from tinyjuice.compressors.records.blocks import Blocks
+from tinyjuice.compressors.records.columns import Column
+from tinyjuice.compressors.records.tables import Table
+from tinyjuice.compressors.records.templates import Template
+from tinyjuice.view import failures
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import Job
+from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.markers import MARKER_CHARS
+
+# Fewer rows cost little more than their summary and their gap.
+MIN_BULK = 20
+_SIMILAR = Label("similar lines", Grounds.CUT)
+# Once what is left fits in this share of the budget, rarer templates keep all their lines.
+_LEFT_SHARE = 0.25
+# A line of a template this common says nothing about a failure that it happens to stand near.
+_CHATTER = 100
+_NEAREST = 2
+# Summaries are never cut, so together they take no more than this share of the budget or the cap.
+_SUMMARIES_SHARE = 0.4
+_CHARS_PER_TOKEN = 3
+
+
+class Thinning:
+    def __init__(self, draft: Draft, job: Job, texts: list[str]) -> None:
+        self._draft, self._job, self._texts = draft, job, texts
+        budget = (draft.budget or job.budget) * _CHARS_PER_TOKEN
+        self._room = min(budget, job.max_chars or budget) * _SUMMARIES_SHARE
+        self._enough = budget * _LEFT_SHARE
+        self._left = sum(len(draft.shown[at] or "") + 1 for at in draft.visible())
+        # From the first line to the last of each template that has a summary above it.
+        self._stretches: list[range] = []
+        self._filled = sum(text is not None for text in draft.shown)
+        # Lines that were picked or sorted are the answer, so more of them stay.
+        self._is_answer = job.reading.picks_lines or job.reading.asks_for_order
+
+    def table(self, table: Table, is_folded: bool) -> None:
+        rows, draft = table.rows, self._draft
+        if table.header is not None:
+            draft.raise_rank(table.header, Rank.HEADING)
+            draft.parents |= dict.fromkeys(rows, table.header)
+        if len(rows) < MIN_BULK:
+            return
+        top = rows.start if table.header is None else table.header
+        fields = list(zip(table.names, table.columns, strict=True))
+        if is_folded:
+            fields = [
+                (name, one) for at, (name, one) in enumerate(fields) if not at or _varies(one)
+            ]
+        if self._say(top, f"[{len(rows)} rows, shown or not. {summary.by_field(fields)}]"):
+            rank = self._name_all(top, fields, len(rows))
+            self._spare(rows, rank, sampling.ROWS)
+            self._keep(rows, table.columns, sampling.TABLE_ENDS)
+
+    def template(self, lines: list[int]) -> None:
+        markers = MARKER_CHARS * sum(later - index > 1 for index, later in pairwise(lines))
+        if self._left + markers <= self._enough or not self._is_bulk(lines):
+            return
+        template = Template(self._texts, lines)
+        # Templates that take turns have their summaries together, which splits no gap.
+        top = next((one.start for one in self._stretches if lines[0] in one), lines[0])
+        if self._say(top, f"[{len(lines)} lines, shown or not: {template.with_summaries()}]"):
+            is_named = any(map(columns.are_names, template.columns))
+            self._spare(lines, Rank.FILLER if is_named or self._is_answer else Rank.SPARE, _SIMILAR)
+            self._keep(lines, template.columns, (top == lines[0], 1))
+            self._stretches.append(range(top, lines[-1]))
+
+    def blocks(self, blocks: Blocks) -> None:
+        draft, spans = self._draft, blocks.spans
+        fields = [
+            pair for pair in zip(blocks.names, blocks.columns, strict=True) if _varies(pair[1])
+        ]
+        said = f"[{len(spans)} blocks like the next one, shown or not"
+        said += f", differ only in {summary.by_field(fields)}]" if fields else ", are the same]"
+        if not self._say(spans[0].start, said):
+            return
+        rank = self._name_all(spans[0].start, fields, len(spans) * len(spans[0]))
+        for span in spans:
+            blanks = [at for at in (span.stop,) if draft.shown[at : at + 1] == [""]]
+            self._spare([*span, *blanks], rank, draft.cut_label)
+            draft.parents |= self._titles(span)
+        for index in (*spans[0], *spans[-1][: len(spans[-1]) if fields else 0]):
+            draft.raise_rank(index, Rank.HEADING if index in spans[0] else Rank.CONTEXT)
+        for offset, column in zip(blocks.offsets, blocks.columns, strict=True):
+            self._keep([span[offset] for span in spans], [column], (0, 0))
+
+    def _titles(self, span: range) -> dict[int, int]:
+        """Each line's parent: the nearest that is less indented, or else the block's first."""
+        parents, trail = {}, [(-1, span.start)]
+        for index in span[1:]:
+            depth = len(self._texts[index]) - len(self._texts[index].lstrip())
+            while trail[-1][0] >= depth:
+                trail.pop()
+            parents[index] = trail[-1][1]
+            trail.append((depth, index))
+        return parents
+
+    def _is_bulk(self, lines: list[int]) -> bool:
+        """An indented line that stands apart from its like belongs to the line above it."""
+        adjacent = sum(later - index == 1 for index, later in pairwise(lines))
+        return adjacent * 2 > len(lines) or not self._texts[lines[0]][0].isspace()
+
+    def _say(self, index: int, text: str) -> bool:
+        if len(text) > self._room:
+            return False
+        self._room -= len(text)
+        self._preface(index, text)
+        return True
+
+    def _preface(self, index: int, text: str) -> None:
+        prefaces = self._draft.prefaces
+        prefaces[index] = f"{prefaces[index]}\n{text}" if index in prefaces else text
+
+    def _name_all(self, top: int, fields: list[tuple[str, Column]], size: int) -> Rank:
+        """List the rows' names, if they have any. Returns the rank for the rows themselves."""
+        named = next((pair for pair in fields if columns.are_names(pair[1])), None)
+        if named and (names := summary.every_name(*named, self._job, size / self._filled)):
+            self._preface(top, names)
+            named = None
+        return Rank.FILLER if named or self._is_answer else Rank.SPARE
+
+    def _spare(self, lines: Sequence[int], rank: Rank, label: Label) -> None:
+        draft = self._draft
+        draft.summarised.update(lines)
+        self._left -= sum(len(draft.shown[index] or "") + 1 for index in lines)
+        for index in lines:
+            draft.cut_labels.setdefault(index, label)
+            if draft.ranks[index] is Rank.ORDINARY or (
+                draft.ranks[index] is Rank.EXPLANATION
+                and len(lines) >= _CHATTER
+                and draft.distances.get(index, 0) >= _NEAREST
+                and not failures.is_failure(self._texts[index])
+            ):
+                draft.ranks[index] = rank
+                draft.distances.pop(index, None)
+
+    def _keep(self, lines: Sequence[int], fields: list[Column], ends: tuple[int, int]) -> None:
+        for row, standing in sampling.telling_rows(fields, len(lines), ends).items():
+            self._draft.raise_rank(lines[row], *standing)
+
+
+def _varies(column: Column) -> bool:
+    return column.count(column[0]) < len(column)
