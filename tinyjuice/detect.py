@@ -81,6 +81,12 @@ def is_search(command: Simple) -> bool:
     return command.is_search
 
 
+def is_test_events(content: str) -> bool:
+    """`go test -json` prints JSON, but what it holds is a test run."""
+    opening = content[:2_000]
+    return '"Action":"' in opening and ('"Package":"' in opening or '"ImportPath":"' in opening)
+
+
 def _prior(hint: ContentHint) -> ContentKind | None:
     mime = (hint.mime or "").partition(";")[0].strip().lower()
     return (
@@ -102,6 +108,8 @@ def _by_structure(content: str, lines: list[str]) -> ContentKind:
     if not lines:
         return ContentKind.PLAIN_TEXT
     sample = "\n".join(lines)
+    if is_test_events(content):
+        return ContentKind.LOG
     if _looks_like_json(content):
         return ContentKind.JSON
     if ("\n@@" in sample or "diff --" in sample) and re.search(_DIFF, sample):

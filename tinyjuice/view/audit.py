@@ -5,6 +5,7 @@ Nothing here is shared with a compressor, so one mistake cannot both make a clai
 
 import re
 import zlib
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
@@ -138,6 +139,9 @@ class _Lines:
         self._draft = draft
         self._job = job
         self._omissions = [pattern for pattern in draft.omissions.values() if pattern]
+        self._ordered = (
+            sorted({*range(len(job.lines))} - draft.unordered) if draft.unordered else []
+        )
         self._legend = _words("\n".join(draft.prefaces.values()))
 
     def failures(self) -> Iterator[tuple[int, Claim]]:
@@ -188,7 +192,7 @@ class _Lines:
         if index in self._job.literal:
             parts = text.split("\n")
             return (
-                any(part.endswith(line) for part in parts)
+                any(part.endswith((line, self._job.lines[index])) for part in parts)
                 or (has_heading and line.endswith(parts[0]) and parts[0][:1] not in ("", " ", "\t"))
                 or (has_heading and line.partition(":")[2] == parts[0])
             )
@@ -201,6 +205,9 @@ class _Lines:
         """The folded lines that moved past a line which the view shows elsewhere."""
         draft = self._draft
         unordered = frozenset[int]() if self._job.reading.asks_for_order else draft.unordered
+        first, last = min(speaker, *others), max(speaker, *others)
+        if unordered and bisect_left(self._ordered, first) == bisect_right(self._ordered, last):
+            return
         for step, end in ((1, max(others)), (-1, min(others))):
             has_crossed = False
             for at in range(speaker + step, end + step, step):

@@ -95,6 +95,8 @@ class Draft:
         self.summarised: set[int] = set()
         # A line that cannot be understood without another is never shown without it.
         self.parents: dict[int, int] = {}
+        # For a hidden line whose heading was folded elsewhere, whose it is, should it be shown.
+        self.owners: dict[int, str] = {}
         # What lines are called if they are cut: some by name, and the rest.
         self.cut_labels: dict[int, Label] = {}
         self.cut_label = labels.CUT

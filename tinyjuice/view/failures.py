@@ -30,13 +30,10 @@ _STEM_LIST = (
 )
 _STEMS = _STEM_LIST.split("|")
 _MARKS = ("E  ", "E: ", "e: ", "✗", "✕", "✖", "✘", "×", "●", "❌")
-_PASSING_LIST = (
-    "✓|✔|√|--- PASS|--- SKIP|=== RUN|=== PAUSE|=== CONT|=== NAME|PASS |PASSED |Passed |XFAIL "
-    "|# Subtest:|(pass) |ok  \t|[ RUN |[       OK ]|● Console"
-)
-_PASSING_STARTS = tuple(_PASSING_LIST.split("|"))
-_VERDICT_FIRST = ("FAILED ", "ERROR ")
-_PASSING = r"ok \d|\[gw\d+\].{0,9} PASSED |.*(?:\.\.\. ?ok$| PASSED(?: +\[ *\d+%\])?$|\. +Passed )"
+# A verdict of success stands first or last in its line, whatever the tool.
+_PASS_FIRST = ("✓", "✔", "√", "PASS ", "PASSED ", "Passed ", "XFAIL ", "(pass) ", "--- PASS")
+_PASS_LAST = (" PASSED", "... ok", "...ok", " Passed", "...Passed", "' passed")
+_VERDICT_FIRST = ("FAILED ", "ERROR ", "not ok")
 # Counts of nothing, and settings that are named after failures.
 _HARMLESS = (
     r"\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|fail\w+)\b|expected (?:to )?fail\w*"
@@ -71,17 +68,29 @@ _TOTALS = (
 _compiled = cache(re.compile)
 
 
+def is_pass(line: str) -> bool:
+    """Whether a line gives one test's success: the name in it may then say anything."""
+    line = line.strip()
+    if line.startswith(_VERDICT_FIRST):
+        return False
+    if line.startswith(_PASS_FIRST) or line.lstrip("[ ").startswith(("OK ]", "ok  ")):
+        return True
+    if (line[:3] == "ok " and line[3:4].isdigit()) or "] PASSED " in line[:24]:
+        return True
+    # A time or a share of the run may follow the verdict.
+    if line.endswith(("s)", "s).", "%]")):
+        line = line[: max(line.rfind("("), line.rfind("["), 0)].rstrip()
+    elif line.endswith(" sec"):
+        line = line.rsplit(None, 2)[0]
+    return line.endswith(_PASS_LAST)
+
+
 def strength(line: str) -> Strength:
-    """A passing test is no failure, whatever its name says."""
     line = line[:_SEEN_CHARS].strip()
-    if line.startswith(_PASSING_STARTS):
-        return Strength.NONE
     if line.startswith(_MARKS) or line.startswith(_VERDICT_FIRST):
         return Strength.REPORT
     lowered = line.lower()
-    if not any(map(lowered.__contains__, _STEMS)):
-        return Strength.NONE
-    if _compiled(_PASSING).match(line):
+    if not any(map(lowered.__contains__, _STEMS)) or is_pass(line):
         return Strength.NONE
     if _compiled(_REPORT).search(line):
         return Strength.REPORT
@@ -98,7 +107,7 @@ def is_failure(line: str) -> bool:
 def is_totals(line: str) -> bool:
     line = line[:_SEEN_CHARS].strip()
     lowered = line.lower()
-    if not any(map(lowered.__contains__, _TOTALS_STEMS)) or line.startswith(_PASSING_STARTS):
+    if not any(map(lowered.__contains__, _TOTALS_STEMS)) or is_pass(line):
         return False
     return bool(_compiled(_TOTALS).search(line))
 

@@ -20,7 +20,8 @@ def fill_small_gaps(draft: Draft) -> None:
         parents = {draft.parents.get(index, index) for index in run}.difference(run)
         if any(draft.shown[parent] is None for parent in parents):
             continue  # they would seem to belong to the line above
-        if len(texts) == len(run) and sum(map(len, texts)) <= _SHORT_RUN_CHARS:
+        is_in_place = len(texts) == len(run) and run[0] not in draft.owners
+        if is_in_place and sum(map(len, texts)) <= _SHORT_RUN_CHARS:
             text, marker = "\n".join(texts), _marker(draft, run)
             doubt = 0 if draft.hidden[run[0]].grounds is Grounds.ASKED else _DOUBT_TOKENS
             if tokens.estimate(text) <= tokens.estimate(marker) + doubt:
@@ -32,6 +33,7 @@ def render(draft: Draft) -> View:
     view, out, heading = View(), list[str](), None
     if draft.omissions:
         out.append(markers.left_out(list(draft.omissions)))
+    owner: str | None = None
     spoken_for = draft.spoken_for() if draft.clips else {}
     for index, run in _parts(draft):
         if index in draft.prefaces:
@@ -45,6 +47,8 @@ def render(draft: Draft) -> View:
             # A blank line ends a group, so that what follows is not read as part of it.
             out.append("" if own is None else markers.disarm(own))
             heading = own
+        if not run and owner != (owner := draft.owners.get(index)) and owner:
+            out.append(f"[from the failure of {owner}:]")
         if run:
             out.append(_marker(draft, run))
             view.markers.append((out[-1], run))

@@ -1,7 +1,8 @@
 """Test runs, builds, linters, installers, application logs and CI jobs."""
 
+from tinyjuice import detect
 from tinyjuice.compressors import records
-from tinyjuice.compressors.log import formats, ranking, tidy
+from tinyjuice.compressors.log import formats, prefixes, ranking, tidy
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import PATIENT, Job
@@ -14,12 +15,18 @@ _CI_MARKS = ("##[group]", "##[error]", "##[section]", "section_start:")
 
 
 def compress(job: Job) -> Draft | None:
+    if detect.is_test_events(job.text):
+        from tinyjuice.compressors.log.formats import go
+
+        return go.from_events(job, compress)
     sheet, run = Sheet(job), None
     opening = job.text[:500]
     if ("\t" in opening and "Z " in opening) or sheet.has(*_CI_MARKS):
         from tinyjuice.compressors.log import ci
 
         run = ci.read(sheet)
+    if prefixes.are_likely(sheet):
+        prefixes.lift(sheet)
     for known in formats.found_in(sheet):
         known.claim(sheet)
     share = sheet.known_share()

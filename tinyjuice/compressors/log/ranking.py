@@ -18,14 +18,16 @@ _PER_KIND = 10
 
 def rank(sheet: Sheet) -> None:
     """Rank the lines that no format claimed."""
-    draft = sheet.draft
+    draft, aside = sheet.draft, sheet.aside
     _rank_by_words(sheet)
+    for index, rank in sheet.aside.items():
+        draft.ranks[index] = rank
     reports = [index for index in draft.visible() if draft.ranks[index] is Rank.FAILURE]
     for index in reports[:_PER_KIND]:
         label = draft.hidden.get(index - 1)
         if label and label.grounds is Grounds.ROUTINE and not sheet.claimed[index]:
             sheet.show(index - 1, Rank.CONTEXT)
-    worded = [index for index in draft.visible() if sheet.lines[index]]
+    worded = [index for index in draft.visible() if sheet.lines[index] and index not in aside]
     _rank_neighbours(draft, worded, set(reports), _LINES_AFTER)
     _rank_neighbours(draft, worded[::-1], set(reports), _LINES_BEFORE)
     for distance, index in enumerate(reversed(worded[-_TAIL_LINES:])):
@@ -33,7 +35,7 @@ def rank(sheet: Sheet) -> None:
 
 
 def _rank_by_words(sheet: Sheet) -> None:
-    draft, left = sheet.draft, sheet.unclaimed()
+    draft, left = sheet.draft, [pair for pair in sheet.unclaimed() if pair[0] not in sheet.aside]
     texts = [line for _, line in left]
     seen: set[str] = set()
     kinds: Counter[bytes] = Counter()

@@ -23,6 +23,10 @@ def is_underline(line: str) -> bool:
     return ("^" in line or "~" in line) and not line.strip(" \t^~|-")
 
 
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 class Sheet:
     def __init__(self, job: Job) -> None:
         self.job = job
@@ -31,6 +35,11 @@ class Sheet:
         # Set by a format whose every finding is something to fix: a test runner's or a linter's.
         self.is_report = False
         self.is_ci = False
+        # Whether some failed tests are counted but not named, or named but not counted.
+        self.is_partial = False
+        # Bulk that is no failure whatever its words say, with the rank that it may not pass.
+        self.aside: dict[int, Rank] = {}
+        self._movable = range(0)
         redrawing.keep_last_frames(self.draft, job)
         # The lines for patterns to read, and the same as one text, with a line feed at each end.
         self.lines: list[str] = []
@@ -68,6 +77,11 @@ class Sheet:
         """A line for patterns; empty past either end."""
         return self.lines[index] if 0 <= index < len(self.lines) else ""
 
+    def next_filled(self, index: int, step: int = 1) -> int | None:
+        """The nearest line that way which is not blank."""
+        others = range(index + step, len(self.lines) if step > 0 else -1, step)
+        return next((at for at in others if self.lines[at]), None)
+
     def shown(self, index: int) -> str:
         return self.draft.shown[index] or ""
 
@@ -84,6 +98,21 @@ class Sheet:
             self.claimed[index] = True
             if self.lines[index]:
                 self.draft.hidden[index] = label
+
+    def set_aside(
+        self, indexes: Iterable[int], label: Label, under: int, rank: Rank = Rank.SPARE
+    ) -> None:
+        """Let lines go first if anything must. Other formats may still claim them."""
+        for index in indexes:
+            self.aside[index], self.draft.cut_labels[index] = rank, label
+            if index != under:
+                self.draft.parents[index] = under
+
+    def allow_moves(self, first: int, last: int) -> None:
+        """Claim that order means nothing among these lines."""
+        if first not in self._movable or last not in self._movable:
+            self.draft.unordered.update(range(first, last + 1))
+            self._movable = range(first, last + 1)
 
     def fold(self, index: int, into: int) -> None:
         self.claimed[index] = True

@@ -19,6 +19,38 @@ class Format(Protocol):
 # Each module's name and marks. They are asked in this order, from the most particular layout on.
 FORMATS: dict[str, tuple[str, ...]] = {
     # Test runners.
+    "pytest": (
+        " session starts",
+        "= FAILURES =",
+        "= ERRORS =",
+        " summary ",
+        "\nE   ",
+        ".py::",
+        "%]\n",
+        " passed in ",
+    ),
+    "unittest": ("\nRan ", "\nFAIL: ", "\nERROR: test", ") ... "),
+    "go": ("=== RUN ", "--- FAIL: ", "--- PASS: ", "\nok  \t", "\nFAIL\t", "\n?   \t"),
+    "gotestsum": ("\nDONE ", "s)\nPASS "),
+    "nextest": (" PASS [", " FAIL [", "\nPASS [", " tests run: "),
+    "deno": ("\nok | ", "\nFAILED | ", " ... ok ("),
+    "cargo_test": ("\ntest result: ", " ... ok\n", " stdout ----\n"),
+    "vitest": (" Test Files ", "\n RUN  v", "\nstdout | ", "\nstderr | ", "⎯ Failed ", " tests) "),
+    "jest": ("\nTests: ", "\n  ● ", "\nPASS ", "\n PASS "),
+    "bun": ("\n(pass) ", "\n(fail) ", "\nbun test v"),
+    "mocha": (" passing (",),
+    "node_test": ("\nℹ tests ",),
+    "tap": ("\nok ", " ok 1", "not ok ", "\nResult: "),
+    "dart": (" +0: ", ": All tests passed!", ": Some tests failed."),
+    "swift": ("Test Case '", "Test case '", "◇ Test "),
+    "ctest": (" Test #", " Test  #", " Test   #"),
+    "gtest": ("[ RUN      ] ", "[  FAILED  ] "),
+    "junit": ("Tests run: ", " PASSED\n\n", "\nJUnit version "),
+    "dotnet_test": ("\n  Passed ", "\n  Failed "),
+    "rspec": (" examples, ", " example, "),
+    "phpunit": ("\nPHPUnit ", ", Assertions: "),
+    "bazel_test": (" PASSED in ",),
+    "checks": ("...Passed\n", " ... ok", "✓ ", "✔ ", "√ "),
     # Installers and build tools.
     "apt": ("Reading package lists", "Get:", "Preparing to unpack ", "Setting up "),
     "pip": ("Collecting ", "Requirement already satisfied: ", ".whl"),
@@ -38,6 +70,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "mise": ("] Finished in ",),
     "progress_bars": ("%|",),
     # Stack traces.
+    "traces": ("  at ", "\tat ", 'File "', " +0x", "from /", ":in ", "❯ ", "#0 ", "\n   0: "),
     # Compilers and linters.
     "arrowed": ("--> ", "┌─ "),
     "eslint": ("  error  ", "  warning  ", "  ✖  ", "  ⚠  "),

@@ -1,0 +1,37 @@
+"""CTest."""
+
+from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.labels import PASSED
+from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.view.draft import Rank
+
+_ROW = r" *\d+/\d+ Test +#(\d+): (\S+) \.*"
+
+
+def claim(sheet: Sheet) -> None:
+    totals = dict(
+        runs.matches(sheet, "% tests", r"\d+% tests passed(?:, (\d+) tests failed)? out of \d+")
+    )
+    runs.totals(sheet, totals)
+    rows = runs.find(
+        sheet,
+        (" Passed ", rf"{_ROW} +Passed +[\d.]+ sec", PASSED),
+        ("Start ", r"Start +\d+: \S+", runs.STARTED),
+    )
+    found = {}
+    for index, row in list(
+        runs.matches(sheet, "***", rf"{_ROW}\*\*\*(?!Skipped|Not Run \(D).* sec")
+    ):
+        found[row[1]] = failure = causes.Failure(sheet, [index], row[2])
+        body = evidence.until(sheet, index + 1, "Start ")
+        body = range(
+            body.start, next((at for at in body if " Test " in sheet.lines[at]), body.stop)
+        )
+        failure.add_output(body)
+        failure.message = "".join(failure.texts())
+    # The closing list stays: it is short, and says how each test failed.
+    for index, row in runs.matches(sheet, " - ", r"\s+(\d+) - \S+ \(.*\).*") if totals else ():
+        sheet.show(index, Rank.FAILURE, distance=row[1] in found)
+    causes.show(sheet, rows, list(found.values()))
+    names = [failure.name for failure in found.values()]
+    runs.record(sheet, names, [int(total[1] or 0) for total in totals.values()])

@@ -1,0 +1,246 @@
+"""`go test`, plain, with `-v` or with `-json`."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from tinyjuice.compressors.log import causes, runs
+from tinyjuice.compressors.log.labels import PASSED
+from tinyjuice.compressors.log.sheet import Sheet, indent_of
+from tinyjuice.detect import is_test_events
+from tinyjuice.view.draft import Draft, Rank, Span
+from tinyjuice.view.job import Job
+from tinyjuice.view.labels import OTHER, Grounds, Label
+
+_PACKAGES = Label("passing packages", Grounds.ROUTINE)
+_UNTESTED = Label("packages without tests", Grounds.ROUTINE, "package without tests")
+_UNMATCHED = Label("packages that ran no test", Grounds.ROUTINE, "package that ran no test")
+_OF_PASSES = Label(
+    "lines of tests that did not fail", Grounds.CUT, "line of a test that did not fail"
+)
+_FURTHER = Label("further messages", Grounds.CUT)
+_TURNS = ("=== RUN ", "=== CONT ", "=== NAME ", "=== PAUSE ")
+_TURN = r"^=== (?:RUN|CONT|NAME|PAUSE) "
+_VERDICT = r" *--- (PASS|FAIL|SKIP): (\S+) \([\d.]+(?:s| seconds)\)"
+_OK = r"ok  \t\S+\t(?:[\d.]+s|\(cached\))"
+# A check in a loop reports once a turn. Past the budget, each place in a test keeps this many.
+_PER_PLACE = 2
+# A failed test that printed more than this stays where it is, line by line.
+_MOST_LINES, _MOST_CHARS = 30, 2_000
+
+
+class _Test:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        # The lines by which `-v` says whose output follows.
+        self.turns: list[int] = []
+        self.output: list[int] = []
+        self.verdict = ""
+        self.end = -1
+
+
+def claim(sheet: Sheet) -> None:
+    packages = _read(sheet)
+    rows = runs.find(
+        sheet,
+        ("ok  \t", _OK, _PACKAGES),
+        ("[no tests to run]", rf"{_OK} \[no tests to run\]", _UNMATCHED),
+        ("[no test files]", r"\? +\t\S+\t\[no test files\]", _UNTESTED),
+    )
+    failed = [test for tests in packages for test in tests if test.verdict == "FAIL"]
+    ends = _package_ends(sheet, rows)
+    sections = []
+    for tests in packages:
+        found = (_claim_test(sheet, test, rows) for test in tests)
+        sections.append([failure for failure in found if failure])
+    runs.hide(sheet, rows, has_failures=bool(failed))
+    passes = [at for at, label in rows.items() if label is _PACKAGES]
+    if passes and passes[0] in sheet.draft.hidden:
+        sheet.hide([at for at, label in rows.items() if label is _UNMATCHED], _UNMATCHED)
+    sheet.hide([at for at, label in rows.items() if label is _UNTESTED and passes], _UNTESTED)
+    if passes and not ends:
+        # With nothing failed, the last package's line is the run's verdict.
+        sheet.show(max(passes), Rank.TOTALS)
+    for tests in packages:
+        _fold_turns(sheet, tests)
+    causes.show(sheet, {}, *sections)
+    sheet.is_report |= any(packages)
+    # Go prints no totals: the report is whole if it ends as Go ends it and nothing filtered it.
+    is_piped = any(len(pipeline) > 1 for pipeline in sheet.job.reading.pipelines)
+    if ends or passes or failed:
+        is_whole = not is_piped and bool(ends) == bool(failed)
+        runs.record(sheet, [test.name for test in failed], [len(failed)] if is_whole else [])
+
+
+def _read(sheet: Sheet) -> list[list[_Test]]:
+    """The tests of each package, each with the lines that it printed."""
+    packages: list[list[_Test]] = [[]]
+    running: dict[str, _Test] = {}
+    current, depth = None, -1
+    for index, line in sheet.unclaimed():
+        verdict = re.fullmatch(_VERDICT, line) if "--- " in line else None
+        if verdict or (line.startswith(_TURNS) and len(line.split()) == 3):
+            name = verdict[2] if verdict else line.split()[2]
+            if name not in running:
+                running[name] = _Test(name)
+                packages[-1].append(running[name])
+            current, depth = running[name], indent_of(line) if verdict else -1
+            if verdict:
+                current.verdict, current.end = verdict[1], index
+                del running[name]
+            else:
+                current.turns.append(index)
+        elif line in ("PASS", "FAIL") or line.startswith(("ok  \t", "FAIL\t", "?   \t")):
+            packages.append([])
+            current, running = None, {}
+        elif current and indent_of(line) > depth:
+            current.output.append(index)
+        else:
+            current = None
+    return packages
+
+
+def _package_ends(sheet: Sheet, rows: runs.Rows) -> list[int]:
+    """Rank the lines of failed packages and return them. A bare verdict says the same again."""
+    ends = []
+    for index, line in sheet.unclaimed():
+        following = sheet.line(index + 1)
+        if line.startswith("FAIL\t"):
+            sheet.show(index, Rank.TOTALS if not sheet.is_ci else Rank.FAILURE)
+            ends.append(index)
+        elif line == "FAIL" and following.startswith("FAIL\t"):
+            sheet.fold(index, index + 1)
+        elif line == "PASS" and following.startswith(("ok  \t", "coverage: ")):
+            rows[index] = OTHER
+    return ends
+
+
+def _claim_test(sheet: Sheet, test: _Test, rows: runs.Rows) -> causes.Failure | None:
+    printed = set(test.output)
+    headers = [at for at in test.turns if sheet.next_filled(at) in printed]
+    if not test.verdict:
+        # It hung, or the run ended under it.
+        headers = headers or test.turns[:1]
+    is_plain = all(sheet.lines[at][0] in " \t" for at in test.output)
+    size = sum(len(sheet.lines[at]) for at in test.output)
+    if test.verdict == "FAIL" and is_plain and len(printed) <= _MOST_LINES and size <= _MOST_CHARS:
+        rows |= dict.fromkeys(test.turns, runs.STARTED)
+        failure = causes.Failure(sheet, [test.end], test.name)
+        failure.message = failure.add(test.output)
+        return failure
+    rows |= dict.fromkeys((at for at in test.turns if at not in headers), runs.STARTED)
+    for index in headers:
+        sheet.show(index, Rank.NOTABLE)
+    _set_parents(sheet, test, headers)
+    if test.verdict == "FAIL":
+        sheet.show(test.end, Rank.FAILURE)
+        _rank_messages(sheet, test)
+    elif test.verdict and not printed:
+        rows[test.end] = PASSED if test.verdict == "PASS" else runs.SKIPPED
+    elif test.verdict:
+        sheet.show(test.end)
+        for index in [*headers, *test.output, test.end]:
+            sheet.set_aside([index], _OF_PASSES, sheet.draft.parents.get(index, index))
+        for index in test.output:
+            sheet.claimed[index] |= (
+                sheet.lines[index][0] == " " and "_test.go:" in sheet.lines[index]
+            )
+    return None
+
+
+def _set_parents(sheet: Sheet, test: _Test, headers: list[int]) -> None:
+    """Each printed line stands under the last line that named its test."""
+    names, parent = {*headers, test.end}, -1
+    for index in sorted([*names, *test.output]):
+        if index in names:
+            parent = index
+        elif parent >= 0:
+            sheet.draft.parents[index] = parent
+
+
+def _rank_messages(sheet: Sheet, test: _Test) -> None:
+    places: Counter[str] = Counter()
+    head, earlier, depth = -1, 0, 0
+    for index in test.output:
+        line = sheet.lines[index]
+        if found := re.match(r"\s+(\w+\.go:\d+):", line):
+            head, earlier, depth = index, places[found[1]], indent_of(line)
+            places[found[1]] += 1
+        elif head < 0 or indent_of(line) <= depth:
+            head = -1
+            continue
+        if earlier >= _PER_PLACE:
+            sheet.show(index)
+            sheet.set_aside([index], _FURTHER, sheet.draft.parents[head] if index == head else head)
+        else:
+            is_first = index == head and not earlier
+            rank = Rank.FAILURE if is_first else Rank.EXPLANATION
+            sheet.show(index, rank, distance=0 if is_first else index - head + earlier)
+
+
+def _fold_turns(sheet: Sheet, tests: list[_Test]) -> None:
+    """A test that is shown is named once, by its verdict, with what it printed under that."""
+    draft = sheet.draft
+    if sheet.job.reading.picks_lines or sheet.job.reading.asks_for_order:
+        return
+    for test in tests:
+        if not (test.turns and test.verdict and draft.is_visible(test.end)):
+            continue
+        headers = [at for at in test.turns if draft.is_visible(at)]
+        if test.verdict == "FAIL" and not headers and test.output:
+            continue
+        speaker = headers[0] if headers else test.end
+        if len(headers) > 1 or draft.headings.get(speaker) != draft.headings.get(test.end):
+            continue
+        if (test.verdict == "FAIL" and not headers) or (
+            test.output and test.output[-1] > test.end and headers
+        ):
+            continue
+        draft.leave_out("the RUN lines of tests shown with a verdict", _TURN)
+        sheet.allow_moves(test.turns[0], test.end)
+        draft.restate(speaker, sheet.shown(test.end))
+        draft.raise_rank(speaker, draft.ranks[test.end])
+        for index in (*test.turns, test.end):
+            if index != speaker:
+                sheet.fold(index, speaker)
+
+
+def from_events(job: Job, compress: Callable[[Job], Draft | None]) -> Draft | None:
+    """The draft for the text that `-json` wraps, with each test's lines brought together."""
+    import json
+
+    texts: dict[tuple[object, object], list[tuple[str, Span]]] = {}
+    packages: dict[object, int] = {}
+    for number, line in enumerate(job.lines, 1):
+        try:
+            event = json.loads(line)
+        except (ValueError, RecursionError):
+            event = None
+        if not (isinstance(event, dict) and "Action" in event):
+            # The compiler's errors are plain text.
+            event = {"Output": f"{line}\n", "Package": number}
+        package, test = str(event.get("Package") or event.get("ImportPath")), event.get("Test")
+        packages.setdefault(package, len(packages))
+        if not isinstance(output := event.get("Output"), str):
+            continue
+        pieces = texts.setdefault((package, str(test) if test else number), [])
+        if pieces and not pieces[-1][0].endswith("\n"):
+            start, (first, _) = pieces.pop()
+            pieces.append((start + output, (first, number)))
+        else:
+            pieces.append((output, (number, number)))
+    lines, origins = [], list[Span | None]()
+    for key in sorted(texts, key=lambda key: packages[key[0]]):
+        for text, span in texts[key]:
+            lines += (parts := text.removesuffix("\n").split("\n"))
+            origins += [span] * len(parts)
+    text = "\n".join([*lines, ""])
+    if not lines or is_test_events(text):
+        return None
+    plain = Job.of(text, job.hint, job.command)
+    draft = compress(job.replace(text=text, lines=plain.lines, literal=plain.literal))
+    if draft is None or len(draft.lines) != len(origins):
+        return None
+    draft.origins = origins
+    draft.leave_out("the JSON around the tests' output")
+    return draft

@@ -1,0 +1,71 @@
+"""Jest."""
+
+import re
+from itertools import pairwise
+
+from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.view.draft import Rank
+from tinyjuice.view.labels import OTHER
+
+_FILE = r" ?(PASS|FAIL) +(?:\S+ )?\S+\.\w+(?: \([\d.]+ m?s(?:, .*)?\))?"
+_CLOSING = r"Snapshots: +0 total|Time: +[\d.]+ m?s(?:, estimated .*)?|Ran all test suites\."
+_NO_TESTS = "Test suite failed to run"
+
+
+def claim(sheet: Sheet) -> None:
+    totals = [at for at, _ in runs.matches(sheet, " total", r"Test(?:s| Suites): +.* total")]
+    files = dict(runs.matches(sheet, "PASS ", _FILE)) | dict(runs.matches(sheet, "FAIL ", _FILE))
+    files = dict(sorted(files.items()))
+    if not (totals or files):
+        return
+    runs.totals(sheet, totals)
+    for index in range(totals[-1] + 1, totals[-1] + 4) if totals else ():
+        if re.fullmatch(_CLOSING, sheet.line(index)):
+            sheet.hide([index], OTHER)
+    rows, alone, sections = runs.ticks(sheet), [], []
+    for start, end in pairwise([-1, *files, len(sheet.lines)]):
+        has_passed = start in files and files[start][1] == "PASS"
+        found = _read_file(sheet, range(start + 1, end), has_passed)
+        if has_passed and start not in sheet.aside:
+            rows[start] = runs.FILES
+        elif start in files and len(found) == 1 and found[0].head[0] == start + 1:
+            # With its file in its title, it can join failures of other files.
+            found[0].put_under(start)
+            alone += found
+            continue
+        elif start in files:
+            sheet.show(start, Rank.ORDINARY if has_passed else Rank.FAILURE)
+        sections.append(found)
+    everything = [*alone, *(failure for section in sections for failure in section)]
+    causes.show(sheet, rows, alone, *sections)
+    # A long run prints every failure once more at its end.
+    distinct = {(one.name, one.texts()): one.name for one in everything if one.name != _NO_TESTS}
+    counted = [line for at in totals if (line := sheet.lines[at]).startswith("Tests:")]
+    runs.record(sheet, [*distinct.values()], [runs.count_before("failed", one) for one in counted])
+
+
+def _read_file(sheet: Sheet, body: range, has_passed: bool) -> list[causes.Failure]:
+    found, crossed = [], list[int]()
+    for index in body:
+        line = sheet.lines[index]
+        if sheet.claimed[index] or index in sheet.aside:
+            continue
+        if line == "  ● Console" or (line.startswith("  console.") and " " not in line[2:]):
+            block = range(index, evidence.indented_under(sheet, index).stop)
+            is_files = has_passed and line == "  ● Console"
+            rank = Rank.SPARE if is_files else Rank.FILLER
+            sheet.set_aside(block, runs.PRINTED, index, rank)
+            if is_files:
+                sheet.set_aside([body.start - 1, index], runs.PRINTED, body.start - 1)
+            sheet.show(index)
+        elif line.startswith("  ● "):
+            found.append(causes.Failure(sheet, [index], line[4:]))
+            evidence.read(sheet, found[-1], evidence.indented_under(sheet, index))
+        elif line.lstrip().startswith(("✕ ", "× ")):
+            crossed.append(index)
+    by_name = {failure.name.rpartition(" › ")[2]: failure for failure in found}
+    for index in crossed:
+        if failure := by_name.get(re.sub(r" \([\d.]+ m?s\)$", "", sheet.lines[index].lstrip()[2:])):
+            failure.rows.append(index)
+    return found

@@ -1,0 +1,47 @@
+"""cargo-nextest, which runs each test in a process of its own and quotes the failed ones."""
+
+import re
+
+from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.labels import PASSED
+from tinyjuice.compressors.log.sheet import Sheet
+
+_ROW = r"\[ *[\d.]+s\] (?:\( *\d+/\d+\) |\(─+\) )?(\S+ \S+)"
+# The harness in that process reports on its one test.
+_HARNESS = (
+    r"running 1 test|test \S+ \.\.\. FAILED|failures:|(?:── |--- )?(?:std|STD)(?:out|OUT) ─+"
+    r"|test result: FAILED\. 0 passed; 1 failed; 0 ignored; .*|(?:── )?stderr ─+"
+    r"|note: run with `RUST_BACKTRACE=1` .*|\(test failed with exit code 101\)"
+)
+_ENDERS = ("PASS [", "FAIL [", "SLOW [", "SKIP [", "TRY ", "Cancel", "────────", "Summary [", "SIG")
+
+
+def claim(sheet: Sheet) -> None:
+    totals = [at for at, _ in runs.matches(sheet, "Summary [", r" *Summary \[.*\] .* run: .*")]
+    runs.totals(sheet, totals)
+    found: dict[str, causes.Failure] = {}
+    for index, row in list(runs.matches(sheet, "FAIL [", rf" *FAIL {_ROW}")):
+        name = row[1]
+        if name in found and totals and index > totals[0]:
+            found[name].rows.append(index)
+        elif name not in found:
+            found[name] = _failure(sheet, index, name)
+    rows = runs.find(sheet, ("PASS [", f"PASS {_ROW}", PASSED))
+    causes.show(sheet, rows, list(found.values()))
+    runs.record(sheet, list(found), [runs.count_before("failed", sheet.lines[at]) for at in totals])
+
+
+def _failure(sheet: Sheet, head: int, name: str) -> causes.Failure:
+    failure, test = causes.Failure(sheet, [head], name), name.partition(" ")[2]
+    body = evidence.until(sheet, head + 1, *_ENDERS)
+    for index in body:
+        line = sheet.lines[index].strip()
+        if line == test or re.fullmatch(_HARNESS, line):
+            failure.add_details([index])
+    panic = next((at for at in body if f"'{test}'" in sheet.lines[at]), None)
+    if panic is not None:
+        failure.add_output(at for at in range(body.start, panic) if not sheet.claimed[at])
+        failure.add([panic], sheet.shown(panic).replace(f"'{test}'", "[of the test]"))
+        body = range(panic + 1, body.stop)
+    evidence.read(sheet, failure, body)
+    return failure

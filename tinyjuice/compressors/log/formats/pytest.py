@@ -1,0 +1,349 @@
+"""pytest. It is the commonest output of all, so it is read without compiling a pattern."""
+
+from collections import Counter
+from itertools import pairwise
+
+from tinyjuice.compressors.log import runs
+from tinyjuice.compressors.log.labels import PASSED, PROGRESS
+from tinyjuice.compressors.log.library_paths import is_library
+from tinyjuice.compressors.log.sheet import Sheet, is_underline
+from tinyjuice.view.draft import Rank
+from tinyjuice.view.labels import Grounds, Label
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyjuice.compressors.log.causes import Failure
+
+_HEADER = Label("header lines", Grounds.DETAIL)
+_WARNED = Label("lines of tests and source", Grounds.DETAIL, "line of source", "tests and source")
+_MORE_WARNINGS = Label("lines of warnings", Grounds.CUT, "line of warnings")
+_HEADER_LIST = (
+    "platform |cachedir: |rootdir: |configfile: |testpaths: |plugins: |hypothesis profile "
+    "|benchmark: |asyncio: |metadata: |scheduling tests |created: "
+)
+_HEADER_STARTS = tuple(_HEADER_LIST.split("|"))
+_HEADER_LINES = 20
+_ADVICE_LIST = (
+    "Use -v to get more diff|Traceback:"
+    "|Hint: make sure your test modules/packages have valid Python names."
+)
+_ADVICE = _ADVICE_LIST.split("|")
+_CHAIN = ("During handling of the above", "The above exception was")
+_OUTCOMES = ("passed", "failed", "error", "skipped", "deselected", "xfailed")
+# With this few failures the agent is working on them, and reads the source above each.
+_FEW_FAILURES = 3
+_SOURCE_LINES = 25
+_STATEMENT_LINES = 5
+_FIRST_WARNINGS = 6
+_CUT_WORD = r"\b\w+\.\.\.$"
+
+
+def claim(sheet: Sheet) -> None:
+    lines = sheet.lines
+    titles = [at for at, line in enumerate(lines) if line[:1] == "=" == line[-1:] and " " in line]
+    totals = [at for at, line in enumerate(lines) if " in " in line and _is_totals(line)]
+    blocks: list[range] = []
+    summary: list[int] = []
+    # `tail` may have taken the title of the first section.
+    for start, end in pairwise([-1, *sorted({*titles, *totals}), len(lines)]):
+        title, body = sheet.line(start).strip("= "), range(start + 1, end)
+        if title == "test session starts":
+            header = [at for at in body[:_HEADER_LINES] if _is_header(lines[at], bool(totals))]
+            sheet.hide([start, *header], _HEADER)
+        elif title.startswith("warnings summary"):
+            _warnings(sheet, body)
+        elif title in ("FAILURES", "ERRORS", "short test summary info"):
+            sheet.show(start, Rank.CONTEXT, f"== {title} ==")
+            blocks += _blocks(sheet, body)
+        elif start < 0 and any(lines[at][:4] == "E   " for at in body):
+            blocks += _blocks(sheet, body)
+        if title == "short test summary info" or (start < 0 and end in totals):
+            summary += [at for at in body if lines[at].startswith(("FAILED ", "ERROR "))]
+    for index in totals:
+        sheet.draft.restate(index, f"== {sheet.shown(index).strip('= ')} ==")
+    runs.totals(sheet, totals)
+    rows, failed_rows = _rows(sheet, has_ended=bool(totals))
+    names = _failures(sheet, blocks, summary, rows, failed_rows) if blocks or summary else []
+    if not (blocks or summary):
+        runs.hide(sheet, rows)
+    counts = [runs.count_before(word, lines[at]) for at in totals for word in ("failed", "error")]
+    runs.record(sheet, names, counts)
+
+
+def _is_totals(line: str) -> bool:
+    counts, _, time = line.strip("= ").rpartition(" in ")
+    seconds = time.partition(" (")[0].removesuffix(" seconds").removesuffix("s")
+    return (
+        seconds.replace(".", "").isdecimal()
+        and all(part.partition(" ")[0].isdecimal() for part in counts.split(", "))
+        and counts.partition(" ")[2].startswith(_OUTCOMES)
+    )
+
+
+def _is_header(line: str, has_totals: bool) -> bool:
+    words = line.removeprefix("collecting ... ").split()
+    is_count = len(words) == 3 and words[0] == "collected" and words[2].startswith("item")
+    return line.startswith(_HEADER_STARTS) or (is_count and has_totals)
+
+
+def _rows(sheet: Sheet, has_ended: bool) -> tuple[runs.Rows, dict[str, list[int]]]:
+    """The rows of progress, and apart from them those of failed tests, by their ids."""
+    rows, failed, started = runs.Rows(), dict[str, list[int]](), dict[str, int]()
+    for index, line in sheet.unclaimed():
+        if has_share := line.endswith("%]") and line[:-2].rpartition("[")[2].strip().isdecimal():
+            line = line.rpartition("[")[0].rstrip()
+        if "::" not in line:
+            path, _, marks = line.rpartition(" ")
+            if has_share and " " not in path and not marks.strip(".sxXFE" if has_ended else ".sxX"):
+                rows[index] = PROGRESS
+            continue
+        if line.startswith("[gw"):
+            line = line.partition("] ")[2]
+            line = line.partition("%] ")[2] if line[:1] == "[" else line
+        if line.startswith(("PASSED ", "FAILED ", "ERROR ", "SKIPPED ")):
+            verdict, _, test = line.partition(" ")
+        else:
+            test, _, verdict = line.rpartition(" ")
+        if _is_id(line):
+            started[line] = index
+        elif _is_id(test):
+            if verdict in ("PASSED", "SKIPPED"):
+                rows[index] = PASSED if verdict == "PASSED" else runs.SKIPPED
+            elif verdict in ("FAILED", "ERROR"):
+                failed.setdefault(test, []).append(index)
+            if test in started and sheet.lines[index].startswith("[gw"):
+                rows[started.pop(test)] = runs.STARTED
+        elif line.endswith(")") and _is_id(line.partition(" SKIPPED (")[0]):
+            rows[index] = runs.SKIPPED
+    return rows, failed
+
+
+def _is_id(text: str) -> bool:
+    name, bracket, _ = text.partition("[")
+    name = name.partition(" <- ")[0]
+    return "::" in name and " " not in name and (not bracket or text[-1] == "]")
+
+
+def _is_title(line: str) -> bool:
+    return line[:1] == "_" == line[-1:] and " " in line and bool(line.strip("_ "))
+
+
+def _blocks(sheet: Sheet, body: range) -> list[range]:
+    starts = [at for at in body if _is_title(sheet.lines[at])]
+    after = body[starts[-1] - body.start :] if starts else ()
+    stop = next((at for at in after if _is_notice(sheet.lines[at])), body.stop)
+    return [range(start, end) for start, end in pairwise([*starts, stop])]
+
+
+def _is_notice(line: str) -> bool:
+    """What pytest or a plugin says after the last failure, with no title of a section."""
+    is_ruled = line[:1] == line[-1:] and line[:1] in ("-", "!")
+    return is_ruled and line.strip("-! ").startswith(("generated ", "coverage: ", "stopping "))
+
+
+def _failures(
+    sheet: Sheet,
+    blocks: list[range],
+    summary: list[int],
+    rows: runs.Rows,
+    failed_rows: dict[str, list[int]],
+) -> list[str]:
+    """Show the failures, and return the ids of those that the short summary lists."""
+    from tinyjuice.compressors.log import causes
+
+    found = [_failure(sheet, block, len(blocks) <= _FEW_FAILURES) for block in blocks]
+    waiting: dict[tuple[bool, str], list[Failure]] = {}
+    for failure in found:
+        # `ERROR at setup of test_a`, `ERROR collecting a.py`, `[doctest] a.b` or `TestA.test_b`
+        is_error = failure.name.startswith("ERROR ")
+        words = 4 if failure.name.startswith("ERROR at ") else int(is_error) * 2
+        name = failure.name.split(" ", words)[-1].removeprefix("[doctest] ")
+        waiting.setdefault((is_error, name), []).append(failure)
+    is_tight, listed = causes.will_be_cut(sheet, found), dict[int, tuple[str, str]]()
+    for index in summary:
+        verdict, test, message = _read_summary(sheet.shown(index))
+        listed[index] = test, message
+        path, bracket, parameters = test.partition("[")
+        name = (path.partition("::")[2].replace("::", ".") or path) + bracket + parameters
+        own_rows = [at for at in failed_rows.pop(test, ()) if at != index]
+        causes.hide_rows(sheet, [at for at in own_rows if at not in listed and at < summary[0]])
+        sheet.show(index, Rank.FAILURE, distance=1)
+        if (namesakes := waiting.get((verdict == "ERROR", name))) and not is_tight:
+            _take_id(sheet, namesakes.pop(0), index, f"{verdict} {test}", message)
+    causes.show(sheet, rows, found)
+    left = {at: entry for at, entry in listed.items() if at not in sheet.draft.speakers}
+    _share_messages(sheet, left)
+    if summary and not left:
+        _merge_summary_title(sheet, summary[0] - 1, blocks[0].start - 1)
+    return [test for test, _ in listed.values()]
+
+
+def _read_summary(line: str) -> tuple[str, str, str]:
+    """`FAILED id - message`, where the id's parameters may have a dash of their own."""
+    verdict, _, rest = line.partition(" ")
+    if "[" in rest.partition(" ")[0]:
+        test, found, message = rest.partition("] - ")
+        return verdict, test + "]" * bool(found), message
+    test, _, message = rest.partition(" - ")
+    return verdict, test, message
+
+
+def _take_id(sheet: Sheet, failure: "Failure", index: int, title: str, message: str) -> None:
+    """The summary's line has the id to run the test by, and the start of the message again."""
+    start = message.removesuffix("...")
+    if not any(start in text for text in failure.texts()):
+        title = sheet.shown(index)
+    elif start != message and start[-1:].isalnum():
+        sheet.draft.leave_out("the summary's copies of messages", _CUT_WORD)
+    if failure.name.startswith("ERROR "):
+        title += f" ({' '.join(failure.name.split(' ')[1 : 3 if ' at ' in failure.name else 2])})"
+    failure.alias = index, title
+
+
+def _share_messages(sheet: Sheet, listed: dict[int, tuple[str, str]]) -> None:
+    from tinyjuice.compressors.log import causes
+
+    counts, found = Counter(message for _, message in listed.values()), []
+    for index, (test, message) in listed.items():
+        if message and counts[message] > 1:
+            title = sheet.shown(index).removesuffix(f" - {message}")
+            found.append(causes.Failure(sheet, [index], test, title))
+            found[-1].message = found[-1].add_quoted(f"  {message}")
+    causes.show(sheet, {}, found)
+
+
+def _merge_summary_title(sheet: Sheet, summary: int, failures: int) -> None:
+    if sheet.shown(failures).startswith("== ") and sheet.shown(summary).startswith("== short"):
+        sheet.allow_moves(failures, summary)
+        sheet.fold(summary, failures)
+        title = sheet.shown(failures).removesuffix("==")
+        sheet.draft.restate(failures, f"{title}[and] short test summary info ==")
+
+
+def _failure(sheet: Sheet, block: range, in_full: bool) -> "Failure":
+    from tinyjuice.compressors.log.causes import Failure
+
+    lines, name = sheet.lines, sheet.shown(block.start).strip("_").strip()
+    sheet.draft.restate(block.start, f"_ {name} _")
+    failure = Failure(sheet, block[:1], name)
+    captured = [at for at in block if lines[at][:3] == "---" and " Captured " in lines[at]]
+    body = range(block.start + 1, captured[0] if captured else block.stop)
+    if errors := [at for at in body if _is_error(lines[at])]:
+        # What follows the last place is not pytest's: another command may have printed it.
+        stop = max([errors[-1], *(at for at in body if _is_place(lines[at]))]) + 1
+        _traceback(sheet, failure, range(body.start, stop), in_full)
+    else:
+        from tinyjuice.compressors.log import evidence
+
+        evidence.read(sheet, failure, body)
+    for index in captured:
+        sheet.draft.restate(index, f"-- {sheet.shown(index).strip('- ')} --")
+    failure.add_output(range(body.stop, block.stop))
+    return failure
+
+
+def _is_error(line: str) -> bool:
+    return line[:2] == "E " or line == "E"
+
+
+def _is_place(line: str) -> bool:
+    """`tests/test_a.py:12:`, alone or followed by `in name` or the type of an exception."""
+    place, _, rest = line.partition(" ")
+    path, _, number = place[:-1].rpartition(":")
+    is_bare = rest.startswith("in ") or " " not in rest
+    return place.endswith(":") and bool(path) and number.isdigit() and is_bare
+
+
+def _traceback(sheet: Sheet, failure: "Failure", trace: range, in_full: bool) -> None:
+    """A short frame opens with its place, and a long one closes with it."""
+    lines = sheet.lines
+    frame: list[int] = []
+    for index in trace:
+        line = lines[index]
+        is_place = line[:1] not in (" ", "E", ">", "") and _is_place(line)
+        is_rule = not line.strip("_ ") and "_" in line
+        if frame and (is_rule or line.startswith(_CHAIN) or (is_place and ": in " in line)):
+            _frame(sheet, failure, frame, in_full)
+            frame = []
+        if is_rule or (line[:1] == " " and is_underline(line) and index not in sheet.job.literal):
+            sheet.drop(index)
+        elif line.startswith(_CHAIN):
+            failure.add([index])
+        elif line in _ADVICE:
+            failure.add_details([index])
+        elif line:
+            frame.append(index)
+    _frame(sheet, failure, frame, in_full)
+
+
+def _frame(sheet: Sheet, failure: "Failure", frame: list[int], in_full: bool) -> None:
+    lines = sheet.lines
+    errors = [at for at in frame if _is_error(lines[at])]
+    source = [at for at in frame if lines[at][0] in " >"]
+    known = {*errors, *source}
+    place = [at for at in frame if at not in known and _is_place(lines[at])][-1:]
+    is_foreign = bool(place) and is_library(lines[place[0]])
+    if is_foreign and not errors:
+        failure.add_details(frame)
+        return
+    for index in frame:
+        if index not in known and index not in place:
+            # The value of an argument, which says nothing if it is only a type and an address.
+            is_bare = lines[index].endswith(">") and " at 0x" in lines[index]
+            is_value = " = " in lines[index]
+            if is_value and is_bare and lines[index].count("<") == 1:
+                failure.add_details([index])
+            else:
+                failure.add([index])
+    wanted = _statement(sheet, source, in_full and not is_foreign, is_short=place == frame[:1])
+    failure.add_details(at for at in source if at not in wanted)
+    texts = [_place_text(sheet, at, failure.name) for at in place] + [*map(sheet.shown, wanted)]
+    failure.site = failure.add([*place, *wanted], "\n".join(texts)) or failure.site
+    if errors:
+        advice = [at for at in errors if lines[at][1:].strip() in _ADVICE]
+        failure.add_details(advice)
+        failure.message = failure.add(at for at in errors if at not in advice)
+
+
+def _statement(sheet: Sheet, source: list[int], in_full: bool, is_short: bool) -> list[int]:
+    """The lines that failed, and in full the function above them, as far back as a docstring."""
+    marked = next((n for n, at in enumerate(source) if sheet.lines[at][0] == ">"), None)
+    if marked is None:
+        return source if is_short else source[-_SOURCE_LINES:]
+    start = marked
+    while in_full and start > max(marked - _SOURCE_LINES, 0):
+        if sheet.lines[source[start - 1]].strip() == '"""':
+            break
+        start -= 1
+    return source[start : marked + _STATEMENT_LINES]
+
+
+def _place_text(sheet: Sheet, index: int, test: str) -> str:
+    place, found, function = sheet.shown(index).partition(": in ")
+    is_test = found and function == test.partition("[")[0].rpartition(".")[2]
+    return f"{place}: in [the test]" if is_test else sheet.shown(index)
+
+
+def _warnings(sheet: Sheet, body: range) -> None:
+    """Each warning with its place. The tests that raised it and its line of source are detail."""
+    lines, title = sheet.lines, body.start - 1
+    end = next((at for at in body if lines[at].startswith("-- Docs: ")), None)
+    if end is None:
+        return
+    sheet.show(title, Rank.ORDINARY, f"== {sheet.shown(title).strip('= ')} ==")
+    kept, is_quoting = 0, False
+    for index in range(body.start, end + 1):
+        line = lines[index]
+        is_last = not sheet.line(index + 1)
+        is_test = line[:1] != " " and (_is_id(line) or ".py:" in line or index == end)
+        if is_test or (is_quoting and is_last and line.startswith("    ")):
+            sheet.hide([index], _WARNED)
+        elif line:
+            is_quoting = True
+            kept += "Warning: " in line
+            if kept <= _FIRST_WARNINGS and not sheet.is_ci:
+                sheet.allow_moves(title, index)
+                sheet.lift(index, title, sheet.shown(index))
+            else:
+                sheet.claimed[index] = True
+                sheet.set_aside([index], _MORE_WARNINGS, title)

@@ -1,0 +1,86 @@
+"""The frames of stack traces in many languages, and which of them are worth showing."""
+
+import re
+
+from tinyjuice.compressors.log.library_paths import is_library
+from tinyjuice.compressors.log.sheet import Sheet, indent_of
+
+_PYTHON = r'\s*File "[^"]+", line \d+(?:,? in \S+)?'
+# Each with a mark that the line has: JavaScript, the JVM and .NET; Ruby; vitest; PHP, gdb and the
+# sanitizers; Dart; Rust without debugging symbols.
+_ONE_LINE = (
+    ("at ", r"\s+at (?:\S.*(?:\)|:\d+|:line \d+|\])(?: \{| ~?\[\S*\])?|<anonymous>)"),
+    (":in ", r"\s*(?:from |# )?\S+:\d+:in [`'].*'"),
+    ("❯ ", r"\s*❯ (?:\S+ ){0,3}\S+:\d+:\d+"),
+    ("#", r"\s*#\d+ +(?:0x.*|/.*|\{main\}|.* \((?:dart|package|file):\S+\))"),
+    ("  ", r"\s*(?:(?:package|dart):\S+(?: \d+:\d+)?|\S+\.dart \d+:\d+)  +\S+(?: \S+)?"),
+    ("::", r"\s+\d+: +(?:0x[0-9a-f]+ - )?[\w<].*::.*"),
+)
+_RUST = r"\s*\d+: +(?:0x[0-9a-f]+ - )?[\w<].*"
+_GO_PLACE = r"\s+\S+\.(?:go|s):\d+(?: \+0x[0-9a-f]+)?(?: fp=.*)?"
+_RUNTIME_LIST = (
+    "(node:| node:|(internal/|(<anonymous>)|(native|(index |<internal:|(ext:| ext:|unittest/case"
+    "|/src/runtime/|/src/testing/|/src/reflect/|/src/net/http/|/src/sync/|/src/internal/poll/"
+    "|_testmain.go|: std::|: core::|: alloc::|: __rust|package:matcher|package:test_api|dart:"
+    "|package:flutter_test|//jsr.io/@std/"
+)
+_RUNTIME = _RUNTIME_LIST.split("|")
+_PACKAGE_LIST = (
+    "java javax jdk sun kotlin kotlinx scala junit System Microsoft Xunit NUnit reactor org.junit "
+    "org.springframework org.apache org.gradle org.hibernate org.eclipse org.testng org.mockito "
+    "org.assertj org.opentest4j org.hamcrest com.sun com.fasterxml com.google io.netty worker.org"
+)
+_PACKAGES = tuple(f"at {name}." for name in _PACKAGE_LIST.split())
+# Frames of the project that a trace shows at each of its ends.
+_END_FRAMES = 10
+INNER_FRAMES = 3
+
+
+class Frame:
+    def __init__(self, sheet: Sheet, lines: range, is_python: bool = False) -> None:
+        self.lines = lines
+        self.is_python = is_python
+        # Under a Python frame stands its source, which says nothing of whose it is.
+        text = " ".join(sheet.lines[lines.start : lines.start + 1 if is_python else lines.stop])
+        self.is_library = (
+            is_library(text)
+            or text.lstrip().replace("app//", "").startswith(_PACKAGES)
+            or any(map(text.__contains__, _RUNTIME))
+        )
+
+
+def trace_at(sheet: Sheet, index: int, stop: int) -> list[Frame]:
+    """The frames that follow each other from this line on, if any."""
+    frames = []
+    while index < stop and not sheet.claimed[index] and (frame := _frame_at(sheet, index, stop)):
+        frames.append(frame)
+        index = frame.lines.stop
+    return frames
+
+
+def _frame_at(sheet: Sheet, index: int, stop: int) -> Frame | None:
+    line = sheet.lines[index]
+    following = sheet.lines[index + 1] if index + 1 < stop else ""
+    if 'File "' in line and re.fullmatch(_PYTHON, line):
+        end = index + 1
+        while end < stop and indent_of(sheet.lines[end]) > indent_of(line):
+            if sheet.lines[end].lstrip().startswith('File "'):
+                break
+            end += 1
+        return Frame(sheet, range(index, end), is_python=True)
+    if line and following[:1] in ("\t", " ") and line[-1] != ":":
+        is_go_call = line[-1] == ")" or "created by " in line
+        has_place = ".go:" in following or ".s:" in following
+        if is_go_call and has_place and re.fullmatch(_GO_PLACE, following):
+            return Frame(sheet, range(index, index + 2))
+        if ": " in line[:8] and following.lstrip()[:3] == "at " and re.fullmatch(_RUST, line):
+            return Frame(sheet, range(index, index + 2))
+    if any(mark in line and re.fullmatch(form, line) for mark, form in _ONE_LINE):
+        return Frame(sheet, range(index, index + 1))
+    return None
+
+
+def wanted(frames: list[Frame]) -> list[Frame]:
+    """Of frames with the innermost first, those to show. The first is the nearest to the fault."""
+    own = [frame for frame in frames if not frame.is_library]
+    return own[:_END_FRAMES] + own[_END_FRAMES:][-_END_FRAMES:] if own else frames[:INNER_FRAMES]
