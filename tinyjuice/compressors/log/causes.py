@@ -15,7 +15,6 @@ from tinyjuice.view.labels import Grounds, Label
 _DETAIL = Label(
     "lines of source and stack", Grounds.DETAIL, "line of source or stack", "source and stack"
 )
-_ROWS = Label("rows of failed tests", Grounds.SEEN, "row of a failed test")
 REPEATS = Label("lines that repeat a failure", Grounds.SEEN, "line that repeats a failure")
 
 # A failure with more evidence than this stays where it is, line by line, so that it can be cut.
@@ -41,8 +40,8 @@ class Failure:
         self.title = title or "\n".join(map(sheet.shown, self.head))
         # The evidence, in parts that make sense alone: a message, a frame. Each has its lines.
         self.parts: list[tuple[str, list[int]]] = []
-        # The parts by which failures are grouped: the message, or else where it was raised.
-        self.message = self.site = ""
+        # What failures are grouped by: the message, where it was raised, or its first part.
+        self.message = self.site = self.opening = ""
         # Quoted source and other people's frames.
         self.details: list[int] = []
         # What the test printed, if that is too much to be a part.
@@ -66,6 +65,10 @@ class Failure:
             self.parts.append((text, indexes))
             self._claim(indexes)
         return text
+
+    def add_message(self, opening: Iterable[int], rest: Iterable[int] = ()) -> None:
+        self.opening = self.add(opening)
+        self.message = self.opening + self.add(rest)
 
     def add_quoted(self, text: str) -> str:
         """Evidence that stands on the title's own line."""
@@ -147,7 +150,7 @@ def show(sheet: Sheet, rows: runs.Rows, *sections: list[Failure]) -> None:
 def hide_rows(sheet: Sheet, rows: list[int]) -> None:
     """Rows that only name a test which is shown elsewhere as failed."""
     if not sheet.job.reading.picks_lines:
-        sheet.hide(rows, _ROWS)
+        sheet.hide(rows, REPEATS)
 
 
 def _without_repeats(sheet: Sheet, failures: list[Failure]) -> Iterator[Failure]:
@@ -180,18 +183,19 @@ def _show_in_place(sheet: Sheet, failure: Failure) -> None:
         sheet.show(index, Rank.FAILURE)
     for text, indexes in failure.parts:
         for position, index in enumerate(indexes):
-            is_key = position < 3 and text in (failure.message, failure.site)
+            is_key = position < 3 and (text in failure.message or text == failure.site)
             distance = position // 4 if index in sheet.job.literal else position
             sheet.show(index, Rank.FAILURE if is_key else Rank.EXPLANATION, distance=distance)
             sheet.draft.parents[index] = head
 
 
 def _group(sheet: Sheet, failures: list[Failure], most: int) -> Iterator[list[Failure]]:
-    """By message; those whose message is their own, by where they failed; and then twins."""
-    for by in ("message", "site", "everything"):
+    """By message, then by where they failed, then twins, and last by how their messages open."""
+    for by in ("message", "site", "texts", "opening"):
         groups: dict[object, list[Failure]] = {}
         for one in failures:
-            key = one.message if by == "message" else one.site if by == "site" else one.texts()
+            keys = {"message": one.message, "site": one.site, "opening": one.opening}
+            key = keys[by] if by in keys else one.texts()
             groups.setdefault((sheet.draft.headings.get(one.head[0]), key or one), []).append(one)
         failures = []
         for group in groups.values():

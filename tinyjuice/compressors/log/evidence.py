@@ -62,8 +62,12 @@ def _add_message(sheet: Sheet, failure: Failure, lines: list[int]) -> None:
     # A diff opens with a key to its signs, which a blank line follows.
     signed = [index for index in signed if not _is_key(sheet.lines[index])]
     diff = range(signed[0], signed[-1] + 1) if signed else range(0)
-    text = failure.add(index for index in lines if sheet.lines[index] or index in diff)
-    failure.message = failure.message or text
+    kept = [index for index in lines if sheet.lines[index] or index in diff]
+    if failure.message or not kept:
+        failure.add(kept)
+    else:
+        size = 1 if kept[0] + 1 not in kept else len(kept)
+        failure.add_message(kept[:size], kept[size:])
     lines.clear()
 
 

@@ -6,10 +6,8 @@ from itertools import pairwise
 from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import OTHER
 
 _FILE = r" ?(PASS|FAIL) +(?:\S+ )?\S+\.\w+(?: \([\d.]+ m?s(?:, .*)?\))?"
-_CLOSING = r"Snapshots: +0 total|Time: +[\d.]+ m?s(?:, estimated .*)?|Ran all test suites\."
 _NO_TESTS = "Test suite failed to run"
 
 
@@ -20,9 +18,6 @@ def claim(sheet: Sheet) -> None:
     if not (totals or files):
         return
     runs.totals(sheet, totals)
-    for index in range(totals[-1] + 1, totals[-1] + 4) if totals else ():
-        if re.fullmatch(_CLOSING, sheet.line(index)):
-            sheet.hide([index], OTHER)
     rows, alone, sections = runs.ticks(sheet), [], []
     for start, end in pairwise([-1, *files, len(sheet.lines)]):
         has_passed = start in files and files[start][1] == "PASS"

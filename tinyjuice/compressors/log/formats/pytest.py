@@ -23,11 +23,7 @@ _HEADER_LIST = (
 )
 _HEADER_STARTS = tuple(_HEADER_LIST.split("|"))
 _HEADER_LINES = 20
-_ADVICE_LIST = (
-    "Use -v to get more diff|Traceback:"
-    "|Hint: make sure your test modules/packages have valid Python names."
-)
-_ADVICE = _ADVICE_LIST.split("|")
+_ADVICE = ("Traceback:", "Hint: make sure your test modules/packages have valid Python names.")
 _CHAIN = ("During handling of the above", "The above exception was")
 _OUTCOMES = ("passed", "failed", "error", "skipped", "deselected", "xfailed")
 # With this few failures the agent is working on them, and reads the source above each.
@@ -197,6 +193,8 @@ def _take_id(sheet: Sheet, failure: "Failure", index: int, title: str, message: 
         sheet.draft.leave_out("the summary's copies of messages", _CUT_WORD)
     if failure.name.startswith("ERROR "):
         title += f" ({' '.join(failure.name.split(' ')[1 : 3 if ' at ' in failure.name else 2])})"
+    elif failure.name.startswith("[doctest] "):
+        title += " (doctest)"
     failure.alias = index, title
 
 
@@ -300,9 +298,7 @@ def _frame(sheet: Sheet, failure: "Failure", frame: list[int], in_full: bool) ->
     texts = [_place_text(sheet, at, failure.name) for at in place] + [*map(sheet.shown, wanted)]
     failure.site = failure.add([*place, *wanted], "\n".join(texts)) or failure.site
     if errors:
-        advice = [at for at in errors if lines[at][1:].strip() in _ADVICE]
-        failure.add_details(advice)
-        failure.message = failure.add(at for at in errors if at not in advice)
+        failure.add_message(errors[:1], errors[1:])
 
 
 def _statement(sheet: Sheet, source: list[int], in_full: bool, is_short: bool) -> list[int]:
