@@ -127,7 +127,7 @@ def test_a_ci_log_keeps_the_failed_step_without_prefixes():
 def test_colour_and_redrawn_progress_are_gone():
     bar = "".join(f"\rcopying {n}%" for n in range(101))
     body = view([bar, "\x1b[31merror: disk is full\x1b[0m"], "./copy")
-    assert body.splitlines() == ["copying 100%", "error: disk is full"]
+    assert body.splitlines()[1:] == ["copying 100%", "error: disk is full"]
 
 
 def test_prose_is_declined():

@@ -176,7 +176,7 @@ class _Lines:
         heading = self._draft.headings.get(index, "")
         said = _words(f"{heading}\n{text}")
         originals = {at: self._original(at) for at in (index, *others)}
-        source = "\n".join(self._job.lines[at] for at in originals)
+        source = "\n".join([*(self._job.lines[at] for at in originals), *originals.values()])
         if not _words(_outside_brackets(text)) <= _words(source):
             yield index, Claim.RESTATED
             return

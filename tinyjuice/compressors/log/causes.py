@@ -37,7 +37,7 @@ class Failure:
         self._sheet = sheet
         self.name = name
         self.head = list(head)
-        self.title = title or "\n".join(map(sheet.shown, self.head))
+        self.title = self._worded(self.head, title)
         # The evidence, in parts that make sense alone: a message, a frame. Each has its lines.
         self.parts: list[tuple[str, list[int]]] = []
         # What failures are grouped by: the message, where it was raised, or its first part.
@@ -61,7 +61,7 @@ class Failure:
     def add(self, lines: Iterable[int], text: str = "") -> str:
         indexes = list(lines)
         if indexes:
-            text = text or "\n".join(map(self._sheet.shown, indexes))
+            text = self._worded(indexes, text)
             self.parts.append((text, indexes))
             self._claim(indexes)
         return text
@@ -93,6 +93,10 @@ class Failure:
 
     def lines(self) -> list[int]:
         return [*self.head, *(index for _, indexes in self.parts for index in indexes)]
+
+    def _worded(self, indexes: list[int], text: str) -> str:
+        is_free = text and self._sheet.job.literal.isdisjoint(indexes)
+        return text if is_free else "\n".join(map(self._sheet.shown, indexes))
 
     def _claim(self, indexes: list[int]) -> None:
         for index in indexes:

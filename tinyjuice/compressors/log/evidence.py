@@ -117,7 +117,6 @@ def _add_code_frame(sheet: Sheet, failure: Failure, quoted: range) -> None:
     for index in quoted:
         if index + 1 in quoted and is_underline(sheet.lines[index + 1]):
             gutter, _, source = sheet.shown(index).partition("|")
-            is_literal = index in sheet.job.literal
-            failure.add([index], "" if is_literal else f"  {gutter.strip()}| {source.strip()}")
+            failure.add([index], f"  {gutter.strip()}| {source.strip()}")
         else:
             failure.add_details([index])

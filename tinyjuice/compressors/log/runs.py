@@ -25,7 +25,7 @@ Layout = tuple[str, str, Label]
 
 # A screenful of names is the answer to "did my new tests run?", and the agent may want one next.
 _MIN_PASSES = 20
-# Once a test has failed, or the run covers many files, no single pass is of interest.
+# No single pass is of interest beside a failure or among many files, or worth several lines.
 _MIN_BESIDE_FAILURES = 5
 _MIN_GROUPS = 8
 _TICKS = ("✓ ", "✔ ", "√ ")
@@ -63,7 +63,7 @@ def hide(sheet: Sheet, rows: Rows, has_failures: bool = False) -> None:
     """Hide the rows of each kind that there are many of."""
     counts = Counter(rows.values())
     fewest = dict.fromkeys(counts, _MIN_GROUPS) | {PASSED: _MIN_PASSES, SKIPPED: _MIN_PASSES}
-    if has_failures:
+    if has_failures or STARTED in counts:
         fewest[PASSED] = fewest[FILES] = fewest[SUITES] = _MIN_BESIDE_FAILURES
     many = {
         label

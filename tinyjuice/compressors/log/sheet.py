@@ -91,6 +91,11 @@ class Sheet:
         self.claimed[index] = True
         self.draft.keep(index, rank, distance)
         if text is not None:
+            self.restate(index, text)
+
+    def restate(self, index: int, text: str) -> None:
+        """Word a line more briefly, unless every character of it counts."""
+        if index not in self.job.literal:
             self.draft.restate(index, text)
 
     def hide(self, indexes: Iterable[int], label: Label) -> None:

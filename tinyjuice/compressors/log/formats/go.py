@@ -18,6 +18,7 @@ _UNMATCHED = Label("packages that ran no test", Grounds.ROUTINE, "package that r
 _OF_PASSES = Label(
     "lines of tests that did not fail", Grounds.CUT, "line of a test that did not fail"
 )
+_TURN_LINES = Label("=== lines", Grounds.DETAIL)
 _FURTHER = Label("further messages", Grounds.CUT)
 _TURNS = ("=== RUN ", "=== CONT ", "=== NAME ", "=== PAUSE ")
 _TURN = r"^=== (?:RUN|CONT|NAME|PAUSE) "
@@ -124,11 +125,11 @@ def _claim_test(sheet: Sheet, test: _Test, rows: runs.Rows) -> causes.Failure | 
     is_plain = all(sheet.lines[at][0] in " \t" for at in test.output)
     size = sum(len(sheet.lines[at]) for at in test.output)
     if test.verdict == "FAIL" and is_plain and len(printed) <= _MOST_LINES and size <= _MOST_CHARS:
-        rows |= dict.fromkeys(test.turns, runs.STARTED)
+        rows |= dict.fromkeys(test.turns, _TURN_LINES)
         failure = causes.Failure(sheet, [test.end], test.name)
         failure.message = failure.add(test.output)
         return failure
-    rows |= dict.fromkeys((at for at in test.turns if at not in headers), runs.STARTED)
+    rows |= dict.fromkeys((at for at in test.turns if at not in headers), _TURN_LINES)
     for index in headers:
         sheet.show(index, Rank.NOTABLE)
     _set_parents(sheet, test, headers)

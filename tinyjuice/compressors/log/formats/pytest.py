@@ -56,7 +56,7 @@ def claim(sheet: Sheet) -> None:
         if title == "short test summary info" or (start < 0 and end in totals):
             summary += [at for at in body if lines[at].startswith(("FAILED ", "ERROR "))]
     for index in totals:
-        sheet.draft.restate(index, f"== {sheet.shown(index).strip('= ')} ==")
+        sheet.restate(index, f"== {sheet.shown(index).strip('= ')} ==")
     runs.totals(sheet, totals)
     rows, failed_rows = _rows(sheet, has_ended=bool(totals))
     names = _failures(sheet, blocks, summary, rows, failed_rows) if blocks or summary else []
@@ -186,6 +186,8 @@ def _read_summary(line: str) -> tuple[str, str, str]:
 
 def _take_id(sheet: Sheet, failure: "Failure", index: int, title: str, message: str) -> None:
     """The summary's line has the id to run the test by, and the start of the message again."""
+    if not sheet.job.literal.isdisjoint((index, *failure.head)):
+        return
     start = message.removesuffix("...")
     if not any(start in text for text in failure.texts()):
         title = sheet.shown(index)
@@ -203,7 +205,7 @@ def _share_messages(sheet: Sheet, listed: dict[int, tuple[str, str]]) -> None:
 
     counts, found = Counter(message for _, message in listed.values()), []
     for index, (test, message) in listed.items():
-        if message and counts[message] > 1:
+        if message and counts[message] > 1 and index not in sheet.job.literal:
             title = sheet.shown(index).removesuffix(f" - {message}")
             found.append(causes.Failure(sheet, [index], test, title))
             found[-1].message = found[-1].add_quoted(f"  {message}")
@@ -215,14 +217,14 @@ def _merge_summary_title(sheet: Sheet, summary: int, failures: int) -> None:
         sheet.allow_moves(failures, summary)
         sheet.fold(summary, failures)
         title = sheet.shown(failures).removesuffix("==")
-        sheet.draft.restate(failures, f"{title}[and] short test summary info ==")
+        sheet.restate(failures, f"{title}[and] short test summary info ==")
 
 
 def _failure(sheet: Sheet, block: range, in_full: bool) -> "Failure":
     from tinyjuice.compressors.log.causes import Failure
 
     lines, name = sheet.lines, sheet.shown(block.start).strip("_").strip()
-    sheet.draft.restate(block.start, f"_ {name} _")
+    sheet.restate(block.start, f"_ {name} _")
     failure = Failure(sheet, block[:1], name)
     captured = [at for at in block if lines[at][:3] == "---" and " Captured " in lines[at]]
     body = range(block.start + 1, captured[0] if captured else block.stop)
@@ -235,7 +237,7 @@ def _failure(sheet: Sheet, block: range, in_full: bool) -> "Failure":
 
         evidence.read(sheet, failure, body)
     for index in captured:
-        sheet.draft.restate(index, f"-- {sheet.shown(index).strip('- ')} --")
+        sheet.restate(index, f"-- {sheet.shown(index).strip('- ')} --")
     failure.add_output(range(body.stop, block.stop))
     return failure
 
