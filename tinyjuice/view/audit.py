@@ -170,6 +170,11 @@ class _Lines:
         if index in literal:
             return False
         is_in_diff = index - 1 in literal and index + 1 in literal
+        if prefix := self._draft.headings.get(index):
+            # The heading has the words of the line's prefix.
+            end = max((line.rfind(word) + len(word) for word in _words(line)), default=0)
+            if end and _words(line) <= _words(prefix):
+                line = line[end:].lstrip("]): |")
         return not line.strip() or not (is_in_diff or line.strip(_RULE_CHARS))
 
     def _speaker(self, index: int, text: str, others: list[int]) -> Iterator[tuple[int, Claim]]:

@@ -15,7 +15,7 @@ FILES = Label("passing files", Grounds.ROUTINE)
 SUITES = Label("passing suites", Grounds.ROUTINE)
 # These three only accompany other rows, and go when those do.
 STARTED = Label("lines that start a test", Grounds.DETAIL, "line that starts a test")
-TITLES = Label("suite titles", Grounds.DETAIL)
+TITLES = Label("lines of suites", Grounds.DETAIL, "line of a suite")
 TIMINGS = Label("lines of timing", Grounds.DETAIL, "line of timing")
 PRINTED = Label("lines that tests printed", Grounds.CUT, "line that a test printed")
 

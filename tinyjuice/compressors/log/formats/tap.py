@@ -34,6 +34,9 @@ def claim(sheet: Sheet) -> None:
         block = _yaml_under(sheet, index) if label is not runs.STARTED else range(0)
         if all(re.fullmatch(_BOOKKEEPING, sheet.lines[at].strip()) for at in block):
             rows |= dict.fromkeys(block, runs.TIMINGS)
+        if label is PASSED and _is_suite(sheet, block):
+            rows[index] = runs.TITLES
+    _add_passing_files(sheet, rows)
     for index, _ in runs.matches(sheet, "1..", r" +1\.\.\d+"):
         rows[index] = OTHER
     # A suite's line follows its tests, so tests are grouped only with their siblings.
@@ -45,14 +48,32 @@ def claim(sheet: Sheet) -> None:
         block = _yaml_under(sheet, index)
         if depth != (depth := indent_of(row[0])):
             sections.append([])
-        if not any("type: 'suite'" in sheet.lines[at] for at in block):
+        if not _is_suite(sheet, block):
             names.append(row[1])
         if block:
             sections[-1].append(_failure(sheet, index, row[1], block))
+            if sheet.line(index - 1).strip() == f"# Subtest: {row[1]}":
+                del rows[index - 1]
+                sections[-1][-1].rows.append(index - 1)
         else:
             sheet.draft.keep(index, Rank.FAILURE)
     causes.show(sheet, rows, *sections)
     runs.record(sheet, names, [int(total[2]) for total in totals.values() if total[1] == "fail"])
+
+
+def _is_suite(sheet: Sheet, block: range) -> bool:
+    return any(sheet.lines[at].strip() == "type: 'suite'" for at in block)
+
+
+def _add_passing_files(sheet: Sheet, rows: runs.Rows) -> None:
+    """`prove -v` names a file, lists its tests and its plan, and ends with a bare `ok`."""
+    for start, _ in runs.matches(sheet, ".t .", r"\S+\.t \.+"):
+        end = start + 1
+        while end in rows or re.fullmatch(r"1\.\.\d+", sheet.line(end)):
+            end += 1
+        if sheet.line(end) == "ok":
+            for index in range(start, end + 1):
+                rows.setdefault(index, runs.TITLES)
 
 
 def _yaml_under(sheet: Sheet, row: int) -> range:
@@ -66,8 +87,8 @@ def _yaml_under(sheet: Sheet, row: int) -> range:
 
 
 def _failure(sheet: Sheet, head: int, name: str, block: range) -> causes.Failure:
-    failure, depth = causes.Failure(sheet, [head], name), indent_of(sheet.lines[block.start])
-    keys = [at for at in block if sheet.lines[at] and indent_of(sheet.lines[at]) == depth]
+    failure, depth = causes.Failure(sheet, [head], name), indent_of(sheet.lines[block.start + 1])
+    keys = [at for at in block if sheet.lines[at] and indent_of(sheet.lines[at]) <= depth]
     for start, end in pairwise([*keys, block.stop]):
         key = sheet.lines[start].strip()
         if key.startswith("stack: |"):

@@ -61,7 +61,7 @@ def _claim_failed_rows(sheet: Sheet, found: list[causes.Failure]) -> None:
         for path in (name.split(" > ") for name in failure.name.split("\n")):
             for start in range(len(path)):
                 by_name.setdefault(" > ".join(path[start:]), []).append(failure)
-    for index, row in runs.matches(sheet, "× ", r" +× (.*?)(?: [\d.]+m?s)?") if found else ():
+    for index, row in runs.matches(sheet, "× ", r" +× (.*?)(?: +[\d.]+m?s)?") if found else ():
         if row[1] in by_name:
             following = sheet.line(index + 1).strip()
             message = following[2:] if following.startswith("→ ") else ""
