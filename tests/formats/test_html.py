@@ -119,3 +119,64 @@ def test_deep_nesting_is_past_the_limit(opening):
 def test_unclosed_items_and_nesting_within_the_limit_are_read():
     assert draft("html", "<html><ul>" + "<li><font>item" * 3000)
     assert WORDS.strip() in view("html", "<html>" + "<div>" * 1900 + WORDS).body
+
+
+def text_of(markup):
+    return view("html", f"<html><p>{WORDS}</p>{markup}").body.split("\n")[2:]
+
+
+def test_a_cell_that_spans_rows_leaves_the_others_in_their_columns():
+    rows = "<tr><td rowspan=2>K1<td>red<td>5<tr><td>blue<td>7<tr><td colspan=2>all<td>12"
+    assert text_of(f"<table>{rows}</table>") == [
+        "[2 rows] K1 | red | 5",
+        "[spanned] | blue | 7",
+        "[2 columns] all | 12",
+    ]
+
+
+def test_hidden_text_and_the_state_of_a_form_are_marked():
+    assert text_of(
+        '<div style="display: none"><p>Payment failed<p>Try again</div>'
+        "<p>Now <b hidden>sold out</b> in stock<p><input type=checkbox checked>Gift"
+        "<select><option>S<option selected>M</select>"
+    ) == [
+        "[hidden] Payment failed",
+        "[hidden] Try again",
+        "Now [hidden] sold out [end of hidden] in stock",
+        '[input type="checkbox" checked] Gift S M [selected]',
+    ]
+
+
+def test_an_alert_is_never_navigation():
+    assert text_of('<div class="sidebar"><p role="alert">Card expired</div>') == ["Card expired"]
+
+
+def test_an_odd_row_of_a_long_table_stays_under_its_headings():
+    def table(odd):
+        states = ["bloqué" if n == odd else "payé" for n in range(2000)]
+        rows = "".join(f"<tr><td>{n}<td>{state}\n" for n, state in enumerate(states))
+        return f"<table><tr><th>Number<th>State\n{rows}</table>"
+
+    page = f"<html><h2>May</h2>{table(-1)}<h2>June</h2>{table(1234)}"
+    body = view("html", page).body
+    assert len(body) < len(page) / 4
+    assert "1234 | bloqué" in body.partition("## June\nNumber | State\n")[2]
+
+
+def test_a_definition_is_never_shown_without_its_term():
+    text = "".join(f"<p>Of f{{n}}: {word} {WORDS}" for word in ("first", "second", "third"))
+    terms = "".join(f"<dt>f{n}()<dd>{text.format(n=n)}\n" for n in range(60))
+    page = f"<html><dl>{terms}<dt>g()<dd>{text.format(n=60)}<p>TypeError: no kettle\n</dl>"
+    lines = view("html", page, max_chars=2500).body.split("\n")
+    assert "g()" in lines[: lines.index("TypeError: no kettle")]
+
+
+def test_a_gap_holds_the_text_of_blocks_that_span_lines():
+    words = [f"w{n}x{n * 7919 % 1009}" for n in range(3000)]
+    for tag in ("p", "pre"):
+        page = f"<html>\n<{tag}>" + ".\n".join(words) + f"</{tag}><p>End</p>\n"
+        result = view("html", page, max_chars=3000)
+        fetched = "\n".join(line for gap in result.gaps for line in lines_of(page, gap))
+        assert result.gaps
+        assert all(word in result.body or word in fetched for word in words)
+        assert result.body.count("```") == (2 if tag == "pre" else 0)

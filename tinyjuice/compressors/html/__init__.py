@@ -3,12 +3,15 @@
 from tinyjuice import limits
 from tinyjuice.compressors.html import source
 from tinyjuice.compressors.html.reader import Line, read
-from tinyjuice.view import failures, labels
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view import failures
+from tinyjuice.view.draft import Draft, Rank, Span
 from tinyjuice.view.job import VERY_PATIENT, Job
+from tinyjuice.view.labels import Grounds, Label
 
 # With less text than this, what matters in a page is its markup or its scripts.
 _MIN_TEXT_CHARS = 40
+# Not prose: a page has tables and lists, whose odd rows must be looked for.
+_CUT_TEXT = Label("lines of text", Grounds.CUT, "line of text", alone="more text")
 
 
 def compress(job: Job) -> Draft | None:
@@ -25,31 +28,44 @@ def compress(job: Job) -> Draft | None:
         for number, line in enumerate(before, 1)
         if line.strip()
     ]
-    page = read(source.numbered(text[start:], len(before)))
-    if sum(len(line.text) for line in page[1:] or page) < _MIN_TEXT_CHARS:
+    title, page = read(source.numbered(text, start, len(before)))
+    if sum(len(line.text) for line in page) < _MIN_TEXT_CHARS:
         return None
-    return _draft(lines + page, job)
+    if title:
+        lines.append(Line(title, page[0].number, Rank.TOTALS))
+    return _draft(lines, page, job)
 
 
-def _draft(lines: list[Line], job: Job) -> Draft:
-    # A line reaches to where the next one begins.
-    ends = [line.number - 1 for line in lines[1:]] + [len(job.lines)]
-    origins: list[tuple[int, int] | None] = [
-        (line.number, max(line.number, end)) for line, end in zip(lines, ends, strict=True)
-    ]
-    draft = Draft("html", [line.text for line in lines], origins)
+def _draft(front: list[Line], page: list[Line], job: Job) -> Draft:
+    lines = front + page
+    draft = Draft("html", [line.text for line in lines], _origins(lines, job.lines))
     draft.ranks = [line.rank for line in lines]
-    heading = None
-    for index, line in enumerate(lines):
-        if line.rank is not Rank.ORDINARY:
-            heading = index
-        elif heading is not None:
-            # A page that must be cut keeps its outline, and then the opening of each section.
-            draft.parents[index], draft.distances[index] = heading, index - heading
+    heading = 0
+    for index, line in enumerate(page, len(front)):
+        if line.parent is not None:
+            draft.parents[index] = line.parent + len(front)
+        # A page that must be cut keeps its outline, and then the opening of each section.
+        if line.rank is Rank.ORDINARY:
+            draft.distances[index] = index - heading
+        else:
+            heading, draft.distances[index] = index, line.text.find(" ")
     # An error page reports its cause among a great deal else.
-    for index, line in enumerate(lines):
-        if failures.strength(line.text) is failures.Strength.REPORT:
+    for index, strength in failures.scan(draft.lines).items():
+        if strength is failures.Strength.REPORT:
             draft.keep(index, Rank.NOTABLE)
     draft.leave_out("markup, scripts, styles and navigation")
-    draft.budget, draft.cut_label = job.budget * VERY_PATIENT, labels.CUT_TEXT
+    draft.budget, draft.cut_label = job.budget * VERY_PATIENT, _CUT_TEXT
     return draft
+
+
+def _origins(lines: list[Line], markup: list[str]) -> list[Span | None]:
+    """Only the start of a block is known, so each of its lines reaches to the next block."""
+    origins: list[Span | None] = []
+    start, end = len(markup) + 1, len(markup)
+    for line in reversed(lines):
+        if line.number < start <= len(markup):
+            # The block may end on the line where the next one starts.
+            end = start - source.opens_with_block(markup[start - 1])
+        start = line.number
+        origins.append((start, max(start, end)))
+    return origins[::-1]

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from tinyjuice.compressors.html import controls
+from tinyjuice.compressors.html.columns import Columns
+from tinyjuice.compressors.html.outline import Outline
 from tinyjuice.compressors.html.source import BLOCKS, names
 from tinyjuice.view.draft import Rank
 
@@ -14,7 +17,7 @@ _CHROME_NAMES = names(
     " breadcrumbs toc table-of-contents footer site-footer site-header mobile-nav headerlink"
     " hash-link skip-link cookie-banner copy-button mw-editsection linenos"
 )
-_CONTENT = "main, h1, [role=main]"
+_CONTENT = "main, h1, [role=main], [role=alert], [role=alertdialog]"
 _NOT_IN_A_DATA_ROW = "table, pre, h1, h2, h3"
 _HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
 _PERMALINKS = ("#", "¶", "§", "🔗")
@@ -28,12 +31,15 @@ class Line(NamedTuple):
     # The line of the source where its block begins.
     number: int
     rank: Rank
+    # What it stands under, as a place among the lines: a heading, a term, an item, a table's head.
+    parent: int | None = None
 
 
-def read(markup: str) -> list[Line]:
+def read(markup: bytes) -> tuple[str, list[Line]]:
+    """The page's title and its lines."""
     tree = LexborHTMLParser(markup)
     if tree.body is None:
-        return []
+        return "", []
     content, layout = _holders(tree, _CONTENT), _holders(tree, _NOT_IN_A_DATA_ROW)
     reader = _Reader(content, layout, with_addresses=False)
     reader.walk(tree.body)
@@ -42,9 +48,7 @@ def read(markup: str) -> list[Line]:
         reader = _Reader(content, layout, with_addresses=True)
         reader.walk(tree.body)
     title = tree.css_first("head > title")
-    words = " ".join(title.text().split()) if title else ""
-    number = reader.lines[0].number if reader.lines else 1
-    return [Line(words, number, Rank.TOTALS), *reader.lines] if words else reader.lines
+    return " ".join(title.text().split()) if title else "", reader.lines
 
 
 def _holders(tree: LexborHTMLParser, selector: str) -> set[int]:
@@ -74,23 +78,36 @@ class _Reader:
         self._lists: list[int | None] = []
         # Open rows that are written on one line.
         self._rows: list[int] = []
-        self._cells = self._pre = self._links = 0
+        self._columns = Columns()
+        self._pre = self._links = 0
+        self._outline = Outline()
+        # The open element that is hidden. Each of its lines says so, as a cut may part them.
+        self._hidden: int | None = None
+        self._has_said_hidden = False
 
     def walk(self, body: LexborNode) -> None:
-        pending = [(body, True)]
-        while pending:
-            node, entering = pending.pop()
-            tag = node.tag or ""
-            if not entering:
-                self._leave(node, tag)
-            elif tag == "-text":
-                self._words.append(node.text_content or "")
-                self.link_chars += len(self._words[-1].strip()) if self._links else 0
+        above: list[LexborNode] = []
+        node = body.first_child
+        while node is not None or above:
+            if node is None:
+                node = above.pop()
+                self._leave(node, node.tag or "")
+            elif (tag := node.tag or "") == "-text":
+                self._text(node.text_content or "")
             elif tag[:1].isalpha() and not self._is_chrome(node, tag):
                 self._enter(node, tag)
-                pending.append((node, False))
-                pending += [(child, True) for child in node.iter(include_text=True)][::-1]
+                above.append(node)
+                node = node.first_child
+                continue
+            node = node.next
         self._flush()
+
+    def _text(self, text: str) -> None:
+        if self._hidden is not None and not (self._pre or self._has_said_hidden or text.isspace()):
+            self._words.append(" [hidden] ")
+            self._has_said_hidden = True
+        self._words.append(text)
+        self.link_chars += len(text.strip()) if self._links else 0
 
     def _is_chrome(self, node: LexborNode, tag: str) -> bool:
         if node.mem_id in self._content or tag in _HEADINGS:
@@ -113,6 +130,11 @@ class _Reader:
             number = node.attributes.get("data-source-line") or ""
             if not (self._pre or self._rows) and number.isdecimal() and len(number) < 10:
                 self._number = max(self._number, int(number))
+            self._outline.enter(tag)
+        if self._hidden is None and controls.is_hidden(node):
+            self._hidden, self._has_said_hidden = node.mem_id, False
+        if not self._pre and (said := controls.opening(node, tag)):
+            self._words.append(said)
         if tag == "a":
             self._links += 1
         elif tag == "pre":
@@ -128,15 +150,12 @@ class _Reader:
         if tag in _HEADINGS and not self._rows:
             self._bullet = _HEADINGS[tag]
         elif tag == "li":
-            self._start_item()
+            self._start_item(node.attributes.get("value") or "")
         elif tag == "tr" and not self._rows and node.mem_id not in self._layout:
             self._rows.append(node.mem_id)
-            self._cells = 0
+            self._columns.start_row(node)
         elif tag in ("td", "th") and self._rows:
-            self._words.append(" | " if self._cells else "")
-            span = node.attributes.get("colspan") or ""
-            self._cells += 1
-            self._words.append(f"[{span} columns] " if span.isdecimal() and span != "1" else "")
+            self._words.append(self._columns.before(node))
         elif tag in ("td", "th"):
             self._flush()
         elif tag == "img" and (description := node.attributes.get("alt")):
@@ -146,17 +165,23 @@ class _Reader:
         elif tag in ("del", "s"):
             self._words.append("~~")
 
-    def _start_item(self) -> None:
+    def _start_item(self, value: str) -> None:
         bullet = "- "
         if self._lists and (last := self._lists[-1]) is not None:
-            self._lists[-1] = last + 1
-            bullet = f"{last + 1}. "
+            self._lists[-1] = int(value[:9]) if value.isdecimal() else last + 1
+            bullet = f"{self._lists[-1]}. "
         if self._rows:
             self._words.append(bullet)
         else:
             self._bullet = "  " * min(len(self._lists) - 1, _MAX_INDENT) + bullet
 
     def _leave(self, node: LexborNode, tag: str) -> None:
+        if node.mem_id == self._hidden:
+            self._hidden = None
+            if self._has_said_hidden and (self._rows or tag not in BLOCKS):
+                self._words.append(" [end of hidden] ")
+        if not self._pre and (said := controls.closing(node, tag)):
+            self._words.append(said)
         if tag == "a":
             self._links -= 1
             address = node.attributes.get("href") or "#"
@@ -174,6 +199,7 @@ class _Reader:
                 self._code()
         if tag in BLOCKS:
             self._break(tag)
+            self._outline.leave(tag)
         if tag == "li" or tag in _HEADINGS:
             self._bullet = ""
 
@@ -197,15 +223,24 @@ class _Reader:
         # A block that a view keeps or cuts whole never loses a fence.
         if len(code) <= 4 * _LINE_CHARS:
             lines = ["\n".join(lines)]
-        self.lines += [Line(line, self._number, Rank.ORDINARY) for line in lines]
+        first, last = len(self.lines), len(self.lines) + len(lines) - 1
+        parent = self._outline.place(first)
+        for place, line in enumerate(lines, first):
+            # Any part of a longer block brings both of its fences.
+            under = parent if place == last else last if place == first else first
+            self.lines.append(Line(line, self._number, Rank.ORDINARY, under))
 
     def _flush(self) -> None:
         text = " ".join("".join(self._words).split())
-        self._words = []
+        self._words, self._has_said_hidden = [], False
         if not text.strip("| "):
             return
         rank = Rank.NOTABLE if self._bullet.startswith("#") else Rank.ORDINARY
-        self.lines += [Line(part, self._number, rank) for part in _wrapped(self._bullet + text)]
+        first, *rest = _wrapped(self._bullet + text)
+        place = len(self.lines)
+        level = len(self._bullet) - 1 if rank is Rank.NOTABLE else 0
+        self.lines.append(Line(first, self._number, rank, self._outline.place(place, level)))
+        self.lines += [Line(part, self._number, Rank.ORDINARY, place) for part in rest]
         self._bullet = ""
 
 

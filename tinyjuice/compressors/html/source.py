@@ -50,16 +50,16 @@ def page_start(text: str, allow_fragment: bool) -> int | None:
     return 0 if sum(tag in _KNOWN for tag in tags) >= 0.8 * len(tags) else None
 
 
-def numbered(text: str, line: int) -> str:
-    """`text` with each block's line number as an attribute, since the parser keeps none.
+def numbered(text: str, start: int, line: int) -> bytes:
+    """`text` from `start` on, with each block's line as an attribute, since the parser keeps none.
 
     The parser's time grows with the square of the depth, so this also refuses a page too deep.
     """
     if text.count("<") > _MAX_TAGS:
         raise limits.LimitError(f"more than {_MAX_TAGS} HTML tags")
     nesting = _Nesting()
-    pieces = []
-    copied = position = 0
+    markup = bytearray()
+    copied = position = start
     while match := _TAG.search(text, position):
         name, position = (match[2] or "").lower(), match.end()
         if not name or (name in _RAW_TEXT and not match[1]):
@@ -73,10 +73,21 @@ def numbered(text: str, line: int) -> str:
                 nesting.open(name, match[0])
             if name in BLOCKS:
                 line += text.count("\n", copied, match.end(2))
-                pieces += [text[copied : match.end(2)], f' data-source-line="{line}"']
+                markup += _encoded(f'{text[copied : match.end(2)]} data-source-line="{line}"')
                 copied = match.end(2)
-    # The parser takes UTF-8, which has no spelling for half a surrogate pair.
-    return "".join([*pieces, text[copied:]]).encode("utf-8", "replace").decode()
+    markup += _encoded(text[copied:])
+    return bytes(markup)
+
+
+def opens_with_block(line: str) -> bool:
+    """Whether a line of markup has no text before its first block."""
+    match = _TAG.match(line, len(line) - len(line.lstrip()))
+    return bool(match and not match[1] and (match[2] or "").lower() in BLOCKS)
+
+
+def _encoded(text: str) -> bytes:
+    """The parser takes UTF-8, which has no spelling for half a surrogate pair."""
+    return text.encode("utf-8", "replace")
 
 
 def _check_attributes(text: str) -> None:
