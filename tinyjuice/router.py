@@ -17,7 +17,7 @@ from tinyjuice.types import (
     ContentHint,
     ContentKind,
 )
-from tinyjuice.view import markers, tokens
+from tinyjuice.view import blobs, markers, tokens
 from tinyjuice.view.draft import Draft, View
 from tinyjuice.view.finish import finish
 from tinyjuice.view.job import DEFAULT_BUDGET, Job, MlCallback
@@ -133,14 +133,21 @@ def compose(job: Job, kind: ContentKind, plan: Plan) -> Composition:
 
         return Composition(*beside_reads.compose(job, plan.exact_lines, plan.lossless), None)
     draft = rule_id = None
-    if table.is_enabled(kind, plan.options) and not plan.verbatim:
-        draft = _draft(job, kind, plan)
+    is_open = table.is_enabled(kind, plan.options) and not plan.verbatim
+    # Plans and manifests have enough braces to be taken for source, which is otherwise left alone.
+    is_closed_code = kind is ContentKind.CODE and not (is_open or plan.verbatim)
+    if is_closed_code:
+        draft = table.first_draft(table.marked(job, kind), job)
+    if is_open or draft:
+        draft = draft or _draft(job, kind, plan)
         if plan.rule is not None:
             draft = plan.rule(job, draft)
         else:
             draft, rule_id = rules.apply(job, draft, plan.cwd, plan.classifier)
         draft = draft or table.first_draft(["generic"], job)
     if not plan.lossless:
+        if is_open or is_closed_code:
+            draft = blobs.clip(job, draft)
         is_source = plan.verbatim or kind is ContentKind.CODE
         draft = repeats.refer_back(plan.memory, plan.source, job, draft, is_source)
     if draft is None:

@@ -17,6 +17,12 @@ class Compressor(Protocol):
 Loader = Callable[[], Compressor]
 
 
+def _browser() -> Compressor:
+    from tinyjuice.compressors import browser
+
+    return browser
+
+
 def _code() -> Compressor:
     from tinyjuice.compressors import code
 
@@ -53,6 +59,12 @@ def _json() -> Compressor:
     return json
 
 
+def _kubernetes() -> Compressor:
+    from tinyjuice.compressors import kubernetes
+
+    return kubernetes
+
+
 def _listing() -> Compressor:
     from tinyjuice.compressors import listing
 
@@ -77,17 +89,26 @@ def _search() -> Compressor:
     return search
 
 
+def _terraform() -> Compressor:
+    from tinyjuice.compressors import terraform
+
+    return terraform
+
+
 TABLE: dict[str, Loader] = {
+    "browser": _browser,
     "code": _code,
     "diff": _diff,
     "generic": _generic,
     "git": _git,
     "html": _html,
     "json": _json,
+    "kubernetes": _kubernetes,
     "listing": _listing,
     "log": _log,
     "records": _records,
     "search": _search,
+    "terraform": _terraform,
 }
 # Who is asked, in order, until one does not decline.
 _BY_KIND = {
@@ -99,9 +120,30 @@ _BY_KIND = {
     ContentKind.HTML: ("html",),
     ContentKind.PLAIN_TEXT: ("listing", "log", "git", "records"),
 }
+# Formats that name themselves. Each is asked first, and only if the output has one of its marks.
+_BY_MARK = {
+    "browser": ("[ref=", " RootWebArea", "Total messages: ", "\nmsgid=", "\nreqid=", " => [20"),
+    "terraform": (
+        *("will perform the following actions", ": Refreshing state..."),
+        *(": Creating...", ": Modifying...", ": Destroying..."),
+    ),
+    "kubernetes": ("apiVersion: ",),
+}
+_QUOTES_OTHERS = (ContentKind.JSON, ContentKind.DIFF, ContentKind.HTML)
 
 
 def candidates(job: Job, kind: ContentKind) -> tuple[str, ...]:
+    return (*marked(job, kind), *_by_kind(job, kind))
+
+
+def marked(job: Job, kind: ContentKind) -> list[str]:
+    # A search shows only some lines of a format, and the agent chose each of them.
+    if kind in _QUOTES_OTHERS or job.hint.explicit is not None or job.reading.patterns:
+        return []
+    return [name for name, marks in _BY_MARK.items() if any(map(job.text.__contains__, marks))]
+
+
+def _by_kind(job: Job, kind: ContentKind) -> tuple[str, ...]:
     if job.command is None or job.hint.explicit is not None:
         return _BY_KIND[kind]
     # Source that a command printed may be about to be edited, so it is never outlined.

@@ -59,6 +59,9 @@ class Referrer:
             # The cut may take a twin, and a reference must not outlive its target.
             for index, twin in made.items():
                 del draft.hidden[index]
+                if draft.is_understood and index in draft.cut_labels:
+                    # Its compressor knows better what the line is worth in this place.
+                    continue
                 draft.raise_rank(twin, draft.ranks[index])
                 draft.ranks[index], draft.cut_labels[index] = Rank.SPARE, _REPEATED
 

@@ -1,0 +1,42 @@
+"""What the Playwright and Chrome DevTools servers say of a page: its tree, console and requests.
+
+One result may hold several of these. Whatever stands around them is left as it is.
+"""
+
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import PATIENT, VERY_PATIENT, Job
+from tinyjuice.view.labels import Grounds, Label
+
+# No model has room for a longer page, so it is cut to a budget and its end is not read.
+_MAX_PAGE_LINES = 25_000
+_PAGE_LINES = Label("lines of the page", Grounds.PROSE, "line of the page")
+
+
+def compress(job: Job) -> Draft | None:
+    draft = Draft("browser", job.lines)
+    draft.ranks = [Rank.EXPLANATION] * len(job.lines)
+    draft.is_understood = True
+    if _read_snapshot(draft, job.replace(lines=job.lines[:_MAX_PAGE_LINES])):
+        # With no budget, only the host's cap can cost a control its place.
+        draft.cut_label = _PAGE_LINES
+        if (unread := len(job.lines) - _MAX_PAGE_LINES) > 0:
+            draft.ranks[_MAX_PAGE_LINES:] = [Rank.SPARE] * unread
+            draft.budget = job.budget * VERY_PATIENT
+        return draft
+    from tinyjuice.compressors.browser import lists
+
+    draft.budget = job.budget * PATIENT
+    return draft if lists.read(draft) else None
+
+
+def _read_snapshot(draft: Draft, job: Job) -> bool:
+    if "[ref=" in job.text:
+        from tinyjuice.compressors.browser import playwright
+
+        if playwright.read(draft, job):
+            return True
+    if " RootWebArea" in job.text:
+        from tinyjuice.compressors.browser import devtools
+
+        return devtools.read(draft, job)
+    return False

@@ -1,0 +1,60 @@
+"""What the two kinds of snapshot share: the roles of a page's parts, and their worth in a cut."""
+
+from typing import NamedTuple
+
+from tinyjuice.text import indent_of
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.job import Job
+from tinyjuice.view.markers import MARKER_CHARS
+
+# A click on anything inside one of these is a click on it.
+CLICKED_WHOLE = frozenset(
+    ("link", "button", "option", "tab", "menuitem", "checkbox", "radio", "switch")
+)
+_CONTROLS = CLICKED_WHOLE | {
+    *("textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider", "treeitem"),
+    *("menuitemcheckbox", "menuitemradio"),
+}
+_MESSAGES = ("alert", "alertdialog", "dialog", "status")
+
+
+class Row(NamedTuple):
+    """One line of the view."""
+
+    text: str
+    # The original's lines that it speaks for, in order.
+    indexes: list[int]
+    # The roles of the elements in it.
+    roles: list[str]
+
+
+def write(draft: Draft, job: Job, rows: list[Row]) -> None:
+    for text, (first, *others), _ in rows:
+        draft.restate(first, text)
+        for index in others:
+            draft.fold(index, first)
+    _rank(draft, rows, job.max_chars or 0)
+
+
+def _rank(draft: Draft, rows: list[Row], cap: int) -> None:
+    """Messages, controls and headings outlast text, and links do if there is room for them all."""
+    with_control = [row for row in rows if not _CONTROLS.isdisjoint(row.roles)]
+    has_room = sum(len(row.text) + MARKER_CHARS for row in with_control) < cap
+    controls = _CONTROLS if has_room else _CONTROLS - {"link"}
+    # The rows that hold this one: the depth and the line of each, and whether it is in a message.
+    above: list[tuple[int, int, bool]] = []
+    for text, (index, *_), roles in rows:
+        depth = indent_of(text)
+        while above and above[-1][0] >= depth:
+            above.pop()
+        is_message = any(role in _MESSAGES for role in roles) or bool(above and above[-1][2])
+        if above:
+            draft.parents[index] = above[-1][1]
+        above.append((depth, index, is_message))
+        draft.distances[index] = index
+        if is_message:
+            draft.ranks[index] = Rank.EXPLANATION
+        elif "columnheader" in roles or not controls.isdisjoint(roles):
+            draft.ranks[index] = Rank.NOTABLE
+        else:
+            draft.ranks[index] = Rank.CONTEXT if "heading" in roles else Rank.ORDINARY
