@@ -123,7 +123,9 @@ def _by_structure(content: str, lines: list[str]) -> ContentKind:
         is_log = _share(_DIAGNOSTIC, lines, anywhere=True) >= 0.5
         return ContentKind.LOG if is_log else ContentKind.SEARCH
     log_share = _share(_LOG, lines, anywhere=True)
-    if log_share < 0.05 and _share(_CODE, lines) >= 0.3:
+    # A compiler's report may be mostly the source that it quotes.
+    is_quoted = ": " in sample and re.search(r"(?m)^\S+:\d+:\d+: .*\n +\d+ \| ", sample)
+    if log_share < 0.05 and not is_quoted and _share(_CODE, lines) >= 0.3:
         # A search of one file has numbers and no paths.
         return ContentKind.SEARCH if _share(r"\d+[:-]", lines) >= 0.6 else ContentKind.CODE
     return ContentKind.LOG if log_share >= 0.5 else ContentKind.PLAIN_TEXT

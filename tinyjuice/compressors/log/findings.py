@@ -67,6 +67,8 @@ class Finding:
         self.file_line: int | None = None
         # Whether its place is in a line that it shares with other findings, and that is hidden.
         self.is_place_apart = False
+        # The function that it is in, from a line above it.
+        self.scope: Remark | None = None
         # The quoted name in which it differs from others of its kind.
         self.name = ""
 
@@ -104,6 +106,8 @@ def report(sheet: Sheet, found: list[Finding]) -> None:
         _gather(sheet, [group[0] for group in groups], stretch[-1].lines.stop)
     for one in found[most:]:
         _rank(sheet, one, kinds)
+    heads = [one.head for one in found[:most] if one.head.path]
+    places.name_folder_once(sheet, (head.path for head in heads), [head.index for head in heads])
 
 
 def _groups(found: list[Finding], stay_whole: bool) -> list[list[Finding]]:
@@ -198,14 +202,21 @@ def _write(sheet: Sheet, group: list[Finding], is_quoted: bool) -> None:
     title = _title(sheet, group)
     for one in group:
         _hide_body(sheet, one)
-    sheet.show(head, sheet.draft.ranks[head], title, sheet.draft.distances[head])
-    speakers = {}
-    for count, index in enumerate(sorted(texts)):
-        if count < _LIFTED_LINES and len(sheet.shown(index)) <= _LIFTED_CHARS:
-            sheet.lift(index, head, texts[index])
+    if first.scope and is_quoted:
+        line, feed, rest = title.partition("\n")
+        title = f"{line} ({first.scope.text}){feed}{rest}"
+        sheet.fold(first.scope.index, head)
+    parts, speakers = {head: title}, {}
+    for index, text in sorted(texts.items()):
+        if len(parts) <= _LIFTED_LINES and len(sheet.shown(index)) <= _LIFTED_CHARS:
+            parts[index] = text
+            sheet.fold(index, head)
         else:
-            sheet.show(index, Rank.EXPLANATION if first.is_error else Rank.ORDINARY, texts[index])
+            sheet.show(index, Rank.EXPLANATION if first.is_error else Rank.ORDINARY, text)
             speakers[index] = index
+    # ShellCheck quotes the source above its findings, where it would read as the last one's.
+    order = list(parts) if first.is_place_apart else sorted(parts)
+    sheet.draft.restate(head, "\n".join(parts[index] for index in order))
     for index in first.titled:
         sheet.fold(index, head)
     for one in repeats:
@@ -222,7 +233,6 @@ def _hide_body(sheet: Sheet, one: Finding) -> None:
             continue
         if sheet.lines[index].strip(" \t|│^~-_/") or sheet.is_in_diff(index):
             sheet.hide([index], DETAILS)
-            sheet.draft.parents[index] = one.head.index
         else:
             sheet.drop(index)
 

@@ -1,25 +1,25 @@
-"""Spells the places at which one thing was found, each file named once."""
+"""Spells the places at which one thing was found, each file and a long folder named once."""
 
 from collections.abc import Iterable
 
-_MIN_FOLDER_CHARS = 20
+from tinyjuice.compressors.log.library_paths import is_library
+from tinyjuice.compressors.log.sheet import Sheet
+
+_FOLDER = "[dir]"
+# A shorter folder, or one that is seldom repeated, is not worth the reader's trouble.
+_MIN_FOLDER_CHARS, _MIN_SAVED_CHARS = 20, 200
 
 # A path, then line and column as the tool spells them after it: `:3:14` or `(3,14)`.
 Place = tuple[str, str]
 
 
-def listed(places: Iterable[Place], folder: str = "") -> str:
-    """`src/a.c:3:1, 9:5; src/b.c:7:2`, each path less `folder`."""
+def listed(places: Iterable[Place]) -> str:
+    """`src/a.c:3:1, 9:5; src/b.c:7:2`."""
     by_path: dict[str, list[str]] = {}
     for path, at in places:
-        by_path.setdefault(path.removeprefix(folder), []).append(at)
-    return "; ".join(
-        ", ".join(
-            path + at if path and not count else at.removeprefix(":")
-            for count, at in enumerate(ats)
-        )
-        for path, ats in by_path.items()
-    )
+        spelled = by_path.setdefault(path, [])
+        spelled.append(path + at if path and not spelled else _bare(at))
+    return "; ".join(map(", ".join, by_path.values()))
 
 
 def also(places: list[Place], own_path: str, instead_of: str = "") -> str:
@@ -27,20 +27,32 @@ def also(places: list[Place], own_path: str, instead_of: str = "") -> str:
 
     With `instead_of`, each place ends in the name that it has for that one.
     """
-    paths = {path for path, _ in places}
-    folder = _shared_folder(paths)
-    notes = [f"with another name for {instead_of}"] if instead_of else []
-    notes += [f"under {folder}"] if folder else []
-    opening = ", ".join(["also", *notes, "at"]) if notes else "also at"
-    if paths == {own_path}:
+    opening = f"also, with another name for {instead_of}, at" if instead_of else "also at"
+    if all(path == own_path for path, _ in places):
         places = [("", at) for _, at in places]
-        opening += " line" * places[0][1].partition(" ")[0][1:].isdigit()
-    return f"[{opening}] {listed(places, folder)}"
+        opening += " line" * _bare(places[0][1]).partition(" ")[0].isdigit()
+    return f"[{opening}] {listed(places)}"
 
 
-def _shared_folder(paths: set[str]) -> str:
-    """The folder that all are in, if naming it once is worth the reader's trouble."""
-    first, last = min(paths), max(paths)
-    ends = (at + 1 for at, char in enumerate(first) if char in "/\\")
-    end = max((end for end in ends if first[:end] == last[:end]), default=0)
-    return first[:end] if len(paths) > 1 and end >= _MIN_FOLDER_CHARS else ""
+def _bare(at: str) -> str:
+    number, bracket, name = at[1:].partition(")")
+    return number + name if at[0] == "(" and bracket and number.isdigit() else at.removeprefix(":")
+
+
+def name_folder_once(sheet: Sheet, paths: Iterable[str], speakers: list[int]) -> None:
+    """Write `[dir]` in these lines for the folder that holds all of the project's `paths`."""
+    draft = sheet.draft
+    own = {path for path in set(paths) if not is_library(path)}
+    if not own or draft.prefaces or sheet.is_ci or sheet.has(_FOLDER):
+        return
+    first, last = min(own), max(own)
+    ends = (at for at, char in enumerate(first) if char in "/\\")
+    end = max((end for end in ends if first[: end + 1] == last[: end + 1]), default=0)
+    folder, short = first[: end + 1], _FOLDER + first[end : end + 1]
+    exact = {draft.speakers.get(index, index) for index in sheet.job.literal}
+    lines = [at for at in speakers if at not in exact and folder in sheet.shown(at)]
+    repeats = sum(sheet.shown(at).count(folder) for at in lines) - 1
+    if end >= _MIN_FOLDER_CHARS and repeats * (end - len(_FOLDER)) >= _MIN_SAVED_CHARS:
+        draft.prefaces[lines[0]] = f"{_FOLDER} = {first[:end]}"
+        for index in lines:
+            draft.restate(index, sheet.shown(index).replace(folder, short))

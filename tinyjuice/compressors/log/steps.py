@@ -20,8 +20,11 @@ ARGUMENTS = (
     rf"|-param|-crate-\w+|-cap-lints|-edition) [\w.]\S*"
     rf"|[-@]\S*|\"[^\"]*\"|'[^']*'|\w+=\S*|{PATH}))++"
 )
-# What Ant, a Docker build and a parallel MSBuild write before the words of the tool that they run.
-_TAG = re.compile(r" {2,}\[[a-z]+\](?: |$)|#\d+ \d+\.\d+ | *\d+>")
+# What Ant, mise, Docker, MSBuild and Jenkins write before the words of the tool that they run.
+_TAG = re.compile(
+    r" {2,}\[[a-z]+\](?: |$)|\[\w+:[a-z:-]+\] |#\d+ \d+\.\d+ | *\d+>"
+    r"|\[\d{4}-[\d-]{5}T[\d:.]+Z\] |\d\d:\d\d:\d\d  "
+)
 # A build of many modules has a verdict for each, and only the last ones are its own.
 _CLOSING_VERDICTS = 3
 
@@ -34,7 +37,7 @@ def untagged(line: str) -> str:
 def matching(sheet: Sheet, *patterns: str) -> list[int]:
     """The unclaimed lines that one of `patterns` explains."""
     either = "|".join(patterns)
-    explains = re.compile(rf"(?:{_TAG.pattern})?+\s*+(?:{either})").fullmatch
+    explains = re.compile(rf"(?:{_TAG.pattern})?\s*+(?:{either})").fullmatch
     return [index for index, line in sheet.unclaimed() if explains(line)]
 
 

@@ -63,8 +63,9 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "setuptools": ("running egg_info", "running build", " -> build", ".dist-info/RECORD'"),
     "docker": (" DONE ", " CACHED", ": Pull", ": Pushed", ": Layer already ", " ---> "),
     "gradle": ("> Task :", " actionable task", " UP-TO-DATE", "FAILURE: Build "),
+    "gradle_tree": ("\n+--- ",),
     "maven": ("[INFO] --", "[INFO] Download", "[INFO] Scanning for ", "[INFO] Compiling "),
-    "msbuild": ("proj]", 'proj"', "Build succeeded.", "Build FAILED.", " projects to restore"),
+    "msbuild": ("proj]", 'proj"', "Build succeeded.", "Build FAILED.", " to restore", ") : "),
     "xcodebuild": ("(in target '", "CompileC "),
     "sphinx": ("Running Sphinx", "pickling environment", "reading sources..."),
     "mise": ("] Finished in ",),
@@ -72,6 +73,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     # Stack traces.
     "traces": ("  at ", "\tat ", 'File "', " +0x", "from /", ":in ", "❯ ", "#0 ", "\n   0: "),
     # Compilers and linters.
+    "rewritten": (" errors:\n- ", " error:\n- ", "\nreformatted ", "\nFixing "),
     "arrowed": ("--> ", "┌─ "),
     "eslint": ("  error  ", "  warning  ", "  ✖  ", "  ⚠  "),
     "shellcheck": ("^ SC", "^-- SC"),

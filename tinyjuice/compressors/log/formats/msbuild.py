@@ -27,10 +27,13 @@ def claim(sheet: Sheet) -> None:
         rf"(?:Creating directory|Deleting file|Touching) {_FILE}\.",
         rf'Creating {_FILE} because "AlwaysCreate" was specified\.',
         rf"Project {_FILE}(?: \([\d:]+\))?(?: is building {_FILE}(?: \([\d:]+\))?)?"
-        rf"(?: on node \d+)? {_TARGETS}[.:]",
+        rf"(?: on node \d+)? {_TARGETS}\.",
         rf"Done [Bb]uilding [Pp]roject {_FILE}(?: {_TARGETS})?\.",
         r"(?:[A-Za-z]:\\|/)[^:]*?[\\/](?i:csc|vbc|cl|link)(?:\.exe|\.dll)?\"?"
         rf"(?: +(?>/D \S+|/\w+[+-]?:?\"[^\"]*\"|\"[^\"]*\"|{PATH}))++",
         r"CompilerServer: server - server processed compilation - \S+(?: \(\S+\))?",
     )
+    if sheet.has(") : ", "): warning C", "): error C"):
+        # Compilers for Windows name each file as they start on it.
+        steps.hide(sheet, BUILD, r"[\w-]+\.c(?:pp|xx|c)?")
     steps.hide_silent(sheet, BUILD, r"Target \w+:|_?[A-Z][a-z]+(?:[A-Z]+[a-z\d]*)+:")

@@ -24,11 +24,14 @@ _GUTTER = re.compile(r"\s*(?:>? ?\d+ +|\+\+\+ )?\|")
 _LEAD_IN = re.compile(
     r"\s+inlined from \S.*[,:]$|(?:[^\W\d][^:]{5,40}|\s+\w+) \S+\.\w+:\d+(?::\d+)?[,:]$"
     r"|\S+\.\w+ ?: [^\W\d].*[‘«»„].*:$|\S*[./]\S*: (?:In|At) \w.*:$"
-    r"|In file included from \S+[,:]$|\s+from \S+[,:]$"
+    r"|\*{13} Module \S+$|In file included from \S+[,:]$|\s+from \S+[,:]$"
     r"|\S+:\d+:\d+:   (?:recursively )?(?:required (?:from|by)|in .constexpr. expansion) "
 )
 _WRAPPED_LINES = 4
 _DETAIL_LINES = 12
+_SCOPE_CHARS = 120
+# `tsc --pretty` gives a related place a paragraph of its own.
+_RELATED = re.compile(r"  \S+:\d+:\d+$")
 
 
 def claim(sheet: Sheet) -> None:
@@ -53,7 +56,8 @@ def _line(sheet: Sheet, index: int) -> str:
 
 
 def _is_lead_in(line: str) -> bool:
-    return (line.endswith((":", ",")) or ":   " in line) and bool(_LEAD_IN.match(line))
+    may_be = line.endswith((":", ",")) or ":   " in line or line[:2] == "**"
+    return may_be and bool(_LEAD_IN.match(line))
 
 
 def _place(sheet: Sheet, index: int) -> re.Match[str] | None:
@@ -99,6 +103,12 @@ def _read(sheet: Sheet, start: int, head: int, place: re.Match[str]) -> Finding:
         line = _line(sheet, index)
         if ":   " in line and not is_library(line.partition(":   ")[0]):
             found.details.append(Remark(index, line))
+    path, _, scope = _line(sheet, head - 1).partition(": ")
+    if start < head and path == place["path"] and len(scope) <= _SCOPE_CHARS:
+        found.scope = Remark(head - 1, scope.rstrip(" :"))
+    if sheet.line(head - 1) == place["path"] and not sheet.claimed[head - 1]:
+        # Pyright names a file above its findings, and again in each.
+        start, found.titled = head - 1, (*found.titled, head - 1)
     found.lines = range(start, _read_body(sheet, found, end, place))
     return found
 
@@ -115,7 +125,9 @@ def _read_body(sheet: Sheet, found: Finding, index: int, place: re.Match[str]) -
         line, following = body(index), body(index + 1)
         other = _place(sheet, index) if ":" in line and not _is_lead_in(line) else None
         if not line:
-            if not (following.lstrip()[:1].isdigit() and _is_underline(body(index + 2))):
+            if _RELATED.match(following):
+                in_note = True
+            elif not (following.lstrip()[:1].isdigit() and _is_underline(body(index + 2))):
                 break
         elif _is_underline(line):
             # With no column in the place, only this says where in the line.
@@ -134,7 +146,7 @@ def _read_body(sheet: Sheet, found: Finding, index: int, place: re.Match[str]) -
             if not _leads_to_note(sheet, index):
                 break
         elif _GUTTER.match(line) or _is_underline(following):
-            if not in_note:
+            if not in_note and line.strip(" |"):
                 found.source.append(index)
         elif _indent(line) > depth + bool(tag) and loose < _DETAIL_LINES:
             loose += 1

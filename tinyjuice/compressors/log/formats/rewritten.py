@@ -1,0 +1,21 @@
+"""The files that ruff, black, isort and pre-commit's hooks changed. Earlier reads are stale."""
+
+from tinyjuice.compressors.log import steps
+from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.view.draft import Rank
+
+
+def claim(sheet: Sheet) -> None:
+    for index in steps.matching(sheet, rf"(?:reformatted|Fixing) {steps.PATH}"):
+        sheet.show(index, Rank.TOTALS)
+    for title in steps.matching(sheet, r"Fixed \d+ errors?:"):
+        sheet.show(title, Rank.TOTALS)
+        index = file_line = title + 1
+        while (line := sheet.line(index)).startswith(("- ", "    ")):
+            if line[0] == "-":
+                file_line = index
+                sheet.show(index, Rank.TOTALS)
+            else:
+                sheet.show(index)
+                sheet.draft.parents[index] = file_line
+            index += 1
