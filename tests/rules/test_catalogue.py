@@ -8,11 +8,25 @@ import pytest
 from tests.core.test_promises import real_tokens
 from tests.support import cli, hook
 from tinyjuice.cli import fixtures
-from tinyjuice.rules import layers, matcher, schema
+from tinyjuice.rules import layers, matcher, patterns, schema
 
 RULES = layers.built_in()
 # About what one gap marker costs.
 WORTHWHILE_TOKENS = 10
+SMALL_BUDGET = 300
+ACTIONS = {"filters", "transforms", "summarize", "failure"}
+# Their ids are released, so users may override them or name them as a classifier.
+IDLE = {one for one, entry in RULES.items() if not entry.load().keys() & ACTIONS}
+REMARKS = (" SKIPPED (disk full)", " ignoré", " - übersprungen", " 失敗")
+# Patterns whose lines end in free text, with the reason why a remark there cannot matter.
+FREE_ENDS = {
+    ("cloud/gh", r"^  ✓ \S.*$"): "the name of a step, after the sign that it passed",
+    **{
+        (rule_id, r"^npm (?:warn|WARN) deprecated \S+: .*$"): "its maintainer's reason"
+        for rule_id in ("install/npm-ci", "install/npm-install")
+    },
+    ("lint/biome", r"^ +\d+ +\d+ │(?:   .*)?$"): "the source around a fix, which is unchanged",
+}
 
 
 def fixtures_of(rule_id):
@@ -28,11 +42,43 @@ def test_every_fixture_passes():
     assert len(RULES) >= 100
 
 
-@pytest.mark.parametrize("rule_id", RULES)
+def skip_patterns(rule_id):
+    filters = RULES[rule_id].load().get("filters", {})
+    groups = filters.get("skipGroups", {}).values()
+    return [*filters.get("skipPatterns", ()), *(one for group in groups for one in group)]
+
+
+@pytest.mark.parametrize("rule_id", [one for one in RULES if skip_patterns(one)])
+def test_a_line_with_a_remark_is_not_skipped(rule_id):
+    lines = [
+        line.rstrip()
+        for fixture in fixtures_of(rule_id)
+        for line in fixtures.job_of(fixture.input).lines
+    ]
+    tried = 0
+    for source in skip_patterns(rule_id):
+        assert source.endswith("$"), source
+        search = patterns.compile_plain(source, "").search
+        skipped = [line for line in lines if search(line)]
+        tried += len(skipped)
+        remarked = [line + end for line in skipped for end in REMARKS if search(line + end)]
+        assert bool(remarked) == ((rule_id, source) in FREE_ENDS), (source, remarked[:1])
+    assert tried
+
+
+def test_a_rule_that_does_nothing_says_so():
+    says_so = {one for one in RULES if RULES[one].load()["description"].startswith("Does nothing")}
+    assert says_so == IDLE
+
+
+@pytest.mark.parametrize("rule_id", sorted(RULES.keys() - IDLE))
 def test_a_rule_saves_tokens_or_keeps_a_fact_that_the_compressors_hide(rule_id):
     wins = []
     for fixture in fixtures_of(rule_id):
         job = fixtures.job_of(fixture.input)
+        if "summarize" in RULES[rule_id].load():
+            # A window applies only past the budget.
+            job = job.replace(budget=SMALL_BUDGET)
         without, with_it = (
             fixtures.view(job, one) for one in (None, matcher.Choice(RULES[rule_id]))
         )
