@@ -27,11 +27,16 @@ def also(places: list[Place], own_path: str, instead_of: str = "") -> str:
 
     With `instead_of`, each place ends in the name that it has for that one.
     """
-    opening = f"also, with another name for {instead_of}, at" if instead_of else "also at"
+    notes, unit = [f"with another name for {instead_of}"] if instead_of else [], ""
+    folder = own_path[: max(own_path.rfind("/"), own_path.rfind("\\")) + 1]
     if all(path == own_path for path, _ in places):
         places = [("", at) for _, at in places]
-        opening += " line" * _bare(places[0][1]).partition(" ")[0].isdigit()
-    return f"[{opening}] {listed(places)}"
+        unit = " line" * _bare(places[0][1]).partition(" ")[0].isdigit()
+    elif len(folder) >= _MIN_FOLDER_CHARS and all(path.startswith(folder) for path, _ in places):
+        places = [(path.removeprefix(folder), at) for path, at in places]
+        notes.append("in the same folder")
+    opening = ", ".join(["also", *notes, "at"]) if notes else "also at"
+    return f"[{opening}{unit}] {listed(places)}"
 
 
 def _bare(at: str) -> str:

@@ -9,24 +9,26 @@ import re
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view import failures
 from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import Label
+from tinyjuice.view.labels import Grounds, Label
 
 # A word that is a file's name or path, and one that is an amount of data.
 PATH = r"[^\s./\\]*+[./\\]\S*+"
 SIZE = r"[\d.,]+ ?(?:[kKMG]i?B|[bB]ytes|B)"
 # A command's arguments. A bare word counts only as an option's value, so a remark is none.
 ARGUMENTS = (
-    r"(?: +(?>-(?:[oxDCjl]|M[TF]|arch|target|framework|include|module-name|X\w+|swift-version"
+    r"(?: +(?>-(?:[oxDCjl]|M[TFQ]|arch|target|framework|include|module-name|X\w+|swift-version"
     rf"|-param|-crate-\w+|-cap-lints|-edition) [\w.]\S*"
     rf"|[-@]\S*|\"[^\"]*\"|'[^']*'|\w+=\S*|{PATH}))++"
 )
 # What Ant, mise, Docker, MSBuild and Jenkins write before the words of the tool that they run.
 _TAG = re.compile(
-    r" {2,}\[[a-z]+\](?: |$)|\[\w+:[a-z:-]+\] |#\d+ \d+\.\d+ | *\d+>"
+    r" {2,}\[[a-z]+\](?: |$)|\[\w+:[a-z:-]+\] |#\d+ \d+\.\d+ | *\d+(?::\d+)?>"
     r"|\[\d{4}-[\d-]{5}T[\d:.]+Z\] |\d\d:\d\d:\d\d  "
 )
 # A build of many modules has a verdict for each, and only the last ones are its own.
 _CLOSING_VERDICTS = 3
+# A line of these ranks is about the build, whichever step stands above it.
+_NO_STEPS_OWN = (Rank.HEADING, Rank.TOTALS)
 
 
 def untagged(line: str) -> str:
@@ -46,14 +48,20 @@ def hide(sheet: Sheet, label: Label, *patterns: str) -> None:
 
 
 def hide_lines(sheet: Sheet, label: Label, indexes: list[int]) -> None:
-    alarming = failures.scan([sheet.shown(index) for index in indexes])
+    is_routine = label.grounds is Grounds.ROUTINE
+    alarming = failures.scan([sheet.shown(index) for index in indexes]) if is_routine else {}
     routine = [
         index
         for position, index in enumerate(indexes)
         if alarming.get(position) is not failures.Strength.REPORT and not sheet.is_in_diff(index)
     ]
     sheet.hide(routine, label)
-    if routine and sheet.job.exit_code != 0 and _next_line(sheet, routine[-1]) is None:
+    if (
+        routine
+        and is_routine
+        and sheet.job.exit_code != 0
+        and _next_line(sheet, routine[-1]) is None
+    ):
         # It says how far a run came that did not finish.
         sheet.show(routine[-1])
 
@@ -66,7 +74,7 @@ def hide_silent(sheet: Sheet, label: Label, *patterns: str) -> None:
         below = _next_line(sheet, index)
         while below is not None and below in sheet.draft.hidden:
             below = _next_line(sheet, below)
-        if below is None or below in is_title or sheet.draft.ranks[below] is Rank.TOTALS:
+        if below is None or below in is_title or sheet.draft.ranks[below] in _NO_STEPS_OWN:
             silent.append(index)
         else:
             sheet.show(index)

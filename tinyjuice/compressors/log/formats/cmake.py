@@ -5,9 +5,15 @@ from tinyjuice.compressors.log.labels import BUILD
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.compressors.log.steps import PATH
 
+# Of more targets than this, only the last is named.
+_NAMED_TARGETS = 3
+
 
 def claim(sheet: Sheet) -> None:
-    steps.let_findings_pass(sheet, r"\[ *\d+%\] Built target \S+")
+    built = steps.matching(sheet, r"\[ *\d+%\] Built target \S+")
+    sheet.draft.unordered.update(built)
+    if len(built) > _NAMED_TARGETS:
+        steps.hide_lines(sheet, BUILD, built[:-1])
     steps.hide(
         sheet,
         BUILD,

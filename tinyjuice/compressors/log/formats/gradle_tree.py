@@ -28,4 +28,6 @@ def claim(sheet: Sheet) -> None:
             is_repeat = name in seen or name.endswith(")")
             draft.ranks[index] = Rank.SPARE if is_repeat else Rank.FILLER
             draft.distances[index], draft.cut_labels[index] = depth, _INDIRECT
+        else:
+            draft.ranks[index] = Rank.CONTEXT if name in seen else Rank.NOTABLE
         seen.add(name)

@@ -10,6 +10,9 @@ _COMPILER = r"(?:\S*[/-])?(?:cc|c\+\+|gcc|g\+\+|clang(?:\+\+)?|gfortran|nvcc|rus
 
 def claim(sheet: Sheet) -> None:
     steps.let_findings_pass(sheet, r"g?make(?:\[\d+\])?: \*\*\* \[.*")
+    for index in steps.matching(sheet, r"FAILED: .*") if sheet.has("ninja: ") else ():
+        if sheet.line(index + 1):
+            sheet.show(index + 1)  # the command that failed
     steps.hide(
         sheet,
         BUILD,

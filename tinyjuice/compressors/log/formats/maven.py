@@ -1,9 +1,10 @@
 """Maven's transfers, and the plugins that had nothing to report."""
 
 from tinyjuice.compressors.log import steps
-from tinyjuice.compressors.log.labels import BUILD, FETCH
+from tinyjuice.compressors.log.labels import ADVICE, BUILD, FETCH
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.compressors.log.steps import PATH, SIZE
+from tinyjuice.view.draft import Rank
 
 _STEPS = (
     r"-{20,}|-+(?:< \S+ >|\[ [\w-]+ \])-+|Scanning for projects\.\.\.|  from \S*pom\.xml",
@@ -18,12 +19,9 @@ _STEPS = (
 
 
 def claim(sheet: Sheet) -> None:
-    # The errors of a failed build are printed again after its verdict.
-    steps.let_findings_pass(
-        sheet,
-        r"\[INFO\] +(?:BUILD FAILURE|Total time: .*|\d+ errors?)",
-        r"\[ERROR\] (?:COMPILATION ERROR :|Failed to execute goal .*Compilation failure:?)",
-    )
+    modules = r"\[INFO\] (?:Building .* \[\d+/\d+\]|Reactor Summary.*:)"
+    for index in steps.matching(sheet, modules):
+        sheet.show(index, Rank.HEADING)
     steps.show_verdicts(sheet, r"\[INFO\] BUILD (?:SUCCESS|FAILURE)")
     steps.hide(
         sheet,
@@ -35,5 +33,12 @@ def claim(sheet: Sheet) -> None:
         sheet,
         BUILD,
         rf"\[INFO\](?: (?:{'|'.join(_STEPS)}))?",
+    )
+    steps.hide(
+        sheet,
+        ADVICE,
+        r"\[ERROR\](?: To see the full stack trace of the errors, re-run Maven with the -e switch\."
+        r"| Re-run Maven using the -X switch to enable full debug logging\.| \[Help \d\] \S+"
+        r"| For more information about the errors .* the following articles:)?",
     )
     steps.hide_silent(sheet, BUILD, r"\[INFO\] --- \S+ (?:\(\S+\) )?@ \S+ ---")

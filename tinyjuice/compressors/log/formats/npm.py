@@ -12,5 +12,6 @@ def claim(sheet: Sheet) -> None:
         r"npm http (?:fetch [A-Z]+ [23]\d\d|cache) \S+ \d+ms(?: \(cache \w+\))?",
         r"npm timing \S+ Completed in \d+ms",
         r"Progress: resolved \d+, reused \d+, downloaded \d+, added \d+(?:, done)?",
+        r"\+{8,}-*",
     )
     steps.show_verdicts(sheet, r"(?:added|removed|changed) \d+ packages?\b.* in \S+")

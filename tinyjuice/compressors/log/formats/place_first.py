@@ -8,7 +8,7 @@ from tinyjuice.compressors.log.library_paths import is_library
 from tinyjuice.compressors.log.sheet import Sheet, is_underline
 
 _PLACE = re.compile(
-    r"(?P<tag>\[(?:ERROR|WARN\w*)\] +|[ew]: |ERROR: |\s{0,8}+)"
+    r"(?P<tag>\[(?:ERROR|WARN\w*)\] +|[ew]: |ERROR: |\s{0,12}+)"
     r"(?P<path>[A-Za-z]:[\\/][^:]{1,300}?\.\w+|(?:file:)?/[^:(]{1,300}+|[^\s:(\[]{1,300}+)"
     r"(?P<at>:\d+(?P<column>:\d+)?|\(\d+(?:,\d+){0,3}\)|:\[\d+(?:,\d+)?\])"
     r"(?P<joint> ?: +| - | )(?P<message>\S.*)"
@@ -116,6 +116,8 @@ def _read(sheet: Sheet, start: int, head: int, place: re.Match[str]) -> Finding:
 def _read_body(sheet: Sheet, found: Finding, index: int, place: re.Match[str]) -> int:
     """Sort the lines under a finding into source and details. Returns where they end."""
     tag, depth = place["tag"].strip(), _indent(place.string)
+    # MSBuild ends a finding with its project, and indents all else that it says.
+    may_go_on = not place["message"].endswith("proj]")
     end, in_note, is_ours, loose = index, False, True, 0
 
     def body(at: int) -> str:
@@ -148,7 +150,7 @@ def _read_body(sheet: Sheet, found: Finding, index: int, place: re.Match[str]) -
         elif _GUTTER.match(line) or _is_underline(following):
             if not in_note and line.strip(" |"):
                 found.source.append(index)
-        elif _indent(line) > depth + bool(tag) and loose < _DETAIL_LINES:
+        elif _indent(line) > depth + bool(tag) and loose < _DETAIL_LINES and may_go_on:
             loose += 1
             found.details.append(Remark(index, sheet.shown(index)))
         else:
