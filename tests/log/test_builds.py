@@ -14,10 +14,7 @@ STEPS = [
     ("Reading package lists...", "Setting up libcart (1.2-3) ..."),
     ("", "Get:1 http://registry.example/debian bookworm/main amd64 jq amd64 1.6 [64.9 kB]"),
     ("", "  Downloading cart-1.0-py3-none-any.whl (35 kB)"),
-    (
-        "Successfully installed shop-1.0",
-        "Requirement already satisfied: cart>=1 in ./v/lib (from shop) (1.2)",
-    ),
+    ("Successfully installed shop", "Requirement already satisfied: a in ./v (from shop) (1.2)"),
     ("", "npm http fetch GET 200 https://registry.example/cart 15ms (cache miss)"),
     ("", "go: downloading example.com/cart v1.2.0"),
     ("", "   Compiling cart v0.1.0 (/home/dev/cart)"),
@@ -149,3 +146,11 @@ def test_past_the_budget_gradle_keeps_what_the_project_declares():
     body = view(lines, budget=500)
     assert all(f"com.example:{name}:1.0" in body for name in NAMES)
     assert "indirect dependencies" in body
+
+
+@pytest.mark.parametrize("layout", ["{0}.c:1:5: {1}: {0} [-Wall]", "  1:5  {1}  {0}  no-var"])
+def test_an_error_after_thousands_of_warnings_is_shown(layout):
+    warnings = [layout.format(f"file{at}", "warning") for at in range(3_200)]
+    body = view([*warnings, layout.format("pay", "error"), *warnings[:500]], exit_code=1)
+    assert "pay" in body
+    assert "lines of warnings" in body

@@ -83,8 +83,21 @@ class Finding:
         return "\n".join([self.head.text, *(detail.text.strip() for detail in self.details)])
 
 
+def is_bulk(found: list[Finding], is_error: bool) -> bool:
+    """Whether so many were found that one more is sure to be cut, and need not be read."""
+    return len(found) >= _GROUPED * (1 + is_error)
+
+
+def rank_bulk(sheet: Sheet, index: int, is_error: bool) -> None:
+    sheet.claimed[index] = True
+    if is_error:
+        sheet.draft.ranks[index], sheet.draft.distances[index] = Rank.REPEATED_FAILURE, _GROUPED
+    else:
+        sheet.draft.ranks[index], sheet.draft.cut_labels[index] = Rank.SPARE, _WARNINGS
+
+
 def report(sheet: Sheet, found: list[Finding]) -> None:
-    if sum(len(one.lines) for one in found) * 2 > len(sheet.lines):
+    if len(found) >= _GROUPED or sum(len(one.lines) for one in found) * 2 > len(sheet.lines):
         sheet.is_report = True
     reading = sheet.job.reading
     most = 0 if reading.asks_for_order else _GROUPED
@@ -181,8 +194,6 @@ def _rank(sheet: Sheet, one: Finding, kinds: Counter[str]) -> bool:
         if not one.is_error:
             draft.cut_labels[index] = _WARNINGS
     draft.ranks[head], draft.distances[head] = rank, earlier
-    if one.file_line is not None:
-        draft.parents[head] = one.file_line
     return not earlier
 
 

@@ -96,4 +96,7 @@ def let_findings_pass(sheet: Sheet, *patterns: str) -> None:
 
 
 def _next_line(sheet: Sheet, index: int) -> int | None:
-    return next((at for at in range(index + 1, len(sheet.lines)) if sheet.lines[at]), None)
+    for at in range(index + 1, len(sheet.lines)):
+        if sheet.lines[at]:
+            return at
+    return None

@@ -21,20 +21,36 @@ _DRAWING = "|│^-+~_/. "
 def claim(sheet: Sheet) -> None:
     found: list[Finding] = []
     end = 0
-    for index, _ in sheet.unclaimed():
+    for index, line in sheet.unclaimed():
         following = sheet.line(index + 1)
         if index >= end and ("--> " in following or "┌─ " in following):
             arrow = _ARROW.match(following)
-            if arrow and not sheet.claimed[index + 1]:
+            if not arrow or sheet.claimed[index + 1]:
+                continue
+            if findings.is_bulk(found, is_error := _is_error(line)):
+                findings.rank_bulk(sheet, index, is_error)
+                end = index + 1
+                while (below := sheet.line(end)) and _is_body(below.lstrip()):
+                    findings.rank_bulk(sheet, end, is_error=False)
+                    end += 1
+            else:
                 found.append(_read(sheet, index, arrow))
                 end = found[-1].lines.stop
     findings.report(sheet, found)
 
 
+def _is_error(message: str) -> bool:
+    return not message.lstrip().startswith("warn")
+
+
+def _is_body(text: str) -> bool:
+    return text.startswith(_ADVICE) or bool(_ANNOTATED.match(text))
+
+
 def _read(sheet: Sheet, head: int, arrow: re.Match[str]) -> Finding:
     message = sheet.shown(head)
     opening = message.lstrip()
-    found = Finding(Remark(head, message, arrow["path"], arrow["at"]), opening[:4] != "warn")
+    found = Finding(Remark(head, message, arrow["path"], arrow["at"]), _is_error(message))
     found.title, found.titled = f"{message}\n --> {arrow['path']}{arrow['at']}", (head + 1,)
     # ruff's advice is a sentence that stands alone. rustc's may be just `try`, and then code.
     needs_code = opening.startswith(("error", "warning"))

@@ -17,12 +17,16 @@ def claim(sheet: Sheet) -> None:
         if not row:
             file_line = file_line if line[0] == " " else index
             continue
+        is_error = row["severity"] in ("error", "✖")
+        if file_line is not None:
+            sheet.claimed[file_line], sheet.draft.parents[index] = True, file_line
+        if findings.is_bulk(found, is_error):
+            findings.rank_bulk(sheet, index, is_error)
+            continue
         # Only the padding before the rule's name goes: spaces in the message may be its point.
         message, _, rule = sheet.shown(index)[row.end() :].rpartition("  ")
         text = " ".join(filter(None, (row["severity"], message.rstrip(), rule)))
-        one = Finding(Remark(index, text, "", f":{row['at']}"), row["severity"] in ("error", "✖"))
+        one = Finding(Remark(index, text, "", f":{row['at']}"), is_error)
         one.title, one.file_line = f" {row['at']} {text}", file_line
         found.append(one)
-        if file_line is not None:
-            sheet.claimed[file_line] = True
     findings.report(sheet, found)

@@ -37,14 +37,18 @@ _RELATED = re.compile(r"  \S+:\d+:\d+$")
 def claim(sheet: Sheet) -> None:
     steps.let_findings_pass(sheet, r"\d+ warnings?(?: and \d+ errors?)? generated\.")
     found: list[Finding] = []
-    end, lead_in = 0, range(0)
-    for index, _ in sheet.unclaimed():
+    end, lead_in, last_bulk = 0, range(0), -2
+    for index, line in sheet.unclaimed():
         if index < end:
             continue
-        line = _line(sheet, index)
-        if _is_lead_in(line):
+        if index == last_bulk + 1 and _GUTTER.match(line):
+            findings.rank_bulk(sheet, last_bulk := index, is_error=False)
+        elif _is_lead_in(steps.untagged(line)):
             lead_in = range(lead_in.start if lead_in.stop == index else index, index + 1)
         elif place := _place(sheet, index):
+            if findings.is_bulk(found, is_error := not _is_warning(place)):
+                findings.rank_bulk(sheet, last_bulk := index, is_error)
+                continue
             start = lead_in.start if lead_in and lead_in.stop == index else index
             found.append(_read(sheet, start, index, place))
             end = found[-1].lines.stop
