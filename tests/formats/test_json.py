@@ -1,11 +1,15 @@
+import base64
 import json
 import random
+import re
+import shlex
 
 import pytest
 
 from tests.formats.support import draft, lines_of, view
 from tests.support import hook
-from tinyjuice import limits
+from tinyjuice import json_path, limits
+from tinyjuice.retrieval import json_source, json_steps
 from tinyjuice.view import tokens
 
 
@@ -170,3 +174,106 @@ def test_within_the_budget_no_value_is_lost(seed):
     result = view("json", json.dumps(document, indent=dice.choice([None, 1])), budget=10**6)
     assert not result.lossy
     assert [leaf for leaf in leaves if leaf not in result.body] == []
+
+
+def fetch(text, flag):
+    """What `retrieve` prints for a gap's flag, as a shell would pass it on."""
+    name, path = shlex.split(flag)
+    assert name == "--path"
+    node = json_steps.follow(json_source.find(text), json_path.parse(path))
+    printed = json_source.laid_out(node)
+    return [json.loads(row) for row in printed.splitlines()] if node.is_run else json.loads(printed)
+
+
+def gaps(body):
+    return re.findall(r"\[… (\d+) ([a-z ]+) (--path '[^']*')\]", body)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        json.dumps,
+        lambda rows: "\n".join(map(json.dumps, rows)),
+        lambda rows: json.dumps({"it's $HOME": {"a b": rows}, "n": 1}, indent=2),
+        lambda rows: json.dumps({"text": json.dumps({"rows": rows})}),
+        lambda rows: json.dumps({f"k{row['id']}": row for row in rows}),
+        lambda rows: "warning: slow\n" + json.dumps(rows),
+    ],
+)
+def test_each_gap_has_a_path_to_exactly_its_rows(wrap):
+    rows = jobs(900)
+    rows[400]["queue"] = "fax"
+    text = wrap(rows)
+    body = view("json", text).body
+    ids = [int(found) for found in re.findall(r"(?m)^ *(?:k\d+\|)?(\d+)\|", body)]
+    assert 400 in ids
+    for count, _, flag in gaps(body):
+        fetched = fetch(text, flag)
+        assert len(fetched) == int(count)
+        ids += [row["id"] for row in (fetched.values() if isinstance(fetched, dict) else fetched)]
+    assert sorted(ids) == list(range(900))
+
+
+def test_the_summary_says_what_all_rows_held():
+    rows = jobs(2000)
+    rows[700]["error"] = "lock lost"
+    del rows[800]["ms"]
+    assert view("json", json.dumps(rows)).body.split("\n")[1] == (
+        "[in all rows, shown or not: id: 0 to 1999; queue: mail ×1000, sms ×1000; "
+        "ms: (absent) ×1, 100 to 149 ×1999; error: null ×1999, lock lost ×1]"
+    )
+
+
+def test_a_long_list_cannot_push_out_the_keys_after_it():
+    versions = [f"{n // 100}.{n // 10 % 10}.{n % 10}-canary.{n * 7919}" for n in range(1500)]
+    exports = {f"./{name}": {name: f"./lib/{name}.js", "x": [name] * 20} for name in "abcdefgh"}
+    times = dict.fromkeys(versions, "2024-01-01T00:00:00.000Z")
+    text = json.dumps({"versions": versions, "time": times, "exports": exports, "main": "i.js"})
+    body = view("json", text).body
+    assert all(f"./lib/{name}.js" in body for name in "abcdefgh")
+    assert all(one in body for one in (f'"{versions[0]}"', f'"{versions[-1]}"', "main: i.js"))
+    hidden = [fetch(text, flag) for _, _, flag in gaps(body) if ".versions[" in flag]
+    shown = [version for version in versions if f'"{version}"' in body]
+    assert sorted([*shown, *(one for part in hidden for one in part)]) == sorted(versions)
+
+
+def kubernetes_object(number, kind):
+    managed = [{"manager": "kubelet", "fieldsV1": {"f:status": {"f:phase": {}}}}]
+    spec = {f"{kind}{n}": f"setting {number * n} " * 4 for n in range(20)}
+    metadata = {"name": f"web-{number}", "managedFields": managed, "uid": f"{number:080}"}
+    return {"apiVersion": "v1", "kind": kind, "metadata": metadata, "spec": spec}
+
+
+@pytest.mark.parametrize(("count", "kinds"), [(60, 1), (400, 1), (60, 12)])
+def test_every_kubernetes_object_is_named(count, kinds):
+    items = [kubernetes_object(n, f"Kind{'abcdefghijkl'[n % kinds]}") for n in range(count)]
+    body = view("json", json.dumps({"kind": "List", "items": items}, indent=2)).body
+    assert set(re.findall(r"web-(\d+)", body)) == set(map(str, range(count)))
+    assert body.startswith("[left out: managedFields]")
+    assert "kubelet" not in body
+
+
+def test_managed_fields_stay_if_they_were_asked_for():
+    text = json.dumps(kubernetes_object(1, "Pod"))
+    command = "kubectl get pod web-1 -o json --show-managed-fields"
+    assert "kubelet" in view("json", text, command=command).body
+
+
+@pytest.mark.parametrize("size", [600, 30_000])
+@pytest.mark.parametrize("encode", [base64.b64encode, base64.encodebytes])
+def test_base64_and_path_data_are_cut_with_a_marker(size, encode):
+    blob = encode(random.Random(0).randbytes(size)).decode()
+    svg = f'<path d="M12 2{"c1.5 0 2.25-3.5 4 1 " * 30}z" fill="red"/>'
+    text = json.dumps({"image": f"data:image/png;base64,{blob}", "icon": svg, "key": blob[:64]})
+    body = view("json", text).body
+    assert len(body) < 400
+    assert all(one in body for one in ("data:image/png;base64,", 'fill="red"', blob[:64]))
+    assert [fetch(text, flag)[:5] for _, _, flag in gaps(body)] == ["data:", "<path"]
+
+
+def test_a_gap_in_a_long_text_has_the_path_to_its_characters():
+    lines = [f"sentence {n} of a very long report" for n in range(3000)]
+    text = json.dumps({"report": "\n".join(lines), "ok": True})
+    body = view("json", text).body
+    hidden = [line for _, _, flag in gaps(body) for line in fetch(text, flag).splitlines()]
+    assert sorted(hidden + re.findall(r"sentence .*", body)) == sorted(lines)

@@ -63,5 +63,6 @@ def _rank_down_look_alikes(draft: Draft, groups: list[list[int]]) -> None:
     ranks = draft.ranks
     for group in groups:
         for index in group[_EXAMPLES:-_EXAMPLES]:
-            if ranks[index] is Rank.ORDINARY:
+            # A line with a distance was put in its place by a compressor that knows better.
+            if ranks[index] is Rank.ORDINARY and index not in draft.distances:
                 ranks[index] = Rank.FILLER

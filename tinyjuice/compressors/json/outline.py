@@ -74,12 +74,11 @@ class Outline:
     def _object(self, label: str, found: Object, spot: Spot) -> None:
         depth, parent = self._open(label, spot)
         draft, is_unique = self.page.draft, len(set(found.keys)) == len(found.keys)
-        is_kubernetes = "apiVersion" in found.keys and "metadata" in found.keys
         for position, key, inner in found.members():
             place, index = places.member(spot.place, found, position, is_unique), len(draft.lines)
             span = found.member_span(position) or spot.span
             self.value(f"{key_text(key)}:", inner, Spot(depth, parent, span, place))
-            if is_kubernetes and key in ("kind", "metadata"):
+            if key in ("kind", "metadata") and _is_kubernetes(found):
                 thinning.keep_name(self.page, range(index, len(draft.lines)))
             elif not label and len(found.keys) <= _MAX_NAMED_KEYS:
                 draft.raise_rank(index, Rank.CONTEXT, len(draft.lines[index]))
@@ -147,10 +146,17 @@ class Outline:
             place, span = table.place(spot.place, row), table.objects[row].span or spot.span
             starts.append(page.add(text, depth, parent, span, place))
             for name, value, lines, inner in table.under(row, place) if table.bulky else ():
+                index = len(page.draft.lines)
                 self.value(f"{name}:", value, Spot(depth + 1, starts[-1], lines or span, inner))
+                if name == "metadata" and _is_kubernetes(table.objects[row]):
+                    thinning.keep_name(page, range(index, len(page.draft.lines)))
         self._rows_entered -= 1
         starts.append(len(page.draft.lines))
         page.thinners.append(partial(thinning.thin_table, page, table, top, starts, self._job))
+
+
+def _is_kubernetes(found: Object) -> bool:
+    return "apiVersion" in found.keys and "metadata" in found.keys
 
 
 def _is_long(item: Value) -> bool:

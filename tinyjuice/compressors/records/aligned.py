@@ -9,14 +9,17 @@ from tinyjuice.compressors.records.columns import Column
 
 # Holds the second place of a double-width character, so that positions are those on a screen.
 _SECOND_HALF = "\0"
-_FREE_TEXT = ("COMMAND", "CMD", "DESCRIPTION")
+COMMANDS = ("COMMAND", "CMD")
+_FREE_TEXT = (*COMMANDS, "DESCRIPTION")
+# Columns that run into each other are read as one, but most must stand apart.
+_MIN_PARTED_SHARE = 0.66
 _MAX_WIDTH = 2_000
 _TO_MARKS = bytes(byte != 32 for byte in range(256))
 
 
 def is_header(text: str) -> bool:
     words = text.split()
-    if len(words) < 2 or any(word[-1] in ":,=" for word in words):
+    if len(words) < (2 if text.isupper() else 3) or any(word[-1] in ":,=" for word in words):
         return False
     capitals = sum(not word[0].islower() and any(map(str.isalpha, word)) for word in words)
     is_padded = "  " in text.strip() or (text.isupper() and len(words) > 2)
@@ -24,11 +27,11 @@ def is_header(text: str) -> bool:
 
 
 def starts_another(text: str, header: str) -> bool:
-    """A row may be all capitalised words too, but its second cell stands under the header's."""
+    """A row may be all capitalised words too, but its cells stand under the header's."""
     if text == header or not is_header(text):
         return text == header
-    second = [re.match(r" *\S+(?: \S+)* *", one) for one in (text, header)]
-    return len({found and found.end() for found in second}) > 1
+    starts = {found.start() for found in re.finditer(r"\S+", header)}
+    return any(found.start() not in starts for found in re.finditer(r"\S+(?: \S+)*", text))
 
 
 def between(text: str, bars: list[int], bar: str) -> list[str]:
@@ -56,7 +59,8 @@ def read(header: str, rows: list[str]) -> tuple[list[str], list[Column]] | None:
     if fewest >= len(words) and words[-1] in _FREE_TEXT and "STARTED" not in words:
         cells = (row.rstrip().split(maxsplit=len(words) - 1) for row in rows)
         return words, columns.transposed(cells)
-    return by_position if by_position and len(by_position[0]) >= max(len(phrases) - 1, 2) else None
+    least = max(len(phrases) * _MIN_PARTED_SHARE, 2)
+    return by_position if by_position and len(by_position[0]) >= least else None
 
 
 def _phrases(text: str) -> list[str]:
@@ -73,17 +77,18 @@ def _by_position(header: str, rows: list[str]) -> tuple[list[str], list[Column]]
     for line in lines:
         used |= int.from_bytes(line.encode("ascii", "replace").translate(_TO_MARKS), "little")
     spans = [found.span() for found in re.finditer(b"\1+", used.to_bytes(width, "little"))]
-    starts = [0]
-    is_named = False
+    starts: list[int] = []
+    was_filled = False
     for start, stop in spans:
-        if header[start:stop].strip():
-            # The second word of `Local Address` may have nothing under it.
-            is_second_word = header[start - 2 : start - 1].strip() and not any(
-                row[start:stop].strip() for row in rows
-            )
-            if is_named and not is_second_word:
-                starts.append(start)
-            is_named = True
+        is_filled = any(row[start:stop].strip() for row in rows)
+        # One word of `Local Address` may have nothing under it.
+        is_second_word = header[max(start - 2, 0) : start].strip() and not (
+            is_filled and was_filled
+        )
+        if header[start:stop].strip() and not is_second_word:
+            starts.append(start if starts else 0)
+            was_filled = False
+        was_filled |= is_filled
     slices = list(map(slice, starts, [*starts[1:], width]))
 
     def cells(line: str) -> list[str]:

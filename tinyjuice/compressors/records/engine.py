@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from tinyjuice.compressors.records import blocks, folding, tables, templates
+from tinyjuice.compressors.records import blocks, columns, folding, tables, templates
+from tinyjuice.compressors.records.tables import Table
 from tinyjuice.compressors.records.thinning import MIN_BULK, Thinning
 from tinyjuice.view import finish
 from tinyjuice.view.draft import Draft
@@ -10,6 +11,7 @@ from tinyjuice.view.job import Job
 
 # Folding does not bring a draft that is this many times too large within its budget.
 _HOPELESS = 8
+_HUNDREDS = 200
 
 
 def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
@@ -17,6 +19,7 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
     texts = _texts(draft, job, indexes)
     rest = texts.copy()
     found_tables = list(tables.find(texts))
+    is_long = _excess(draft, job) > 1
     folded = [folding.fold_table(draft, texts, table) for table in found_tables]
     for table in found_tables:
         _take(rest, range(table.header or table.rows.start, table.rows.stop))
@@ -25,7 +28,13 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
         for span in kind.spans:
             _take(rest, span)
     groups = templates.groups(rest, folding.MIN_RUN)
-    count = rest.count("") - texts.count("") + sum(map(len, groups))
+    for lines in groups:
+        for index in lines:
+            rest[index] = ""
+    others = [index for index, text in enumerate(rest) if text]
+    count = len(texts) - texts.count("") - len(others)
+    if is_long and draft.budget and _is_mostly_bulk(draft, job, found_tables):
+        draft.budget = min(draft.budget, job.budget)
 
     excess = _excess(draft, job)
     if excess <= _HOPELESS:
@@ -41,7 +50,7 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
         # The few rows that outlast a cut are read more easily whole.
         draft.shown[:], draft.headings, draft.speakers = before
 
-    thinning = Thinning(draft, job, texts)
+    thinning = Thinning(draft, job, texts, others)
     for table, is_folded in zip(found_tables, folded, strict=True):
         thinning.table(table, is_folded)
     for kind in sorted(found_blocks, key=lambda kind: -len(kind.spans)):
@@ -61,6 +70,14 @@ def _texts(draft: Draft, job: Job, indexes: Iterable[int]) -> list[str]:
         if text and index not in taken and "\n" not in text and not text.isspace():
             texts[index] = text
     return texts
+
+
+def _is_mostly_bulk(draft: Draft, job: Job, found: list[Table]) -> bool:
+    """Hundreds of rows without names, and little else, deserve no patience."""
+    large = [table for table in found if len(table.rows) >= _HUNDREDS]
+    bulk = [table.rows for table in large if not any(map(columns.are_names, table.columns))]
+    in_bulk = sum(len(draft.shown[row] or "") for rows in bulk for row in rows)
+    return bool(bulk) and sum(map(len, filter(None, draft.shown))) - in_bulk <= job.budget
 
 
 def _take(texts: list[str], span: range) -> None:

@@ -66,7 +66,7 @@ def runs(draft: Draft, texts: list[str], lines: list[int]) -> Iterator[Run]:
 
 def fold_table(draft: Draft, texts: list[str], table: Table) -> bool:
     """Whether the columns that never vary were moved to a legend, along with the padding."""
-    if table.header is None or tables.has_meaningful_indent(texts, table):
+    if table.header is None or tables.has_tree(texts, table):
         return False
     legend, header, rows = _written(table.names, table.columns, table.delimiter)
     borders = tables.borders(texts, table)
@@ -89,20 +89,29 @@ def fold_table(draft: Draft, texts: list[str], table: Table) -> bool:
 
 def fold_blocks(draft: Draft, texts: list[str], blocks: Blocks) -> None:
     """Blocks of one kind that follow each other become the rows of a table."""
-    spans = blocks.spans
-    whole = range(spans[0].start, spans[-1].stop)
-    lines = [index for span in spans for index in span]
-    is_alone = sum(bool(draft.shown[index]) for index in whole) == len(lines)
-    has_failure = any(draft.ranks[index] >= Rank.REPEATED_FAILURE for index in lines)
-    if not (blocks.is_flat and is_alone and 0 in blocks.offsets) or has_failure:
+    if not blocks.is_flat or 0 not in blocks.offsets:
         return
-    legend, header, rows = _written(blocks.names, blocks.columns, "|")
-    heading = "\n".join(filter(None, ["[each block of keys is a row]", legend, header]))
+    spans, start = blocks.spans, 0
+    for stop, span in enumerate(spans, 1):
+        has_failure = max(draft.ranks[span.start : span.stop]) >= Rank.REPEATED_FAILURE
+        if has_failure or stop == len(spans) or any(draft.lines[span.stop : spans[stop].start]):
+            part = slice(start, stop - has_failure)
+            if len(spans[part]) >= MIN_RUN:
+                fields = [column[part] for column in blocks.columns]
+                _fold_spans(draft, texts, spans[part], _written(blocks.names, fields, "|"))
+            start = stop
+
+
+def _fold_spans(
+    draft: Draft, texts: list[str], spans: list[range], written: tuple[str, str, list[str]]
+) -> None:
+    legend, header, rows = written
+    heading = "\n".join(filter(None, ["[a row for each block of keys]", legend, header]))
     old = ["\n".join(texts[span.start : span.stop]) for span in spans]
     if not (_saving(old, [heading, *rows], _MIN_TEMPLATE_SAVING) and _keeps_quotations(old, rows)):
         return
-    for index in whole:
-        if draft.shown[index] == "":
+    for index in range(spans[0].start, spans[-1].stop):
+        if not draft.lines[index]:
             draft.drop(index)
     for span, row in zip(spans, rows, strict=True):
         draft.restate(span.start, row)
@@ -136,9 +145,15 @@ def _separator(fields: list[Column], delimiter: str) -> str:
 
 
 def _saving(old: list[str], new: list[str], least_share: float) -> int:
-    before = tokens.estimate("\n".join(old))
-    saved = before - tokens.estimate("\n".join(new))
+    before = _tokens(old)
+    saved = before - _tokens(new)
     return saved if saved >= max(before * least_share, _MIN_SAVED_TOKENS) else 0
+
+
+def _tokens(lines: list[str]) -> int:
+    """A run of padding is a token, which the estimate does not count."""
+    text = "\n".join(lines)
+    return tokens.estimate(text) + len(re.findall("  +", text))
 
 
 def _keeps_quotations(old: list[str], new: list[str]) -> bool:

@@ -1,7 +1,7 @@
 """The rows that stay when there is no room for all: both ends, and the odd ones."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from heapq import nlargest, nsmallest
 
 from tinyjuice.compressors.records import columns
@@ -14,7 +14,7 @@ ROWS = Label("rows", Grounds.CUT)
 # The rows shown from the start and from the end of a table.
 TABLE_ENDS = 8, 3
 
-_MAX_ODD_ROWS = 40
+_MAX_ODD_ROWS = 24
 # Rows shown for one rare value. A rare state, such as `Evicted`, makes each row worth knowing.
 _PER_STATE, _PER_NUMBER = 20, 3
 # A row that is less surprising than this is only an example of its kind.
@@ -36,7 +36,7 @@ def telling_rows(fields: list[Column], count: int, ends: tuple[int, int]) -> dic
         found |= {row: (Rank.CONTEXT, distance) for distance, row in enumerate(rows)}
     surprises: dict[int, float] = {}
     for column in fields:
-        for row, surprise in (*_unusual(column), *_outliers(column)):
+        for row, surprise in _odd_rows(column):
             surprises[row] = max(surprise, surprises.get(row, 0))
     examples = 0
     for row in nlargest(_MAX_ODD_ROWS, surprises, key=surprises.__getitem__):
@@ -46,6 +46,17 @@ def telling_rows(fields: list[Column], count: int, ends: tuple[int, int]) -> dic
         elif row not in found and (examples := examples + 1) <= _MAX_EXAMPLES:
             found[row] = Rank.CONTEXT, distance
     return found
+
+
+def odd_fields(fields: list[Column], rows: Container[int]) -> Iterator[tuple[int, int]]:
+    """For these rows, each with the place of a field that is odd in it."""
+    for place, column in enumerate(fields):
+        yield from ((row, place) for row, _ in _odd_rows(column) if row in rows)
+
+
+def _odd_rows(column: Column) -> Iterator[tuple[int, float]]:
+    yield from _unusual(column)
+    yield from _outliers(column)
 
 
 def _unusual(column: Column) -> Iterator[tuple[int, float]]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from tinyjuice.compressors.records import aligned, columns
 from tinyjuice.compressors.records.columns import Column
@@ -11,6 +10,7 @@ MIN_ROWS = 8
 _DELIMITERS = "│|\t,;"
 _RULE_CHARS = "-=+|: ─━═│┌┬┐├┼┤└┴┘╭╮╰╯╞╪╡┏┳┓┡╇┩"
 _HEADER_CHARS = 2_000
+_TREE_ROWS = 2_000
 _NAME_CHARS = 60
 # No number stands in a header, though a name may end in one.
 _WITHOUT_NUMBERS = r"(?:[^\d]++|(?<=[^\W\d])\d++)++"
@@ -85,6 +85,10 @@ def _delimited(
     is_header = is_ruled or (is_header and _are_names(names, _cells(body[0], delimiter)))
     if not is_ruled and (is_spaced or len(names) < (2 if is_header else 3)):
         return None, stop
+    # A tab may only indent, and a comma may part the arguments of a call.
+    is_indented = delimiter == "\t" and not any(text.partition("\t")[0] for text in body)
+    if is_indented or not (is_header or delimiter == "\t" or {"(", "["}.isdisjoint(names[0])):
+        return None, stop
     # psql ends a cell with `+` if it goes on in the next line, and lines are then no rows.
     if is_ruled and any(text.endswith("+") or f"+{delimiter}" in text for text in body):
         return None, stop
@@ -134,7 +138,10 @@ def _aligned(texts: list[str], at: int) -> tuple[Table | None, int]:
     if end - first < MIN_ROWS or (parsed := aligned.read(header, texts[first:end])) is None:
         return None, at + 1 if end - first < MIN_ROWS else stop
     names, fields = parsed
-    return Table(range(first, end), fields).name(at, names), stop
+    table = Table(range(first, end), fields).name(at, names)
+    # Lines that are indented under one of capitalised words are the details of something.
+    is_indented = fields[0].count("") * 2 > end - first or has_tree(texts, table)
+    return None if is_indented and not (is_ruled or header.isupper()) else table, stop
 
 
 def borders(texts: list[str], table: Table) -> list[int]:
@@ -146,19 +153,15 @@ def borders(texts: list[str], table: Table) -> list[int]:
     return found if table.header + 1 in found else []
 
 
-def has_meaningful_indent(texts: list[str], table: Table) -> bool:
-    """Whether some column is a tree, as that of `ps -H` is, and its padding tells the depth."""
-    rows = [texts[row] for row in table.rows[:_HEADER_CHARS]]
-    for place, column in enumerate(table.columns):
-        is_outer = place in (0, len(table.columns) - 1)
-        if is_outer and any(cell[:1].isalpha() or cell[:1] in "/\\" for cell in column[:1]):
-            find = str.rfind if place else str.find
-            cells = zip(rows, column, strict=False)
-            spans = [
-                (find(text, cell), len(cell)) for text, cell in cells if text.isascii() and cell
-            ]
-            starts, ends = {at for at, _ in spans}, {at + size for at, size in spans}
-            steps = {later - at for at, later in pairwise(sorted(starts))}
-            if len(ends) > 1 and steps and min(steps) > 1:
-                return True
-    return False
+def has_tree(texts: list[str], table: Table) -> bool:
+    """Whether padding tells a depth, as in the last column of `ps -H`, so that it must stay."""
+    rows = [texts[row].rstrip() for row in table.rows[:_TREE_ROWS]]
+    cells = [pair for pair in zip(rows, table.columns[0], strict=False) if pair[1][:1].isalpha()]
+    starts = {text.find(cell) for text, cell in cells}
+    if len(starts) > 1 and len({text.find(cell) + len(cell) for text, cell in cells}) > 1:
+        return True
+    if table.names[-1] not in aligned.COMMANDS:
+        return False
+    before = [text.removesuffix(cell) for text, cell in zip(rows, table.columns[-1], strict=False)]
+    gaps = {len(text) - len(text.rstrip()) for text in before}
+    return len(gaps) > 1 and len(set(map(len, before))) > 1

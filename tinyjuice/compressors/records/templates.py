@@ -12,7 +12,7 @@ _MAX_WORDS = 80
 _MIN_NAMES = 12
 _VALUE = "*"
 # These open a part of the output, or are a piece of code or of a diff.
-_NO_RECORD_STARTS = ("==", "--", "**", "##", "# ", "+", "}", ")")
+_NO_RECORD_STARTS = ("==", "--", "**", "##", "# ", "+", "}", ")", "<")
 _BEFORE_A_VALUE, _AFTER_A_VALUE = "=\"'([", "\"',;:)]}"
 
 # A line's words, with `_VALUE` for those that are surely values.

@@ -28,7 +28,8 @@ _CHARS_PER_TOKEN = 3
 
 
 class Thinning:
-    def __init__(self, draft: Draft, job: Job, texts: list[str]) -> None:
+    def __init__(self, draft: Draft, job: Job, texts: list[str], others: list[int]) -> None:
+        """`others` are the lines of `texts` that are no records."""
         self._draft, self._job, self._texts = draft, job, texts
         budget = (draft.budget or job.budget) * _CHARS_PER_TOKEN
         self._room = min(budget, job.max_chars or budget) * _SUMMARIES_SHARE
@@ -36,9 +37,13 @@ class Thinning:
         self._left = sum(len(draft.shown[at] or "") + 1 for at in draft.visible())
         # From the first line to the last of each template that has a summary above it.
         self._stretches: list[range] = []
+        self._is_near_text = bytearray(len(texts) + 1)
+        for index in others:
+            self._is_near_text[index - 1] = self._is_near_text[index + 1] = True
         self._filled = sum(text is not None for text in draft.shown)
         # Lines that were picked or sorted are the answer, so more of them stay.
-        self._is_answer = job.reading.picks_lines or job.reading.asks_for_order
+        is_answer = job.reading.picks_lines or job.reading.asks_for_order
+        self._rank = Rank.FILLER if is_answer else Rank.SPARE
 
     def table(self, table: Table, is_folded: bool) -> None:
         rows, draft = table.rows, self._draft
@@ -54,8 +59,8 @@ class Thinning:
                 (name, one) for at, (name, one) in enumerate(fields) if not at or _varies(one)
             ]
         if self._say(top, f"[{len(rows)} rows, shown or not. {summary.by_field(fields)}]"):
-            rank = self._name_all(top, fields, len(rows))
-            self._spare(rows, rank, sampling.ROWS)
+            self._name_all(top, fields, len(rows))
+            self._spare(rows, self._rank, sampling.ROWS)
             self._keep(rows, table.columns, sampling.TABLE_ENDS)
 
     def template(self, lines: list[int]) -> None:
@@ -67,7 +72,7 @@ class Thinning:
         top = next((one.start for one in self._stretches if lines[0] in one), lines[0])
         if self._say(top, f"[{len(lines)} lines, shown or not: {template.with_summaries()}]"):
             is_named = any(map(columns.are_names, template.columns))
-            self._spare(lines, Rank.FILLER if is_named or self._is_answer else Rank.SPARE, _SIMILAR)
+            self._spare(lines, Rank.FILLER if is_named else self._rank, _SIMILAR)
             self._keep(lines, template.columns, (top == lines[0], 1))
             self._stretches.append(range(top, lines[-1]))
 
@@ -80,15 +85,16 @@ class Thinning:
         said += f", differ only in {summary.by_field(fields)}]" if fields else ", are the same]"
         if not self._say(spans[0].start, said):
             return
-        rank = self._name_all(spans[0].start, fields, len(spans) * len(spans[0]))
+        self._name_all(spans[0].start, fields, len(spans) * len(spans[0]))
         for span in spans:
             blanks = [at for at in (span.stop,) if draft.shown[at : at + 1] == [""]]
-            self._spare([*span, *blanks], rank, draft.cut_label)
+            self._spare([*span, *blanks], self._rank, draft.cut_label)
             draft.parents |= self._titles(span)
         for index in (*spans[0], *spans[-1][: len(spans[-1]) if fields else 0]):
             draft.raise_rank(index, Rank.HEADING if index in spans[0] else Rank.CONTEXT)
-        for offset, column in zip(blocks.offsets, blocks.columns, strict=True):
-            self._keep([span[offset] for span in spans], [column], (0, 0))
+        telling = sampling.telling_rows(blocks.columns, len(spans), (0, 0))
+        for row, place in sampling.odd_fields(blocks.columns, telling):
+            draft.raise_rank(spans[row][blocks.offsets[place]], *telling[row])
 
     def _titles(self, span: range) -> dict[int, int]:
         """Each line's parent: the nearest that is less indented, or else the block's first."""
@@ -102,9 +108,13 @@ class Thinning:
         return parents
 
     def _is_bulk(self, lines: list[int]) -> bool:
-        """An indented line that stands apart from its like belongs to the line above it."""
-        adjacent = sum(later - index == 1 for index, later in pairwise(lines))
-        return adjacent * 2 > len(lines) or not self._texts[lines[0]][0].isspace()
+        """Lines that stand among other text are parts of it, as `Author:` is of a commit."""
+        if sum(later - index == 1 for index, later in pairwise(lines)) * 2 > len(lines):
+            return True
+        first = self._texts[lines[0]]
+        is_sentence = not first[0].isspace() and any(map(str.isalpha, first.split()))
+        among = sum(not self._is_near_text[index] for index in lines)
+        return is_sentence and among * 2 > len(lines)
 
     def _say(self, index: int, text: str) -> bool:
         if len(text) > self._room:
@@ -117,13 +127,11 @@ class Thinning:
         prefaces = self._draft.prefaces
         prefaces[index] = f"{prefaces[index]}\n{text}" if index in prefaces else text
 
-    def _name_all(self, top: int, fields: list[tuple[str, Column]], size: int) -> Rank:
-        """List the rows' names, if they have any. Returns the rank for the rows themselves."""
+    def _name_all(self, top: int, fields: list[tuple[str, Column]], size: int) -> None:
+        """List the rows' names, if they have any and there is room."""
         named = next((pair for pair in fields if columns.are_names(pair[1])), None)
         if named and (names := summary.every_name(*named, self._job, size / self._filled)):
             self._preface(top, names)
-            named = None
-        return Rank.FILLER if named or self._is_answer else Rank.SPARE
 
     def _spare(self, lines: Sequence[int], rank: Rank, label: Label) -> None:
         draft = self._draft
