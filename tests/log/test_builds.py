@@ -30,7 +30,7 @@ STEPS = [
     ("Build succeeded.", '  Copying file from "obj/a.dll" to "bin/a.dll".'),
     ("", "CpResource a.png b.png (in target 'Shop' from project 'Shop')"),
     ("", "reading sources... [ 50%] cart"),
-    ("", "[lint:go] Finished in 1.2s"),
+    ("", "[lint] Finished in 1.2s"),
     ("", " 40%|████      | 4/10 [00:01<00:02,  3.10it/s]"),
 ]
 

@@ -14,12 +14,15 @@ Place = tuple[str, str]
 
 
 def listed(places: Iterable[Place]) -> str:
-    """`src/a.c:3:1, 9:5; src/b.c:7:2`."""
+    """`src/a.c:3:1 9:5; src/b.c:7:2`."""
     by_path: dict[str, list[str]] = {}
+    joint = " "
     for path, at in places:
+        if at.count(":") != 2 or " " in at:
+            joint = ", "  # a bare number or a name needs more than a space to stand apart
         spelled = by_path.setdefault(path, [])
         spelled.append(path + at if path and not spelled else _bare(at))
-    return "; ".join(map(", ".join, by_path.values()))
+    return "; ".join(map(joint.join, by_path.values()))
 
 
 def also(places: list[Place], own_path: str, instead_of: str = "") -> str:

@@ -24,8 +24,9 @@ def claim(sheet: Sheet) -> None:
             findings.rank_bulk(sheet, index, is_error)
             continue
         # Only the padding before the rule's name goes: spaces in the message may be its point.
-        message, _, rule = sheet.shown(index)[row.end() :].rpartition("  ")
-        text = " ".join(filter(None, (row["severity"], message.rstrip(), rule)))
+        message, _, last_word = sheet.shown(index)[row.end() :].rpartition(" ")
+        is_rule = not {'"', "'"} & set(last_word)
+        text = f"{row['severity']} {message.rstrip() if is_rule else message} {last_word}"
         one = Finding(Remark(index, text, "", f":{row['at']}"), is_error)
         one.title, one.file_line = f" {row['at']} {text}", file_line
         found.append(one)

@@ -44,7 +44,7 @@ def claim(sheet: Sheet) -> None:
     if sheet.has(") : ", "): warning C", "): error C"):
         # Compilers for Windows name each file as they start on it.
         steps.hide(sheet, BUILD, r"[\w-]+\.c(?:pp|xx|c)?")
-    steps.hide_silent(sheet, BUILD, r"Target \w+:|_?[A-Z][a-z]+(?:[A-Z]+[a-z\d]*)+:")
+    steps.hide_silent(sheet, BUILD, r"Target \w+:|_?[A-Z][a-z]+[A-Z]\w*:")
 
 
 def _hide_recap(sheet: Sheet) -> None:
