@@ -97,8 +97,7 @@ class Cut:
         draft = self._draft
         if self._structure and index not in draft.parents:
             for at in self._structure.above(index):
-                label = self._hidden_before.get(at)
-                if draft.shown[at] and (label is None or label.grounds is Grounds.CUT):
+                if draft.shown[at] and at not in self._hidden_before:
                     yield at
         while index in draft.parents:
             index = draft.parents[index]

@@ -9,6 +9,8 @@ from tinyjuice.view.labels import Grounds
 
 # A gap has to save this many tokens more than its marker costs, for the doubt that it causes.
 _DOUBT_TOKENS = 4
+# A reader cannot tell what was cut for room, and a user's rule is meant as it is written.
+_DOUBT_BY_GROUNDS = {Grounds.CUT: 12, Grounds.ASKED: 0}
 # No longer text is that cheap, whatever the estimate says of a rule or a long word.
 _SHORT_RUN_CHARS = 140
 
@@ -23,7 +25,7 @@ def fill_small_gaps(draft: Draft) -> None:
         is_in_place = len(texts) == len(run) and run[0] not in draft.owners
         if is_in_place and sum(map(len, texts)) <= _SHORT_RUN_CHARS:
             text, marker = "\n".join(texts), _marker(draft, run)
-            doubt = 0 if draft.hidden[run[0]].grounds is Grounds.ASKED else _DOUBT_TOKENS
+            doubt = _DOUBT_BY_GROUNDS.get(draft.hidden[run[0]].grounds, _DOUBT_TOKENS)
             if tokens.estimate(text) <= tokens.estimate(marker) + doubt:
                 for index in run:
                     del draft.hidden[index]

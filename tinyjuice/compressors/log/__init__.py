@@ -38,7 +38,9 @@ def compress(job: Job) -> Draft | None:
     draft.budget = job.budget * (1 if draft.is_understood and not sheet.is_report else PATIENT)
     ranking.rank(sheet)
     tidy.fold_rules(sheet)
-    records.fold(draft, job, (index for index, _ in sheet.unclaimed()))
+    if run is None or not run.failed:
+        # In a job that failed, summaries of its bulk would take the room of the failure.
+        records.fold(draft, job, (index for index, _ in sheet.unclaimed()))
     tidy.count_repeats(sheet)
     tidy.drop_blanks(sheet)
     if run is not None:

@@ -33,7 +33,7 @@ _TERSE_LINES = 25
 _SCRIPT_LINES, _LAST_LINES = 12, 30
 # A job prints far more words of failure than fit, most of them from tests that pass. So its
 # failures get no more room than the rest, and the two share the budget.
-_BUDGET_SHARE, _FAILURE_ROOM = 0.5, 1.0
+_BUDGET_SHARE, _FAILURE_ROOM = 0.6, 1.0
 
 
 class Step:
@@ -138,6 +138,8 @@ def focus(run: Run) -> None:
     if run.failed and not finish.fits(draft, sheet.job):
         draft.budget = int(sheet.job.budget * _BUDGET_SHARE)
         draft.failure_room = _FAILURE_ROOM
+        # Lines picked here and there from a long job say nothing, and each costs a marker.
+        draft.ranks = [Rank.FILLER if rank is Rank.ORDINARY else rank for rank in draft.ranks]
     job_name = None
     for step in run.steps:
         names = (at for at in step.lines if sheet.lines[at].startswith(_JOB_NAME))

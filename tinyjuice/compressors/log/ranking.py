@@ -56,12 +56,13 @@ def _rank_by_words(sheet: Sheet) -> None:
             earlier = kinds[kind := kind_of(line)]
             kinds[kind] += 1
             draft.keep(index, Rank.CONTEXT if earlier < _PER_KIND else Rank.ORDINARY, earlier)
-    for later, position in enumerate(reversed(failures.totals(texts))):
-        index, line = left[position]
-        if later < _CLOSING_TOTALS:
-            draft.keep(index, Rank.TOTALS)
-        else:
-            draft.keep(index, Rank.FAILURE if failures.is_failure(line) else Rank.CONTEXT)
+    for position in failures.totals(texts):
+        draft.keep(left[position][0], Rank.TOTALS)
+    totals = [index for index, rank in enumerate(draft.ranks) if rank is Rank.TOTALS]
+    for index in totals[:-_CLOSING_TOTALS]:
+        line = sheet.lines[index]
+        if failures.is_totals(line):
+            draft.ranks[index] = Rank.FAILURE if failures.is_failure(line) else Rank.CONTEXT
 
 
 def _rank_neighbours(draft: Draft, order: list[int], reports: set[int], reach: int) -> None:
