@@ -2,9 +2,11 @@
 
 import re
 
-from tinyjuice.shell.lexer import Simple
+from tinyjuice import shell
 from tinyjuice.text import visible_lines
 from tinyjuice.types import ContentHint, ContentKind
+from tinyjuice.view.clipping import MINIFIED_LINE_CHARS
+from tinyjuice.view.literal import PLAIN_HUNK
 
 
 def _table(**names: str) -> dict[str, ContentKind]:
@@ -37,13 +39,16 @@ _SAMPLE_CHARS = 300
 _SAMPLE_BYTES = 100_000
 
 # Patterns stay strings until they are needed: compiling is most of what a hook costs.
-_DIFF = r"(?m)^(?:diff --(?:git|cc|combined) |--- .*\n\+\+\+ .*\n@@ )"
+_DIFF = r"(?m)^(?:diff --(?:git|cc|combined) |--- .*\n\+\+\+ .*\n@@ |--- .*\n\*{15}.*\n\*\*\* )"
+_HUNK = rf"(?m)^(?:@@ -[\d,]+ \+[\d,]+ @@|{PLAIN_HUNK})"
+_IN_HUNK = (" ", "+", "-", "@@ ", "< ", "> ", "diff ", "Only in ", "\\ ", *"0123456789")
+_DIFF_MARKS = ("@@ -", "diff --", "\n*** ", "\n< ", "\n> ")
 _HTML = r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body)\b"
 # A document after some warnings or response headers, or before a notice.
 _JSON_OPENING = r'(?m)^(?:\[\s*)?\{\s*"[^"\n]*":'
 _TAG = r"</(?:div|p|a|span|li|td|tr|h[1-6]|section)>"
 _SEARCH = (
-    r"(?!\[?\d{4}-\d\d-\d\d|[^:]*(?<![\w.-])\d\d?:\d\d:\d\d)"
+    r"(?!\[?\d{4}-\d\d-\d\d|[^:]*(?<![A-Za-z\d.-])\d\d?:\d\d:\d\d)"
     r"(?:[\w./-]+:)?[^\s:][^:]*?(?::\d+:|\.\w+-\d+-)|--$"
 )
 _DIAGNOSTIC = r"(?i):\d+:(?:\d+:)? (?:(?:fatal )?error|warning|note)\b|:\d+:\d+: |:\d+:in [`']"
@@ -58,7 +63,7 @@ _LOG = (
 )
 
 
-def detect(content: str, hint: ContentHint) -> ContentKind:
+def detect(content: str, hint: ContentHint, command: str | None = None) -> ContentKind:
     if hint.explicit is not None:
         return ContentKind(hint.explicit)
     ends = content
@@ -69,16 +74,35 @@ def detect(content: str, hint: ContentHint) -> ContentKind:
         lines = lines[:_SAMPLE_LINES] + lines[-_SAMPLE_LINES:]
     prior = _prior(hint)
     if prior is None:
-        return _by_structure(content, lines)
+        return _by_printer(_by_structure(content, lines), content, lines, command)
     # `git diff -- app.py` is a diff whatever its path says, but grep's hits in a patch are not.
     if prior is not ContentKind.SEARCH and re.match(_DIFF, "\n".join(lines[:3])):
         return ContentKind.DIFF
     return prior
 
 
-def is_search(command: Simple) -> bool:
-    """Whether a command prints the lines that match a pattern."""
-    return command.is_search
+def _by_printer(
+    kind: ContentKind, content: str, lines: list[str], command: str | None
+) -> ContentKind:
+    """A search's lines may look like anything, and other programs' lines like a search's."""
+    if command is None or kind in (ContentKind.DIFF, ContentKind.JSON, ContentKind.PLAIN_TEXT):
+        return kind
+    reading = shell.read(command)
+    if not reading.searches:
+        return kind
+    is_first = any(pipeline[0].prints_matches for pipeline in reading.pipelines)
+    if kind is ContentKind.LOG and is_first and _share(_SEARCH, lines) >= 0.6:
+        return ContentKind.SEARCH
+    is_minified = max(map(len, content.split("\n"))) > MINIFIED_LINE_CHARS
+    return ContentKind.SEARCH if is_minified else kind
+
+
+def _holds_a_diff(sample: str) -> bool:
+    """A hunk with no file's header may be part of a failed assertion, and so of a test run."""
+    if re.search(_DIFF, sample):
+        return True
+    is_all_hunks = all(line.startswith(_IN_HUNK) for line in sample.split("\n"))
+    return is_all_hunks and bool(re.search(_HUNK, sample))
 
 
 def is_test_events(content: str) -> bool:
@@ -112,7 +136,7 @@ def _by_structure(content: str, lines: list[str]) -> ContentKind:
         return ContentKind.LOG
     if _looks_like_json(content):
         return ContentKind.JSON
-    if ("\n@@" in sample or "diff --" in sample) and re.search(_DIFF, sample):
+    if any(mark in sample for mark in _DIFF_MARKS) and _holds_a_diff(sample):
         return ContentKind.DIFF
     if sample.lstrip("\ufeff \t")[:1] == "<" and _looks_like_html(content):
         return ContentKind.HTML

@@ -108,7 +108,7 @@ def run(request: CompressInput, plan: Plan) -> CompressOutput:
 
     job = job_of(request, plan)
     if not plan.verbatim:
-        raw = raw.replace(content_kind=detect.detect(job.text, job.hint))
+        raw = raw.replace(content_kind=detect.detect(job.text, job.hint, job.command))
     try:
         made = compose(job, raw.content_kind, plan)
     except limits.LimitError as error:

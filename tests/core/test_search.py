@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from tests.formats.support import draft
 from tests.support import hook
 
 
@@ -12,16 +13,64 @@ def hits(path, count, text="value = compute({n})"):
 def test_matches_are_grouped_under_a_shared_folder():
     folder = "services/billing/internal/invoices"
     result = hook("".join(hits(f"{folder}/{name}.py", 8) for name in "bac"), "rg -n compute")
-    assert result.body.splitlines()[:3] == [f"… = {folder}", "…/b.py", "1:value = compute(1)"]
-    assert [line for line in result.body.splitlines() if ".py" in line][1:] == ["…/a.py", "…/c.py"]
+    assert result.body.splitlines()[:3] == [
+        f"[the next 3 files are in {folder}/]",
+        "b.py",
+        "1:value = compute(1)",
+    ]
+    assert [line for line in result.body.splitlines() if ".py" in line][1:] == ["a.py", "c.py"]
     assert not result.lossy
 
 
-def test_scattered_matches_are_gathered_in_first_seen_order():
-    text = "".join(f"src/module_{n % 2}.py:{n}:call({n})\n" for n in range(1, 61))
-    lines = hook(text, "rg -n call | sort -t: -k2n").body.splitlines()
-    assert lines[:3] == ["src/module_1.py", "1:call(1)", "3:call(3)"]
-    assert lines[31:33] == ["src/module_0.py", "2:call(2)"]
+def test_sorted_matches_keep_their_order():
+    text = "".join(f"src/deep/module_{n // 5 % 2}.py:{n}:call(same, text)\n" for n in range(1, 61))
+    body = hook(text, "rg -n call | sort -t: -k2n").body
+    assert re.findall(r"(?m)^[\d,]+(?=:)", body) == [str(n) for n in range(1, 61)]
+
+
+def test_a_note_on_a_shared_folder_ends_where_its_files_do():
+    text = "".join(hits(f"services/billing/internal/{name}.py", 8) for name in "abcde")
+    body = hook(text + hits("README.md", 2), "rg -n compute").body
+    assert "\n[whole paths from here]\nREADME.md\n" in body
+
+
+@pytest.mark.parametrize(
+    "command", ["docker logs api", "./report | grep compute", "grep x out.txt"]
+)
+def test_what_no_searcher_named_is_not_regrouped(command):
+    assert hook(hits("src/deep/app.py", 80), command).compressor != "search"
+
+
+@pytest.mark.parametrize(
+    "command", ["git ls-files | xargs grep -n compute", "ssh box 'grep -rn compute src'"]
+)
+def test_a_search_that_another_program_runs(command):
+    assert draft("search", hits("src/app.py", 80), command=command).headings
+
+
+@pytest.mark.parametrize("call", [{"command": "grep Mon plan.txt"}, {"tool": "grep"}])
+def test_times_of_day_are_not_line_numbers(call):
+    text = "".join(f"{n // 2}:{n % 2 * 3}0 Mon standup with the team\n" for n in range(2, 48))
+    assert all(f"{hour}:30" in hook(text, **call).text for hour in range(1, 24))
+
+
+def test_columns_are_not_merged_as_lines():
+    text = "".join(f"src/app.py:{n // 2}:{n % 2 + 5}:    use(use, again)\n" for n in range(2, 80))
+    lines = hook(text, "rg --vimgrep use").body.splitlines()
+    assert lines[:3] == ["[line:column:text]", "src/app.py", "1:5,1:6:use(use, again)"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "ending"), [(" +$", "  "), ("\\r$", "\r"), ("\\x1b", "\x1b[0m")]
+)
+def test_a_search_for_the_invisible_keeps_it(pattern, ending):
+    body = hook(hits("src/app.py", 40, f"value = 3{ending}"), f"rg -n '{pattern}'").body
+    assert f"\n7:    value = 3{ending}\n" in body
+
+
+def test_names_that_end_in_a_zero_byte():
+    text = "".join(f"src/deep/app.py\0{n}:use({n})\n" for n in range(1, 60))
+    assert hook(text, "grep -rnZ use src").body.startswith("src/deep/app.py\n1:use(1)\n")
 
 
 def test_equal_lines_share_their_text():
@@ -44,7 +93,7 @@ def test_context_keeps_its_indentation_even_when_it_looks_like_a_match():
 def test_context_with_an_absolute_path_joins_its_relative_match():
     block = "/home/dev/app/src/main.go-{0}-before\nsrc/main.go:{1}:hit\n"
     body = hook("".join(block.format(n, n + 1) for n in range(1, 60, 2)), tool="grep").body
-    assert body.splitlines()[:3] == ["src/main.go", "1-before", "2:hit"]
+    assert body.splitlines()[:3] == ["/home/dev/app/src/main.go", "1-before", "2:hit"]
 
 
 def test_matches_without_line_numbers():
@@ -55,7 +104,8 @@ def test_matches_without_line_numbers():
 @pytest.mark.parametrize("heading", [False, True])
 def test_past_the_budget_every_file_is_named_and_definitions_stay(heading):
     files = {
-        f"pkg/file_{n}.py": hits(f"pkg/file_{n}.py", 60, "use(Widget, {n})") for n in range(40)
+        f"pkg/file_{n}.py": hits(f"pkg/file_{n}.py", 60, f"use{n}(Widget, {{n}})")
+        for n in range(40)
     }
     files["pkg/file_20.py"] += "pkg/file_20.py:900:class Widget:\n"
     if heading:
@@ -63,7 +113,7 @@ def test_past_the_budget_every_file_is_named_and_definitions_stay(heading):
     body = hook("".join(files.values()), "rg -n Widget").body
     assert all(f"{path}\n" in body for path in files)
     assert "900:class Widget:" in body
-    assert body.count("more matches --lines") >= 40
+    assert body.count(" matches") >= 40
 
 
 def test_rare_query_term_outranks_a_common_one():
@@ -79,7 +129,33 @@ def test_minified_line_shows_the_match():
     text = f"app.min.js:1:{'a=b;' * 3000}needle(){'c=d;' * 3000}\n"
     body = hook(text + hits("src/app.js", 3), "grep -rn needle .").body
     assert "a=b;needle()c=d;" in body
-    assert "more characters --lines 1:1]" in body
+    assert " characters --lines 1:1]" in body
+
+
+MINIFIED = "".join(f"var a{n}=f({n});" for n in range(2000))
+
+
+@pytest.mark.parametrize(
+    ("start", "call"),
+    [
+        ("", {"command": "grep -i 'NEED.e(' app.js"}),
+        ("<html><body>", {"command": "curl -s localhost | grep 'needle()'"}),
+        ("dist/app.js:1:", {"command": "npm run build; rg -n 'needle\\(' dist"}),
+        ("1:", {"tool": "grep", "query": "needle\\(\\)"}),
+    ],
+)
+def test_a_window_around_the_match_whatever_the_line_looks_like(start, call):
+    body = hook(f"{start}{MINIFIED}needle();{MINIFIED}\n", **call).body
+    assert "f(1999);needle();var a0" in body
+    assert len(body) < 600
+
+
+def test_a_line_says_when_its_windows_miss_matches():
+    few, many = (
+        hook(f"a.js:1:{f'{MINIFIED}needle();' * n}\n", "rg -n needle").body for n in (3, 9)
+    )
+    assert (few.count("needle"), "further matches" in few) == (3, False)
+    assert "further matches" in many
 
 
 def test_what_follows_a_search_in_a_sequence_stays():
@@ -94,7 +170,7 @@ def test_timestamped_log_is_not_search_output(stamp):
     lines = [f"{stamp.format(n // 60, n % 60)} INFO served request {n}" for n in range(3000)]
     lines[1500] = f"{stamp.format(25, 0)} ERROR disk quota exceeded"
     result = hook("\n".join(lines), "grep -h request app.log")
-    assert result.compressor == "log"
+    assert result.compressor != "search"
     assert "ERROR disk quota exceeded" in result.body
 
 
@@ -106,6 +182,6 @@ def test_shown_and_counted_matches_add_up_when_lines_are_equal():
     ]
     body = hook("\n".join(hits), "rg -n ValueError").body
     shown = sum(numbers.count(",") + 1 for numbers in re.findall(r"(?m)^([\d,]+):", body))
-    counted = sum(map(int, re.findall(r"\+(\d+) more", body)))
+    counted = sum(map(int, re.findall(r"\[… (\d+) match", body)))
     assert counted
     assert shown + counted == len(hits)

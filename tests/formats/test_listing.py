@@ -1,4 +1,5 @@
 import random
+import re
 import shlex
 import subprocess
 import sys
@@ -17,7 +18,7 @@ PATHS = [
 
 
 def rebuilt(body):
-    """The paths in a view, read as docs/formats.md says to."""
+    """The paths in a view, read as docs/views.md says to."""
     paths, root = set(), ""
     rows = body.split("\n")
     if rows[1:] and rows[1].startswith(" "):
@@ -70,6 +71,30 @@ def test_other_lines_stay(stray):
     assert stray in view("listing", text, command="find .").body.split("\n")
 
 
+@pytest.mark.parametrize(
+    "command", ["ls -t */*", "find . | sort -r", "rg --files --sort modified", None]
+)
+def test_an_order_that_may_be_the_answer_stays(command):
+    paths = [f"src/{'ab'[n // 2 % 2]}/f{n}.py" for n in range(40)]
+    body = view("listing", "\n".join(paths), command=command).body
+    assert re.findall(r"f(\d+)", body) == [str(n) for n in range(40)]
+
+
+def test_a_long_sorted_listing_keeps_both_ends_in_order():
+    text = "\n".join(f"src/{'ab'[n % 2]}/f{n}.py" for n in range(4000))
+    result = view("listing", text, command="ls -t src/*/*")
+    numbers = [int(n) for n in re.findall(r"f(\d+)", result.body)]
+    assert result.lossy
+    assert numbers == sorted(numbers)
+    assert (numbers[0], numbers[-1]) == (0, 3999)
+
+
+def test_no_name_moves_past_a_heading():
+    text = "\n".join(["KEEP", *PATHS[::2], "DELETE", *PATHS[1::2]])
+    before, _, after = view("listing", text).body.partition("\nDELETE\n")
+    assert (before.count(".py"), after.count(".py")) == (4, 4)
+
+
 def test_two_listings_do_not_mingle():
     text = "\n".join([*(f"a{n}.py" for n in range(5)), "---", *(f"b{n}.py" for n in range(5))])
     body = view("listing", text, command="ls a; echo ---; ls b").body
@@ -102,7 +127,7 @@ ASCII_TREE = TREE.replace("├──", "|--").replace("└──", "`--").replac
 @pytest.mark.parametrize("text", [TREE, ASCII_TREE])
 def test_tree(text):
     assert view("listing", text, command="tree app").body == (
-        'app/\n ./: a.py "link -> ../other"\n src/d.py\n src/api/: b.py c.py\n tests/e.py\n'
+        'app/: a.py "link -> ../other"\n src/: d.py\n  api/: b.py c.py\n tests/: e.py\n'
         "\n4 directories, 6 files"
     )
 
@@ -111,6 +136,9 @@ def test_tree(text):
     ("text", "command"),
     [
         (TREE, "cargo tree"),
+        (TREE, "tree -t"),
+        ("\n".join(PATHS), "./build.sh"),
+        ("\n".join(PATHS), "echo $PATH | tr : '\\n'"),
         (TREE.split("\n", 4)[4], "tree | tail -8"),
         (TREE.replace("── ", "── [4.0K]  "), "tree -h"),
         ("".join(f"tests/test_a.py::test_{n} PASSED\n" for n in range(20)), "pytest -v"),
@@ -147,15 +175,15 @@ ls: gone: No such file or directory
 def test_long_form_says_usual_columns_once():
     assert view("listing", LONG).body.split("\n") == [
         "total 48",
-        "[size, name; unless shown: files -rw-r--r--@ 1 link dev staff Jun 19 17:02;"
-        " folders/ drwxr-xr-x@ 5 links dev staff 160 Jun 19 17:02]",
-        "docs/",
-        "src/",
-        "6678 a.go",
-        '12 "2024 plan.md"',
-        "1.2K 18:30 b.go",
-        "-rwxr-xr-x@ root wheel 99 May 5 2024 run",
-        "lrwxr-xr-x 1 link dev staff 4 Jun 19 17:02 new -> a.go",
+        "[name, size; unless shown: 1 link; files Jun 19 17:02 -rw-r--r--@ dev staff;"
+        " folders/ Jun 19 17:02 drwxr-xr-x@ dev staff]",
+        "docs/ 160 [5 links]",
+        "src/ 160 [5 links]",
+        "a.go 6678",
+        '"2024 plan.md" 12',
+        "b.go 1.2K Jun 19 18:30",
+        "run 99 May 5 2024 -rwxr-xr-x@ root wheel",
+        "new -> a.go 4 Jun 19 17:02 lrwxr-xr-x dev staff",
         "ls: gone: No such file or directory",
     ]
 
@@ -175,7 +203,14 @@ def test_past_the_budget_folders_become_counts(shuffled):
     text = "\n".join([*paths, "find: './x': Permission denied"])
     result = view("listing", text, command="find .")
     assert tokens.estimate(result.body) < 3300
-    for expected in ("intro.md", "locale/", "src/", "zz/deep/last.txt", "[… more: ", "denied"):
+    for expected in (
+        "intro.md",
+        "locale/",
+        "src/",
+        "zz/deep/last.txt",
+        "[… further names: ",
+        "denied",
+    ):
         assert expected in result.body
     assert ("among --lines" in result.body) == shuffled
     in_gaps = {line for gap in result.gaps for line in lines_of(text, gap)}

@@ -13,7 +13,9 @@ def view(job: Job, choice: matcher.Choice | None) -> str:
     def rule(job: Job, draft: Draft | None) -> Draft | None:
         return engine.run(choice, job, draft, _standing(choice)) if choice else draft
 
-    made = router.compose(job, detect.detect(job.text, job.hint), router.Plan(rule=rule))
+    made = router.compose(
+        job, detect.detect(job.text, job.hint, job.command), router.Plan(rule=rule)
+    )
     return made.view.body if made.view else job.text
 
 

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from tinyjuice.compressors import table
 from tinyjuice.view import failures, finish, tokens
+from tinyjuice.view.clipping import MINIFIED_LINE_CHARS
 from tinyjuice.view.draft import Draft, Rank, Span
 from tinyjuice.view.job import PATIENT, Job
 
@@ -85,11 +86,11 @@ def _joined(spans: Iterable[range], slack: int = 0) -> list[range]:
 
 
 def _diff_spans(job: Job) -> list[range]:
-    if "@@ -" not in job.text and "diff --" not in job.text:
+    if not job.literal and "diff --" not in job.text:
         return []
     from tinyjuice.compressors.diff import patch
 
-    spans = _joined(file.span for file in patch.read(job.lines))
+    spans = _joined(file.span for file in patch.read(job))
     # One command's diff is one stretch, commit messages and all, so that it is fitted as a whole.
     is_one_diff = spans and sum(map(len, spans)) * 2 > len(job.lines)
     if is_one_diff and not job.reading.is_sequence:
@@ -118,7 +119,8 @@ def _search_spans(lines: list[str], within: range) -> list[range]:
 
     found = hits.read(lines[within.start : within.stop], sparse=True)
     spans = _joined((range(within[i], within[i] + 1) for i in found), slack=1)
-    return [span for span in spans if len(span) >= _MIN_SEARCH_LINES]
+    long = {span[0] for span in spans if any(len(lines[at]) > MINIFIED_LINE_CHARS for at in span)}
+    return [span for span in spans if len(span) >= _MIN_SEARCH_LINES or span[0] in long]
 
 
 def splice(whole: Draft, part: Draft, piece: Job, span: range) -> bool:
@@ -146,6 +148,7 @@ def splice(whole: Draft, part: Draft, piece: Job, span: range) -> bool:
     whole.unordered |= {start + at for at in part.unordered}
     whole.summarised |= {start + at for at in part.summarised}
     whole.omissions |= part.omissions
+    whole.names_every_heading &= part.names_every_heading
     return True
 
 

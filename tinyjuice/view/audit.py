@@ -181,6 +181,7 @@ class _Lines:
         heading = self._draft.headings.get(index, "")
         said = _words(f"{heading}\n{text}")
         originals = {at: self._original(at) for at in (index, *others)}
+        # What an omission leaves of a word, such as the start of a hash, is the tool's word too.
         source = "\n".join([*(self._job.lines[at] for at in originals), *originals.values()])
         if not _words(_outside_brackets(text)) <= _words(source):
             yield index, Claim.RESTATED

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from tinyjuice.view.draft import Windows
 
+# No one wrote a longer line by hand: it is minified, or data.
+MINIFIED_LINE_CHARS = 1500
 # A cut has to save more than its marker costs.
 _MIN_CUT_CHARS = 60
 # A window grows by up to this much to take in a whole word. A longer one is left out whole.

@@ -46,6 +46,9 @@ class Cut:
         self._by_rank: dict[Rank, list[int]] = {}
         for index in draft.visible():
             self._by_rank.setdefault(draft.ranks[index], []).append(index)
+        for index, (rank, _) in draft.own_places.items():
+            if draft.ranks[index] is Rank.ODD and draft.is_visible(index):
+                self._by_rank.setdefault(rank, []).append(index)
         self._hidden_before = draft.hidden
         self._kept: set[int] = set()
 
@@ -64,15 +67,17 @@ class Cut:
             if spent < min(most, limit):
                 spent = self._fill(rank, spent, min(most, limit), limit)
         draft.hidden = self._hidden_before.copy()
-        for rank, indexes in self._by_rank.items():
-            label = _CUT_LABELS.get(rank)
+        for indexes in self._by_rank.values():
             for index in indexes:
+                label = _CUT_LABELS.get(draft.ranks[index])
                 draft.hidden[index] = label or draft.cut_labels.get(index, draft.cut_label)
         for index in self._kept:
             draft.hidden.pop(index, None)
 
     def _fill(self, rank: Rank, spent: int, most: int, limit: int) -> int:
         distances, last = self._draft.distances, len(self._draft.lines) - 1
+        if own := {at: far for at, (one, far) in self._draft.own_places.items() if one is rank}:
+            distances = distances | own
         # Among equals, both ends of an output say more than its middle.
         order = sorted(
             self._by_rank[rank], key=lambda at: (distances.get(at, 0), min(at, last - at))

@@ -93,6 +93,8 @@ class Draft:
         self.distances: dict[int, int] = {}
         # Lines that a summary speaks for. Their odd ones are ranked already, field by field.
         self.summarised: set[int] = set()
+        # For an odd line, the rank and distance at which it has a second turn if odd lines abound.
+        self.own_places: dict[int, tuple[Rank, int]] = {}
         # A line that cannot be understood without another is never shown without it.
         self.parents: dict[int, int] = {}
         # For a hidden line whose heading was folded elsewhere, whose it is, should it be shown.

@@ -18,6 +18,7 @@ _SAMPLE_LINES = 2_000
 # A view that is over the cap is cut again, at least this much tighter each time.
 _TIGHTER = 0.95
 _MARGIN = 1.25
+_MOST_CHARS_PER_TOKEN = 20
 
 
 def finish(draft: Draft, job: Job, lossless: bool = False) -> View | None:
@@ -72,6 +73,13 @@ def fits(draft: Draft, job: Job) -> bool:
     return is_under_cap and (draft.budget is None or size <= draft.budget)
 
 
+def may_be_cut(job: Job, budget: int) -> bool:
+    """Whether the output as it came is past this budget or the cap, so that ranks may matter."""
+    if job.max_chars is not None and len(job.text) > job.max_chars:
+        return True
+    return tokens.estimate(job.text[: budget * _MOST_CHARS_PER_TOKEN]) > budget
+
+
 def measure(draft: Draft) -> tuple[int, int]:
     """About how many characters and tokens a draft comes to as it stands."""
     visible = draft.visible()
@@ -103,8 +111,8 @@ def _lossless(draft: Draft, job: Job) -> View:
     draft.hidden.clear()
     draft.clips.clear()
     audit.withdraw(draft, [index for index, inner in draft.embedded.items() if inner.lossy])
-    if draft.origins is None and draft.omissions:
-        # Lines that lean on an omission now fail the audit, through no fault of the compressor.
+    if draft.origins is None:
+        # Lines that lean on an omission or a gap now fail, through no fault of the compressor.
         draft.omissions.clear()
         audit.settle(draft, job)
     failed = _audit(draft, job)

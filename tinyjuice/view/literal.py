@@ -7,12 +7,15 @@ import re
 
 from tinyjuice.text import split_lines, strip_colour, visible_lines
 
-_HUNK_STARTS = ("@@ -", "@@@ -", "***************")
-_PLAIN_HUNK = r"\d+(?:,\d+)?[acd]\d+(?:,\d+)?$"
+CONTEXT_HUNK = "***************"
+PLAIN_HUNK = r"\d+(?:,\d+)?[acd]\d+(?:,\d+)?$"
+_HUNK_STARTS = ("@@ -", "@@@ -")
 _HUNK_SIGNS = " +-!<>\\*"
 # The two sides of an assertion's diff are no further apart than this.
 _SIDES_APART = 30
-_RED, _GREEN = "\x1b[31m", "\x1b[32m"
+_RED, _GREEN = (rf"\x1b\[(?:\d;)?{code}m" for code in ("[39]1", "[39]2"))
+# A diff's own colour opens a line, or follows a reset, or closes the line. Any other is content.
+_DIFF_COLOUR = r"^(?:\x1b\[[\d;]*m)+|\x1b\[m(?:\x1b\[[\d;]*m)?|\x1b\[0(?:;0)?m(?=\r?$)"
 _SPACING_MARKS = (
     *("\\s", "\\t", "\\r", "\\h", "\\e", "\\x", "\\0", "\t", "\r", "\x1b", "  ", " $", "^ "),
     *(" +", " *", " {", " \\+", " \\{", ":space:", ":blank:", ":cntrl:", ":print:", " -~"),
@@ -22,35 +25,47 @@ _SPACING_MARKS = (
 def read(text: str, patterns: list[str]) -> tuple[list[str], frozenset[int]]:
     """The lines as a reader gets them, and which are literal. `patterns` are a search's."""
     lines = visible_lines(text)
-    if any(mark in pattern for pattern in patterns for mark in _SPACING_MARKS):
+    if any(map(_seeks_spacing, patterns)):
         # grep colours its own output with a sequence that ends in `[K`.
-        return split_lines(strip_colour(text) if "\x1b[K" in text else text), frozenset(
-            range(len(lines))
-        )
+        lines = split_lines(strip_colour(text) if "\x1b[K" in text else text)
+        spaced = (at for at, line in enumerate(lines) if " " in line or not line.isprintable())
+        return lines, frozenset(spaced)
     has_escapes = "\x1b" in text
-    if has_escapes and _is_colour_word_diff(text, lines):
-        lines = visible_lines(_with_word_marks(text))
+    if has_escapes and "m@@ -" in text and (marked := _with_word_marks(text, lines)):
+        text, lines = marked, visible_lines(marked)
     literal = frozenset((*_in_hunks(text, lines), *_in_assertions(lines)))
     if literal and (has_escapes or "\r" in text or "\b" in text):
         _put_back(text, lines, literal)
     return lines, literal
 
 
+def _seeks_spacing(pattern: str) -> bool:
+    """Not so if it takes any white space or none (`\\s*`), or wants some between two words."""
+    if not any(mark in pattern for mark in _SPACING_MARKS):
+        return False
+    rest = re.sub(r"(?:\\s|\[\[:space:\]\])\*|(?<=\w)\\s\\?\+(?=\w|\\w)|\\?\{(?!\d)", "", pattern)
+    return any(mark in rest for mark in _SPACING_MARKS)
+
+
 def _in_hunks(text: str, lines: list[str]) -> list[int]:
-    is_plain_diff = "< " in text and ("\n> " in text or "m> " in text)
-    if not (is_plain_diff or "@@ -" in text or _HUNK_STARTS[2] in text):
+    is_plain_diff = "\n< " in text or "\n> " in text or "m> " in text
+    if not (is_plain_diff or "@@ -" in text or CONTEXT_HUNK in text):
         return []
     found, in_hunk = [], False
     for index, line in enumerate(lines):
-        if line.startswith(_HUNK_STARTS[:2]) or line == _HUNK_STARTS[2]:
+        if line.startswith(_HUNK_STARTS) or line.partition(" ")[0] == CONTEXT_HUNK:
             in_hunk = True
-        elif line[:4] == "--- " and "".join(lines[index + 1 : index + 2])[:4] == "+++ ":
+        elif line[:4] == "--- " and _is_file_header(lines[index + 1 : index + 3]):
             in_hunk = False
         elif (in_hunk and line and line[0] in _HUNK_SIGNS) or "[-" in line or "{+" in line:
             found.append(index)
         elif line:
-            in_hunk = is_plain_diff and line[0].isdigit() and bool(re.match(_PLAIN_HUNK, line))
+            in_hunk = is_plain_diff and line[0].isdigit() and bool(re.match(PLAIN_HUNK, line))
     return found
+
+
+def _is_file_header(following: list[str]) -> bool:
+    return [line[:3] for line in following] in (["+++", "@@ "], ["+++", "@@@"])
 
 
 def _in_assertions(lines: list[str]) -> list[int]:
@@ -66,21 +81,23 @@ def _in_assertions(lines: list[str]) -> list[int]:
     return [index for run in runs if {"+", "-"} <= set(run.values()) for index in run]
 
 
-def _is_colour_word_diff(text: str, lines: list[str]) -> bool:
-    """`--color-words` has coloured hunk headers, and red or green in lines that have no sign."""
-    if "m@@ -" not in text:
-        return False
-    pairs = zip(split_lines(text), lines, strict=True)
-    return any(
-        (_RED in raw or _GREEN in raw) and not {"+", "-"} & set(line[:2]) and " | " not in line
-        for raw, line in pairs
-    )
-
-
-def _with_word_marks(text: str) -> str:
-    """The colours spelled as `git diff --word-diff` spells them."""
-    text = re.sub(r"\x1b\[31m(?!\[-)([^\x1b\n]+)", r"[-\1-]", text)
-    return re.sub(r"\x1b\[32m(?!\{\+)([^\x1b\n]+)", r"{+\1+}", text)
+def _with_word_marks(text: str, lines: list[str]) -> str | None:
+    """`--color-words` spelled as `--word-diff` is. None if each coloured line has a sign."""
+    raw, coloured, in_hunk = split_lines(text), [], False
+    colour = re.compile(f"{_RED}|{_GREEN}")
+    for index, line in enumerate(lines):
+        if line.startswith(("@@ -", "diff --", "commit ")):
+            in_hunk = line[0] == "@"
+        elif in_hunk and colour.search(raw[index]):
+            coloured.append(index)
+    # What follows a diff, such as a test run, may have colour too, but ends no line as git does.
+    coloured = [at for at in coloured if "\x1b[m" in raw[at]]
+    if all(lines[at][:1] in ("+", "-") and raw[at][0] == "\x1b" for at in coloured):
+        return None
+    for index in coloured:
+        line = re.sub(rf"{_RED}(?!\[-)([^\x1b]+)", r"[-\1-]", raw[index])
+        raw[index] = re.sub(rf"{_GREEN}(?!\{{\+)([^\x1b]+)", r"{+\1+}", line)
+    return strip_colour("\n".join(raw)) + "\n" * text.endswith("\n")
 
 
 def _put_back(text: str, lines: list[str], literal: frozenset[int]) -> None:
@@ -90,7 +107,9 @@ def _put_back(text: str, lines: list[str], literal: frozenset[int]) -> None:
     is_coloured = "m@@ -" in text or "m@@@ -" in text
     for index in literal:
         line = raw[index].removesuffix(ending)
-        if is_coloured or line.lstrip("E# \t").startswith("\x1b"):
-            # The tool's own colour goes, but the marks that stand for it in a word diff stay.
+        if is_coloured:
+            line = re.sub(_DIFF_COLOUR, "", line)
+        elif line.lstrip("E# \t").startswith("\x1b"):
+            # A test runner colours parts of a line, so its colour cannot be told from content.
             line = lines[index] + "\r" * strip_colour(line).endswith("\r")
         lines[index] = line

@@ -42,6 +42,8 @@ def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
             continue
         speaker = draft.speakers.get(index, index)
         if draft.is_visible(speaker):
+            if Rank.ORDINARY < draft.ranks[speaker] < Rank.HEADING:
+                draft.own_places[speaker] = draft.ranks[speaker], draft.distances.get(speaker, 0)
             draft.raise_rank(
                 speaker, Rank.ODD if surprise >= _NOTEWORTHY else Rank.ORDINARY, distance
             )

@@ -1,130 +1,244 @@
-"""Diffs: headers and every changed line, with long context and generated files folded."""
+"""Diffs: every file's name and every changed line, with context and generated files folded."""
 
-import os
 import re
 from itertools import pairwise
 
-from tinyjuice.compressors import git
-from tinyjuice.compressors.diff import generated, patch
+from tinyjuice.compressors.diff import patch
 from tinyjuice.compressors.diff.patch import FilePatch, Hunk
-from tinyjuice.view import clipping
+from tinyjuice.view import labels, tokens
 from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.finish import may_be_cut
 from tinyjuice.view.job import Job
-from tinyjuice.view.labels import CUT, Grounds, Label
+from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.markers import MARKER_CHARS
 
-# Context that stays beside each change: little of git's default three lines, more if asked for.
-_CONTEXT, _WIDE_CONTEXT = 1, 3
-# Hiding less context than this is not worth a marker in the way of the reader.
-_MIN_GAP_CHARS = 60
+# Context that stays beside each change: one of the usual three lines, or three of a wider context.
+_CONTEXT, _USUAL_CONTEXT = 1, 3
+# Less context than this is not worth a gap that takes in a hunk's header.
+_MIN_JOINED_TOKENS = 28
+_LONG_DELETION_LINES = 20
+_LONG_LINE_CHARS = 320
+_LOCKFILES = ("-lock.json", "npm-shrinkwrap.json", "-lock.yaml", "go.sum", ".lock", ".lock.json")
 _SHORT_LOCKFILE_CHANGE = 12
-_MINIFIED_LINE_CHARS = 2000
-_WINDOW_CHARS = 160
-_MARKER_CHARS = 45
-_MINIFIABLE = (".js", ".mjs", ".cjs", ".css", ".map")
+_PLAIN_MODES = (" 100644", " 100755")
+_FILE_TIMES = r"(?<=\t)\d{4}-\d\d-\d\d [\d:.]+(?: [-+]\d{4})?$"
+_GIT_HEADER_PARTS = (
+    r"^index \w+\.\.\w+(?: 100\d+)?$|(?<=^diff )--git a/|(?<=^--- )a/|(?<= )b/"
+    r"|(?<=^[-+]{3} )/dev/null$"
+)
+
+_UNCHANGED = Label("unchanged lines", Grounds.PROSE, alone="unchanged")
+_CHANGED = Label("changed lines", Grounds.CUT)
+_DELETED = Label("removed lines", Grounds.PROSE, alone="the rest of the deleted file")
+# Source code has no look-alikes among which a line could be odd.
+_REST = Label("lines", Grounds.PROSE)
 
 
 def compress(job: Job) -> Draft | None:
-    patches = patch.read(job.lines)
-    hunks = [hunk for file in patches for hunk in file.hunks]
-    # A word diff marks its changes inside lines, perhaps by colour alone.
-    is_word_diff = re.search("--(?:color-words|word-diff)", job.command or "")
-    if not patches or is_word_diff or any(len(h.body) > 1 and not h.changed for h in hunks[:-1]):
+    patches = patch.read(job)
+    if not patches:
         return None
     draft = Draft("diff", job.lines)
-    git.fold_diffstat(draft, range(patches[0].header.start))
-    for file in patches:
-        _fold_header(draft, file)
-        if not _summarise_lockfile(draft, file):
-            for hunk in file.hunks:
-                _collapse_context(draft, hunk)
-                _clip_minified(draft, file, hunk)
-    if job.max_chars is not None:
-        _fit(draft, patches, job.max_chars)
+    draft.is_understood, draft.cut_label = True, _REST
+    draft.ranks = [Rank.NOTABLE] * len(job.lines)
+    _fold_what_git_adds(draft, job, patches)
+    folder = _Folder(draft, job)
+    if job.max_chars is None or len(job.text) <= job.max_chars:
+        for file in patches:
+            folder.header(file)
+            folder.body(file)
+    else:
+        _fit(draft, folder, patches, job.max_chars)
     return draft
 
 
-def _fold_header(draft: Draft, file: FilePatch) -> None:
-    first, *rest = file.header
-    for index in file.header:
-        draft.ranks[index] = Rank.TOTALS
-    if draft.lines[first].startswith("--- "):
-        return
-    for index in rest:
-        if draft.lines[index].startswith(("--- a/", "+++ b/")):
-            draft.fold(index, into=first)
+def _fold_what_git_adds(draft: Draft, job: Job, patches: list[FilePatch]) -> None:
+    """Commits and diffstats, which stand between the files."""
+    edges = [range(0), *(file.span for file in patches)]
+    between = [range(one.stop, other.start) for one, other in pairwise(edges)]
+    if between := [span for span in between if span]:
+        from tinyjuice.compressors import git
+
+        git.fold_between_diffs(draft, job, between)
 
 
-def _collapse_context(draft: Draft, hunk: Hunk) -> None:
-    for index in (hunk.header, *hunk.changed):
-        draft.ranks[index] = Rank.NOTABLE
-    if not hunk.is_whole:
-        return
-    start, stop = hunk.body.start, hunk.body.stop
-    is_wide = max(hunk.changed[0] - start, stop - hunk.changed[-1] - 2) > 3
-    margin = _WIDE_CONTEXT if is_wide else _CONTEXT
-    edges = [start - 1 - margin, *hunk.changed, stop + margin]
-    for before, after in pairwise(edges):
-        run = range(before + margin + 1, after - margin)
-        if sum(len(draft.lines[index].strip()) for index in run) >= _MIN_GAP_CHARS:
-            draft.hide(run, Label("unchanged lines", Grounds.PROSE))
+def _git_header(first: str, rest: list[str], path: str) -> str | None:
+    moved = next((line for line in rest if line.startswith(("rename from ", "copy from "))), "")
+    verb, _, old = moved.partition(" from ")
+    if first != f"diff --git a/{old or path} b/{path}":
+        return None
+    said = [f"diff {moved} to {path}" if moved else f"diff {path}"]
+    for line in rest:
+        is_index = line.startswith("index ") and (
+            line.endswith(_PLAIN_MODES) or line.count(" ") == 1
+        )
+        if not is_index and not line.startswith(("--- ", "+++ ", f"{verb} from ", f"{verb} to ")):
+            said.append(line)
+    return "\n".join(said)
 
 
-def _summarise_lockfile(draft: Draft, file: FilePatch) -> bool:
-    changed = sum(len(hunk.changed) for hunk in file.hunks)
-    if changed <= _SHORT_LOCKFILE_CHANGE or not generated.is_lockfile(file.path):
-        return False
-    moves = generated.moved_packages(draft.lines, file)
-    if not moves:
-        return False
-    first = file.header.start
-    draft.shown[first] = "\n".join([f"{draft.shown[first]} {_counts(draft, file)}", *moves])
-    draft.hide(range(file.header.stop, file.span.stop), Label("lockfile lines", Grounds.PROSE))
-    return True
+def _diff_header(first: str, rest: list[str]) -> str | None:
+    """The command line that `diff -ru` prints, if it has both names."""
+    names = [re.sub(_FILE_TIMES, "", line)[4:].removesuffix("\t") for line in rest]
+    return first if rest[0][:4] == "--- " and first.endswith(f" {' '.join(names)}") else None
 
 
-def _clip_minified(draft: Draft, file: FilePatch, hunk: Hunk) -> None:
-    """Of a bundle's long lines, show where the old and the new one first differ."""
-    if not file.path.endswith(_MINIFIABLE):
-        return
-    limit = _WINDOW_CHARS * 2 if generated.is_bundle(file.path) else _MINIFIED_LINE_CHARS
-    long = [index for index in hunk.body if len(draft.lines[index]) > limit]
-    old, new = ([i for i in long if draft.lines[i][0] == sign] for sign in "-+")
-    partner = dict(zip(old, new, strict=False)) | dict(zip(new, old, strict=False))
-    for index in long:
-        other = draft.lines[partner[index]][1:] if index in partner else ""
-        same = os.path.commonprefix([draft.lines[index][1:], other])  # noqa: RUF071
-        if windows := clipping.ends(draft.lines[index], _WINDOW_CHARS, len(same)):
-            draft.clips[index] = windows
+class _Folder:
+    """Folds one file's part of a diff."""
+
+    def __init__(self, draft: Draft, job: Job) -> None:
+        self._draft = draft
+        self._is_past_budget = may_be_cut(job, job.budget)
+        self._keeps_context = job.reading.has_option("-W", "--function-context")
+
+    def header(self, file: FilePatch) -> None:
+        """git names a file four times, and `diff` twice."""
+        draft = self._draft
+        if len(file.header) < 2:
+            return
+        first, *rest = draft.lines[file.header.start : file.header.stop]
+        is_gits = first.startswith("diff --git a/")
+        said = _git_header(first, rest, file.path) if is_gits else _diff_header(first, rest)
+        if said is None:
+            return
+        draft.restate(file.header.start, said)
+        for index in file.header[1:]:
+            draft.fold(index, into=file.header.start)
+        if is_gits:
+            draft.leave_out("index, --- and +++ lines", _GIT_HEADER_PARTS)
+        else:
+            draft.leave_out("--- and +++ lines, with the files' times", _FILE_TIMES)
+
+    def body(self, file: FilePatch) -> None:
+        draft = self._draft
+        if self._summarise_lockfile(file) or self._outline_deleted(file):
+            return
+        trailing = range(0)
+        for hunk in file.hunks:
+            runs = self._far_context(hunk)
+            for run in runs:
+                draft.hide(run, _UNCHANGED)
+            if runs and runs[0].start == hunk.body.start and trailing.stop == hunk.header:
+                self._join_gaps(trailing, hunk.header, runs[0])
+            trailing = runs[-1] if runs else range(0)
+        body = draft.lines[file.body.start : file.body.stop]
+        if max(map(len, body), default=0) > _LONG_LINE_CHARS:
+            from tinyjuice.compressors.diff import long_lines
+
+            long_lines.clip(draft, file, self._is_past_budget)
+
+    def _far_context(self, hunk: Hunk) -> list[range]:
+        if not hunk.is_whole or self._keeps_context:
+            return []
+        start, stop = hunk.body.start, hunk.body.stop
+        # The last line may be `\ No newline at end of file`.
+        is_wide = max(hunk.changed[0] - start, stop - hunk.changed[-1] - 2) > _USUAL_CONTEXT
+        if is_wide and not self._is_past_budget:
+            return []
+        margin = _USUAL_CONTEXT if is_wide else _CONTEXT
+        edges = pairwise([start - 1 - margin, *hunk.changed, stop + margin])
+        return [run for one, other in edges if (run := range(one + margin + 1, other - margin))]
+
+    def _join_gaps(self, before: range, header: int, after: range) -> None:
+        """One marker, after a hunk's header, for the context on both sides of it."""
+        draft = self._draft
+        text = "\n".join([draft.lines[index] for index in (*before, *after)])
+        is_last_short = len(draft.lines[before.start - 1]) <= _LONG_LINE_CHARS
+        if before and is_last_short and tokens.estimate(text) >= _MIN_JOINED_TOKENS:
+            draft.lift(header, before.start - 1, draft.lines[header])
+
+    def _summarise_lockfile(self, file: FilePatch) -> bool:
+        changed = sum(len(hunk.changed) for hunk in file.hunks)
+        if changed <= _SHORT_LOCKFILE_CHANGE or not file.path.endswith(_LOCKFILES):
+            return False
+        from tinyjuice.compressors.diff import lockfiles
+
+        return lockfiles.summarise(self._draft, file)
+
+    def _outline_deleted(self, file: FilePatch) -> bool:
+        """Of a deleted file, its start and what it declared."""
+        draft, lines = self._draft, self._draft.lines
+        is_deleted = any(lines[index].startswith("deleted file") for index in file.header)
+        is_deleted = is_deleted and all(hunk.is_whole for hunk in file.hunks)
+        if not (is_deleted and self._is_past_budget and len(file.body) > _LONG_DELETION_LINES):
+            return False
+        from tinyjuice.compressors.declarations import is_declaration
+
+        header, *removed = file.body
+        kept = [at for at in removed[1:] if is_declaration(lines[at][1:])]
+        if len(kept) * 2 > len(removed) or len(lines[removed[0]]) > _LONG_LINE_CHARS:
+            removed, kept = [header, *removed], []
+        draft.hide(removed[1:], _DELETED)
+        for index in kept:
+            if len(lines[index]) <= _LONG_LINE_CHARS:
+                draft.lift(index, removed[0], lines[index])
+        return True
 
 
-def _counts(draft: Draft, file: FilePatch) -> str:
-    signs = [draft.lines[index].lstrip(" ")[0] for hunk in file.hunks for index in hunk.changed]
-    return f"[+{signs.count('+')} -{signs.count('-')}]"
-
-
-def _fit(draft: Draft, patches: list[FilePatch], cap: int) -> None:
-    """Past the host's cap, every file keeps its name and counts; small files are shown first."""
-
-    def size(index: int) -> int:
-        if index in draft.hidden:
-            return 0 if index - 1 in draft.hidden else _MARKER_CHARS
-        if index in draft.clips:
-            return _WINDOW_CHARS + _MARKER_CHARS
-        return len(text) + 1 if (text := draft.shown[index]) is not None else 0
-
-    sizes = [size(index) for index in range(len(draft.lines))]
-    if sum(sizes) <= cap:
-        return
-    bodies = [range(file.header.stop, file.span.stop) for file in patches]
-    room = cap - sum(sizes) + sum(sizes[index] for body in bodies for index in body)
-    room -= len(patches) * (_MARKER_CHARS + len(" (+000 -000)"))
+def _fit(draft: Draft, folder: _Folder, patches: list[FilePatch], cap: int) -> None:
+    """Past the host's cap, files keep their names and counts, and small ones are shown first."""
+    named, room = list[FilePatch](), cap
     for file in patches:
-        first = file.header.start
-        if "\n" not in (name := draft.shown[first] or ""):
-            draft.shown[first] = f"{name} {_counts(draft, file)}"
-    for body in sorted(bodies, key=lambda body: sum(sizes[index] for index in body)):
-        for index in body:
-            room -= sizes[index]
-            if room < 0:
-                draft.hide(range(index, body.stop), CUT)
-                break
+        if room < cap // 4 and named:
+            draft.prefaces[file.span.start] = (
+                f"[no room to name {len(patches) - len(named)} more files]"
+            )
+            draft.hide(range(file.span.start, patches[-1].span.stop), labels.CUT)
+            break
+        folder.header(file)
+        for index in file.header:
+            draft.ranks[index] = Rank.EXPLANATION
+        between = range(named[-1].span.stop if named else 0, file.header.stop)
+        room -= min(_size(draft, between), cap // 8) + MARKER_CHARS
+        named.append(file)
+    for turn, file in enumerate(_in_turn(draft.lines, named)):
+        if room < 0:
+            draft.hide(file.body, labels.CUT)
+            continue
+        folder.body(file)
+        room -= _size(draft, file.body) - MARKER_CHARS
+        _rank(draft, file, turn)
+    for file in named if room < 0 else ():
+        _count_changes(draft, file)
+
+
+def _in_turn(lines: list[str], files: list[FilePatch]) -> list[FilePatch]:
+    """Small files first. In a log, the files of a commit come before those of the next."""
+    commit, turns = 0, []
+    for before, file in pairwise([files[0], *files]):
+        commit += file.span.start - before.span.stop > 2
+        turns.append((commit, sum(map(len, lines[file.body.start : file.body.stop]))))
+    return [files[at] for at in sorted(range(len(files)), key=turns.__getitem__)]
+
+
+def _size(draft: Draft, span: range) -> int:
+    size = 0
+    for index in span:
+        if index in draft.hidden:
+            size += 0 if index - 1 in draft.hidden else MARKER_CHARS
+        elif index in draft.clips:
+            size += sum(stop - start + MARKER_CHARS for start, stop in draft.clips[index])
+        elif (text := draft.shown[index]) is not None:
+            size += len(text) + 1
+    return size
+
+
+def _rank(draft: Draft, file: FilePatch, turn: int) -> None:
+    """A file is shown from its top down, so that each line is under its own hunk's header."""
+    above = file.header.start if file.header else None
+    for index in file.body:
+        draft.ranks[index], draft.distances[index] = Rank.CONTEXT, turn * len(draft.lines) + index
+    for hunk in file.hunks:
+        draft.cut_labels |= dict.fromkeys(hunk.changed, _CHANGED)
+        header = draft.speakers.get(hunk.header, hunk.header)
+        if above is not None:
+            draft.parents.setdefault(hunk.header, above)
+        draft.parents |= dict.fromkeys(hunk.body, header)
+
+
+def _count_changes(draft: Draft, file: FilePatch) -> None:
+    signs = [draft.lines[index].lstrip(" ")[:1] for hunk in file.hunks for index in hunk.changed]
+    if file.header and signs and all(hunk.is_whole for hunk in file.hunks):
+        name, feed, rest = (draft.shown[file.header.start] or "").partition("\n")
+        counts = f"[+{signs.count('+')} -{signs.count('-')}]"
+        draft.restate(file.header.start, f"{name} {counts}{feed}{rest}")

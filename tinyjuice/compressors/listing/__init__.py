@@ -1,25 +1,37 @@
 """File listings. All plain text is offered here first, so the test for one is only string calls."""
 
+from tinyjuice.shell.stage import Simple
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 
 _MIN_LINES = 8
 _SAMPLE_LINES = 64
+_NAMES_ONLY = ("-l", "-L", "--files-with-matches", "--files-without-match", "--name-only")
 
 
 def compress(job: Job) -> Draft | None:
     if len(job.lines) < _MIN_LINES:
         return None
     sample = [line[:300] for line in job.lines[:: len(job.lines) // _SAMPLE_LINES + 1] if line]
+    # Nothing but a lister prints rows of this shape, whoever ran it.
     if sum(map(_starts_with_mode, sample)) * 3 > len(sample):
         from tinyjuice.compressors.listing import long_form
 
         return long_form.compress(job)
-    if sum(map(_may_be_entry, sample)) * 2 > len(sample):
+    if sum(map(_may_be_entry, sample)) * 2 > len(sample) and _may_be_listed(job):
         from tinyjuice.compressors.listing import folders
 
         return folders.compress(job)
     return None
+
+
+def _may_be_listed(job: Job) -> bool:
+    """A build or a script may print one path a line too, but its words are no list of files."""
+    return job.command is None or job.reading.lists or any(map(_names_files, job.reading.commands))
+
+
+def _names_files(stage: Simple) -> bool:
+    return (stage.is_search or stage.runs("git ls-tree")) and stage.options.has(*_NAMES_ONLY)
 
 
 def _starts_with_mode(line: str) -> bool:

@@ -1,7 +1,5 @@
 """Reads path lists, `ls`, `ls -R` and `tree` as folders and names."""
 
-import re
-
 from tinyjuice.view.job import Job
 
 # The line's index, its folder with a closing slash (or ""), and its name ("" in a folder's title).
@@ -10,7 +8,6 @@ Entry = tuple[int, str, str]
 _MAX_PATH_CHARS = 4096
 _MAX_NAME_CHARS = 255
 _MAX_DEPTH = 64
-_LISTERS = frozenset(("ls", "find", "fd", "fdfind", "ls-files", "--files", "tree"))
 _BRANCHES = ("├── ", "└── ", "|-- ", "`-- ")
 _TREE_INDENT = "│| \xa0"
 _NOT_A_FIRST_CHARACTER = "-=#*>+<{(\"' \t"
@@ -18,21 +15,19 @@ _NOT_A_FIRST_CHARACTER = "-=#*>+<{(\"' \t"
 
 def read(job: Job) -> list[Entry]:
     """The lines that name files. Any other line, such as an error, is left out."""
-    command, lines = job.command or "", without_bom(job.lines)
-    steps = [step.split() for step in re.split(r"&&|\|\||[;\n]", command)]
-    steps = [step for step in steps if step and step[0] != "cd"]
-    if any(branch in job.text for branch in _BRANCHES):
+    reading, is_listed = job.reading, job.command is not None
+    if is_tree(job):
         # Dependency trees are drawn in the same way, but their nodes are not paths.
-        drawn_by_tree = any(step[0].rpartition("/")[2] == "tree" for step in steps)
-        return _tree(lines, spaces=drawn_by_tree) if drawn_by_tree or not command else []
-    listed = not _LISTERS.isdisjoint(command.split())
-    entries = _paths(lines, only_names=listed and len(steps) == 1)
-    file_like = sum(1 for _, folder, name in entries if folder or extension(name))
-    return entries if listed or file_like * 2 > len(entries) else []
+        return _tree(job.lines, spaces=is_listed) if reading.runs("tree") or not is_listed else []
+    entries = _paths(job.lines, only_names=is_listed and not reading.is_sequence)
+    if is_listed and not reading.is_sequence:
+        return entries
+    # Where others may have printed too, a bare word such as `KEEP` is as likely a heading.
+    return [entry for entry in entries if entry[1] or extension(entry[2])]
 
 
-def without_bom(lines: list[str]) -> list[str]:
-    return [lines[0].removeprefix("\ufeff"), *lines[1:]]
+def is_tree(job: Job) -> bool:
+    return any(branch in job.text for branch in _BRANCHES)
 
 
 def extension(name: str) -> str:

@@ -3,100 +3,122 @@
 import re
 from collections import Counter
 
-from tinyjuice.compressors.listing import entries
+from tinyjuice.compressors.listing import entries, rows
 from tinyjuice.compressors.listing.entries import Entry, quoted
-from tinyjuice.compressors.listing.rows import size_and_cap
+from tinyjuice.view import tokens
 from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import Job
+from tinyjuice.view.job import PATIENT, Job
+from tinyjuice.view.labels import Grounds, Label
 
 _ROW = re.compile(
     r"(?P<mode>[-dlps][-rwxsStT]{9}[@+.]?) +(?P<links>\d+) +(?P<owner>\S+(?: +\S+)?) +"
     r"(?P<size>\d[\d.,]*[BKMGTk]?) +"
-    r"(?P<date>(?:\S{3,5} +\d\d?|\d\d?\.? \S{3,5}) +(?:\d\d:\d\d|\d{4})|\d{4}-\d\d-\d\d \d\d:\d\d)"
+    r"(?P<date>(?:\S{2,6} +\d\d?|\d\d?\.? \S{2,6}) +(?:\d\d:\d\d(?::\d\d \d{4})?|\d{4})"
+    r"|\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d\.\d+ [-+]\d{4})?)"
     r" (?P<name>.+)",
     re.ASCII,
 )
 _MAX_ROW_CHARS = 1000
-_COLUMNS = ("mode", "links", "owner", "size", "date")
-_KINDS = {"-": "files", "d": "folders/"}
-# Sizes and dates cost as much again as the names, which are what must fit.
-_PATIENCE = 2
-_SORTED_BY_A_COLUMN = r"\s(?:-[a-zA-Z]{0,9}[tS]|--sort)|\|\s*sort\b"
-_NAMES_ONLY = "[names only: modes, owners, sizes and dates are left out]"
+_SHARED_COLUMNS = ("date", "mode", "owner")
+_KINDS = {"-": "files", "d": "folders/", "l": "symlinks"}
+# A folder's link count and size, or a link's, say nothing about what it holds.
+_WITHOUT_SIZE = {"d": "folders", "l": "symlinks"}
+_BOOKKEEPING = r"(?<=^[dl][-rwxsStT]{9})[@+.]? +\d+ +\S+(?: +\S+)? +\d[\d.,]*[BKMGTk]?(?= )"
+_ASKS_FOR_TIMES = ("--time-style", "--full-time", "--time", "-T", "-u", "-c")
+_ENTRIES = Label("entries", Grounds.CUT, "entry")
+
+Row = dict[str, str]
 
 
 def compress(job: Job) -> Draft | None:
-    lines = entries.without_bom(job.lines)
-    rows = {
+    lines = job.lines
+    found = {
         index: _columns(match)
         for index, line in enumerate(lines)
         if len(line) <= _MAX_ROW_CHARS and (match := _ROW.match(line))
     }
-    if len(rows) * 3 <= len(job.lines):
+    if len(found) * 3 <= len(lines):
         return None
-    usual = {kind: _usual(kind, list(rows.values())) for kind in _KINDS}
+    # Whoever sorts the rows or asks for exact times wants their columns, and the ends of the list.
+    wants_columns = job.reading.asks_for_order or job.reading.has_option(*_ASKS_FOR_TIMES)
+    may_be_counted = job.reading.lists and not (wants_columns or job.reading.is_sequence)
     draft = Draft("listing", lines)
-    draft.budget = job.budget * _PATIENCE
-    draft.ranks = [Rank.NOTABLE if line else Rank.FILLER for line in job.lines]
-    for index, row in rows.items():
-        kind = row["mode"][0]
-        draft.shown[index] = _row(row, usual.get(kind, {}))
-        draft.ranks[index] = Rank.CONTEXT if kind == "d" else Rank.ORDINARY
-    legend = [f"{_KINDS[kind]} {' '.join(said.values())}" for kind, said in usual.items() if said]
-    if legend:
-        draft.prefaces[min(rows)] = f"[size, name; unless shown: {'; '.join(legend)}]"
-    size, cap = size_and_cap(draft, job)
-    # Whoever sorts by size or date wants those columns, and the ends of the list.
-    if size <= min(draft.budget, cap) or re.search(_SORTED_BY_A_COLUMN, job.command or ""):
-        return draft
+    # Sizes and dates cost as much again as the names, which are what must fit.
+    draft.budget = budget = job.budget * (1 if wants_columns else PATIENT)
+    if not (may_be_counted and rows.is_surely_too_long(job)):
+        _write_rows(draft, job, found)
+        size, cap = rows.size_and_cap(draft, job)
+        if size <= min(budget, cap) or not may_be_counted:
+            return draft
     from tinyjuice.compressors.listing import overview
 
-    names = overview.draft(job, _entries(lines, rows), draft.budget, cap - len(_NAMES_ONLY) // 2)
+    names = overview.draft(job, _entries(lines, found), budget, rows.size_and_cap(draft, job)[1])
     names.leave_out("modes, owners, sizes and dates")
     return names
 
 
-def _entries(lines: list[str], rows: dict[int, dict[str, str]]) -> list[Entry]:
-    found: list[Entry] = []
+def _write_rows(draft: Draft, job: Job, found: dict[int, Row]) -> None:
+    usual = {kind: _usual(kind, list(found.values())) for kind in _KINDS}
+    # A short output gets a view only if nothing at all is left out.
+    may_omit = (
+        job.options.ccr_enabled and tokens.estimate(job.text[:9999]) >= job.options.ccr_min_tokens
+    )
+    draft.ranks, title = [Rank.NOTABLE] * len(draft.lines), None
+    for index, line in enumerate(draft.lines):
+        if row := found.get(index):
+            kind = row["mode"][0]
+            draft.restate(index, _row(row, usual.get(kind, {}), may_omit and kind in _WITHOUT_SIZE))
+            draft.ranks[index], draft.cut_labels[index] = Rank.CONTEXT, _ENTRIES
+            if title is not None:
+                draft.parents[index] = title
+        elif line.endswith(":"):
+            title = index
+    kinds = {row["mode"][0] for row in found.values()}
+    if may_omit and (owners := [name for kind, name in _WITHOUT_SIZE.items() if kind in kinds]):
+        draft.leave_out(f"sizes and link counts of {' and '.join(owners)}", _BOOKKEEPING)
+    said = [f"{_KINDS[kind]} {' '.join(one.values())}" for kind, one in usual.items() if one]
+    legend = f"[name, size; unless shown: 1 link{''.join(f'; {one}' for one in said)}]"
+    draft.prefaces[min(found)], draft.is_understood = legend, True
+
+
+def _entries(lines: list[str], found: dict[int, Row]) -> list[Entry]:
+    named: list[Entry] = []
     section = ""
     for index, line in enumerate(lines):
-        if index in rows and rows[index]["name"] not in (".", "..", "./", "../"):
-            name, arrow, target = _name(rows[index]).partition(" -> ")
+        if index in found and found[index]["name"] not in (".", "..", "./", "../"):
+            name, arrow, target = _name(found[index]).partition(" -> ")
             folder = entries.parent_of(name)
-            found.append((index, section + folder, name[len(folder) :] + arrow + target))
-        elif index in rows or line.startswith("total "):
-            found.append((index, section, ""))
+            named.append((index, section + folder, name[len(folder) :] + arrow + target))
+        elif index in found or line.startswith("total "):
+            named.append((index, section, ""))
         elif entries.is_title(lines, index, spaces=True):
             section = entries.as_folder(line[:-1])
-            found.append((index, section, ""))
-    return found
+            named.append((index, section, ""))
+    return named
 
 
-def _name(row: dict[str, str]) -> str:
+def _name(row: Row) -> str:
     return entries.as_folder(row["name"]) if row["mode"][0] == "d" else row["name"]
 
 
-def _columns(match: re.Match[str]) -> dict[str, str]:
-    row = {column: " ".join(match[column].split()) for column in _COLUMNS}
-    row["links"] += " link" if row["links"] == "1" else " links"
-    return row | {"name": match["name"]}
+def _columns(match: re.Match[str]) -> Row:
+    spaced = {column: " ".join(match[column].split()) for column in ("owner", "date")}
+    return match.groupdict() | spaced
 
 
-def _usual(kind: str, rows: list[dict[str, str]]) -> dict[str, str]:
-    rows = [row for row in rows if row["mode"][0] == kind]
+def _usual(kind: str, found: list[Row]) -> Row:
+    found = [row for row in found if row["mode"][0] == kind]
     usual = {}
-    for column in _COLUMNS:
-        for value, count in Counter(row[column] for row in rows).most_common(1):
-            if count > 1 and (column != "size" or kind == "d"):
+    for column in _SHARED_COLUMNS:
+        for value, count in Counter(row[column] for row in found).most_common(1):
+            if count > 1:
                 usual[column] = value
     return usual
 
 
-def _row(row: dict[str, str], usual: dict[str, str]) -> str:
-    cells = {column: row[column] for column in _COLUMNS if row[column] != usual.get(column)}
-    day, _, time = row["date"].rpartition(" ")
-    usual_day, _, usual_time = usual.get("date", "").rpartition(" ")
-    if "date" in cells and day == usual_day and ":" in time and ":" in usual_time:
-        cells["date"] = time
-    name = _name(row)
-    return " ".join([*cells.values(), name if row["mode"][0] == "l" else quoted(name)])
+def _row(row: Row, usual: Row, omits_bookkeeping: bool) -> str:
+    cells = [_name(row) if row["mode"][0] == "l" else quoted(_name(row))]
+    cells += [] if omits_bookkeeping else [row["size"]]
+    cells += [row[column] for column in _SHARED_COLUMNS if row[column] != usual.get(column)]
+    cells += [] if omits_bookkeeping or row["links"] == "1" else [f"[{row['links']} links]"]
+    return " ".join(cells)

@@ -13,8 +13,6 @@ from tinyjuice.view.job import Job
 from tinyjuice.view.labels import Grounds, Label
 
 _GAP_TOKENS = 26
-# Short enough that the renderer never has to clip a row.
-_ROW_CHARS = 300
 _EXTENSIONS_PER_GAP = 4
 _RARE_KIND = 8
 # Each further row of one folder waits as if it were this much deeper.
@@ -58,7 +56,7 @@ def _split(names: list[str]) -> list[list[str]]:
     by_row: dict[int, list[str]] = {}
     width = 0
     for name in names:
-        by_row.setdefault(width // _ROW_CHARS, []).append(name)
+        by_row.setdefault(width // rows.ROW_CHARS, []).append(name)
         width += len(name) + 1
     return list(by_row.values())
 
@@ -80,7 +78,7 @@ class _Plan:
         self.shown: dict[Folder, int] = {}
         self.counted_apart: set[Folder] = set()
         names = [top.name_of(child) for child in top.children]
-        reserve = _ROW_CHARS // 2 + 2 * _GAP_TOKENS
+        reserve = rows.ROW_CHARS // 2 + 2 * _GAP_TOKENS
         self.unnamed = set(top.children[_affordable(names, room_for_top - reserve)[0] :])
         self._room = room - tokens.estimate(self.root)
         self._unshown_rows: dict[Folder, list[list[str]]] = {}
@@ -169,7 +167,9 @@ class _Writer:
         if rest := folder.files[count:]:
             beside = {index for child in folder.children for index in child.titles}
             texts = self._file_rows(folder.path, rest)
-            self._gap(f"more: {_counts(rest)}", texts, [entry[0] for entry in rest], beside)
+            self._gap(
+                f"further names: {_counts(rest)}", texts, [entry[0] for entry in rest], beside
+            )
         for is_open, run in groupby(folder.children, plan.shown.__contains__):
             children = list(run)
             if is_open:

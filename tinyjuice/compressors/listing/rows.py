@@ -8,6 +8,20 @@ from tinyjuice.view import tokens
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 
+# Short enough that a cut never has to clip a row.
+ROW_CHARS = 300
+_MOST_NAMES_PER_TOKEN = 2
+
+
+def is_ranked(job: Job) -> bool:
+    """Whether the first or last names are the answer, as they are not in alphabetical order."""
+    ordering = [stage for stage in job.reading.commands if stage.asks_for_order]
+    return any(not stage.runs("sort") or stage.options.names - {"-u"} for stage in ordering)
+
+
+def is_surely_too_long(job: Job) -> bool:
+    return len(job.lines) > job.budget * _MOST_NAMES_PER_TOKEN
+
 
 def size_and_cap(draft: Draft, job: Job) -> tuple[int, int]:
     """The tokens of a draft, and how many like them surely fit the host's cap."""

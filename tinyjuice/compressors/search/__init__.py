@@ -1,88 +1,160 @@
-"""Search results, grouped by file. Past the budget each file keeps its best matches."""
+"""Search results under their files' names. Past the budget each file keeps its best matches."""
 
 from collections import Counter, defaultdict
+from itertools import groupby
 
 from tinyjuice.compressors.search import hits as reader
 from tinyjuice.compressors.search import query
 from tinyjuice.compressors.search.hits import Hit
-from tinyjuice.view import clipping
-from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import Job
+from tinyjuice.view import tokens
+from tinyjuice.view.clipping import MINIFIED_LINE_CHARS
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import PATIENT, Job
 
-# No one wrote a longer line by hand: it is minified or data, and only the match in it matters.
-_LONG_LINE_CHARS = 700
-_WINDOW_CHARS = 200
-_ROOT = "…"
-_DEFINITION = (
-    r"\s*(?:(?:export|default|pub(?:\(\w+\))?|public|private|protected|static|final|abstract|async)"
-    r"\s+){0,4}(?:def|class|func|fn|fun|function|type|struct|enum|trait|interface|impl|module"
-    r"|#define)\s"
-)
-
-Files = dict[str | None, list[int]]
+# Past the budget, a line gives way to other matches from this length on.
+_WIDE_LINE_CHARS = 400
+# A note about the folder that some files share has to save this many characters, and a short
+# folder is not worth the reader's trouble however many files it has.
+_MIN_FOLDER_SAVING, _SHORT_FOLDER_CHARS = 50, 6
+# Moving a shorter text out of its order saves nothing.
+_MIN_MERGED_CHARS = 8
+# A longer row would be clipped in a cut, which would lose its text and keep its numbers.
+_MAX_MERGED = 40
+_SEPARATORS = ("", "--")
 
 
 def compress(job: Job) -> Draft | None:
-    hits = reader.read(job.lines)
-    if len(hits) * 2 < sum(1 for line in job.lines if line and line != "--") or not hits:
+    if (shape := query.shape(job)) is None:
         return None
-    draft, terms = Draft("search", job.lines), query.terms(job)
-    files: Files = defaultdict(list)
-    for index, hit in hits.items():
-        files[hit.path].append(index)
-    has_context = not all(hit.is_match for hit in hits.values())
-    _write_hits(draft, hits, terms, has_context)
-    _name_files(draft, files)
-    _tidy_other_lines(draft, hits)
-    draft.budget = job.budget
+    lines = job.lines
+    hits = reader.read(lines, shape)
+    has_long_lines = max(map(len, lines), default=0) > MINIFIED_LINE_CHARS
+    if len(hits) * 2 < len(lines) - sum(map(lines.count, _SEPARATORS)) - len(_titles(lines, hits)):
+        hits = {}
+    if not has_long_lines and (not hits or _is_one_log(lines, hits)):
+        return None
+    if not hits and job.command is None and not job.hint.query:
+        return None
+    draft = Draft("search", lines)
+    is_large = len(job.text) > job.budget * 20
+    _write_hits(draft, hits, job)
+    size = job.budget * 2 if is_large else tokens.estimate("\n".join(filter(None, draft.shown)))
+    if has_long_lines or size > job.budget:
+        _clip(draft, job, _WIDE_LINE_CHARS if hits and size > job.budget else MINIFIED_LINE_CHARS)
+    if not hits:
+        from tinyjuice.view import failures
+
+        draft.budget = job.budget * PATIENT
+        failures.protect(draft)
+        return draft
+    _name_files(draft, hits)
+    _drop_separators(draft, hits, job)
+    if shape.columns:
+        _note(draft, min(hits), "[line:column:text]")
+    elif lines[min(hits)].lstrip().startswith("Line "):
+        _note(draft, 0, "[a match is shown as Line:text]")
+    if all(hit.is_match for hit in hits.values()) and not (job.literal or is_large):
+        _merge_equal_lines(draft, hits, job)
+    draft.budget, draft.is_understood = job.budget, True
+    if size * 2 > job.budget or (job.max_chars is not None and len(job.text) > job.max_chars):
+        from tinyjuice.compressors.search import ranking
+
+        ranking.rank(draft, hits, _titles(lines, hits), query.terms(job))
     return draft
 
 
-def _write_hits(draft: Draft, hits: dict[int, Hit], terms: list[str], has_context: bool) -> None:
+def _titles(lines: list[str], hits: dict[int, Hit]) -> list[int]:
+    """The lines above results that name no file themselves: `rg --heading` puts its name there."""
+    starts = [at for at, hit in hits.items() if hit.path is None and at and at - 1 not in hits]
+    return [at - 1 for at in starts if lines[at - 1] not in _SEPARATORS]
+
+
+def _is_one_log(lines: list[str], hits: dict[int, Hit]) -> bool:
+    """The numbered lines of one log have more in common than a search's view can fold."""
+    sample = list(hits.values())[:: len(hits) // 50 + 1]
+    stamped = sum(hit.path is None and hit.body.lstrip("[")[:2].isdigit() for hit in sample)
+    return stamped * 2 > len(sample) and not _titles(lines, hits)
+
+
+def _write_hits(draft: Draft, hits: dict[int, Hit], job: Job) -> None:
+    # With context a result is a piece of code, and its indentation is part of it.
+    is_code = not all(hit.is_match for hit in hits.values())
     for index, hit in hits.items():
-        # With context a result is a piece of code, and its indentation is part of it.
-        body = hit.body if has_context else hit.body.strip()
-        if len(body) > _LONG_LINE_CHARS:
-            lowered = body.lower()
-            found = [(len(term), lowered.find(term)) for term in terms if term in lowered]
-            around = max(found)[1] if found else 0
-            if windows := clipping.ends(body, _WINDOW_CHARS, around):
-                draft.clips[index] = windows
-        draft.shown[index] = f"{hit.number}{':' if hit.is_match else '-'}{body}"
+        if index in job.literal and hit.path is None:
+            continue
+        is_exact = is_code or index in job.literal
+        draft.restate(index, f"{hit.number}{hit.sign}{hit.body if is_exact else hit.body.strip()}")
 
 
-def _name_files(draft: Draft, files: Files) -> None:
-    root = ""
-    for path, indexes in files.items():
-        if path:
-            under_root = root and path.startswith(f"{root}/")
-            name = f"{_ROOT}{path[len(root) :]}" if under_root else path
-            draft.headings |= dict.fromkeys(indexes, name)
-    if root:
-        first = min(ids[0] for path, ids in files.items() if path and path.startswith(f"{root}/"))
-        draft.prefaces[first] = f"{_ROOT} = {root}"
+def _clip(draft: Draft, job: Job, width: int) -> None:
+    from tinyjuice.compressors.search import windows
+
+    # With `-o` the agent chose its own window.
+    if not any(stage.options.has("-o", "--only-matching") for stage, _ in query.searchers(job)):
+        long = [at for at, text in enumerate(draft.shown) if text and len(text) > width]
+        windows.clip(draft, long, query.terms(job))
+
+
+def _note(draft: Draft, index: int, text: str) -> None:
+    draft.prefaces[index] = "\n".join(filter(None, [text, draft.prefaces.get(index)]))
+
+
+def _name_files(draft: Draft, hits: dict[int, Hit]) -> None:
+    """Each run of one file's lines gets a heading, without the folder that its neighbours share."""
+    named = [(index, hit.path) for index, hit in hits.items() if hit.path]
+    runs = [(path, [at for at, _ in run]) for path, run in groupby(named, lambda pair: pair[1])]
+    root, was_short = _shared_folder([path for path, _ in runs]), False
+    for is_under, group in groupby(runs, lambda run: run[0].startswith(root)):
+        files = list(group)
+        first = files[0][1][0]
+        saving = (len(files) - 1) * (len(root) - _SHORT_FOLDER_CHARS)
+        is_short = is_under and saving >= _MIN_FOLDER_SAVING
+        if is_short:
+            draft.prefaces[first] = f"[the next {len(files)} files are in {root}]"
+        elif was_short:
+            draft.prefaces[first] = "[whole paths from here]"
+        was_short = is_short
+        for path, indexes in files:
+            draft.headings |= dict.fromkeys(indexes, path[len(root) :] if is_short else path)
 
 
 def _shared_folder(paths: list[str]) -> str:
-    """The folder that saves most by being written once, if any is worth a legend."""
-    counts = Counter(path[:at] for path in paths for at, char in enumerate(path) if char == "/")
-    saving, folder = max((((n - 1) * (len(f) - 4), f) for f, n in counts.items()), default=(0, ""))
-    return folder if saving > 30 else ""
+    """The folder that saves most by being written once."""
+    folders = Counter(path[: max(path.rfind("/"), path.rfind("\\")) + 1] for path in paths)
+    counts: Counter[str] = Counter()
+    for folder, count in folders.items():
+        counts.update({folder[: at + 1]: count for at, char in enumerate(folder) if char in "/\\"})
+    return max(counts, key=lambda folder: (counts[folder] - 1) * len(folder), default="")
 
 
-def _tidy_other_lines(draft: Draft, hits: dict[int, Hit]) -> None:
-    lines = draft.lines
-    for index, line in enumerate(lines):
-        if index in hits:
+def _drop_separators(draft: Draft, hits: dict[int, Hit], job: Job) -> None:
+    for index in [at + 1 for at in hits if at + 1 not in hits and at + 1 < len(draft.lines)]:
+        line, before, after = draft.lines[index], hits[index - 1], hits.get(index + 1)
+        if line not in _SEPARATORS or (line and not after):
             continue
-        before, after = hits.get(index - 1), hits.get(index + 1)
-        if line == "--" and before and after:
-            # Line numbers, or a new file's name, already show the break.
-            if after.number or before.path != after.path:
-                draft.drop(index)
-            elif index + 1 in draft.headings:
-                draft.headings[index] = draft.headings[index + 1]
-        elif not line and before and before.path:
+        # Line numbers, or a new file's name, already show the break.
+        is_plain = after and (after.number or before.path != after.path)
+        if (is_plain or (not line and before.path)) and not (line and index in job.literal):
             draft.drop(index)
-        else:  # an error, or what another command printed
-            draft.ranks[index] = Rank.NOTABLE
+        elif after and index + 1 in draft.headings and before.path == after.path:
+            draft.headings[index] = draft.headings[index + 1]
+
+
+def _merge_equal_lines(draft: Draft, hits: dict[int, Hit], job: Job) -> None:
+    """`12,45,78:text` for a file that has the same text on three lines."""
+    if job.reading.asks_for_order:
+        return
+    equal: dict[tuple[object, ...], list[int]] = defaultdict(list)
+    for position, (index, hit) in enumerate(hits.items()):
+        line, has_column, _ = hit.number.partition(":")
+        if hit.number and len(hit.body.strip()) >= _MIN_MERGED_CHARS and index not in draft.clips:
+            # Only within one unbroken run, which is one file's part of one command's result.
+            equal[index - position, hit.path, has_column and line, hit.body.strip()].append(index)
+    draft.unordered = set(hits)
+    for indexes in (indexes for indexes in equal.values() if len(indexes) > 1):
+        for start in range(0, len(indexes), _MAX_MERGED):
+            first, *others = row = indexes[start : start + _MAX_MERGED]
+            numbers = ",".join(hits[index].number for index in row)
+            draft.restate(first, f"{numbers}:{hits[first].body.strip()}")
+            for index in others:
+                draft.fold(index, into=first)

@@ -1,30 +1,84 @@
-"""The words that a search looks for."""
+"""What the call says about a search's output: who printed it, in what shape, and for what words."""
 
 import re
-from itertools import pairwise
+from typing import NamedTuple
 
-from tinyjuice import shell
-from tinyjuice.detect import is_search
+from tinyjuice.shell import reach
+from tinyjuice.shell.stage import Simple
 from tinyjuice.view.job import Job
 
-_TAKE_A_VALUE = frozenset(
-    ("-A", "-B", "-C", "-m", "-g", "-t", "-T", "-f", "-j", "-M", "--glob", "--type", "--sort")
-) | {"--include", "--exclude", "--exclude-dir", "--context", "--max-count"}
+_NUMBERS = ("-n", "--line-number", "--vimgrep", "--column", "--pretty")
+_COLUMNS = ("--vimgrep", "--column")
+_MANY_FILES = ("-r", "-R", "-H", "-d", "--recursive", "--dereference-recursive", "--with-filename")
+_MAX_TERMS = 40
+# What is not plain text in a pattern: a class, an escape, a quantified character, a group's edge.
+_SYNTAX = r"\[(?:\[:\w+:\]|\\.|[^\]])*\]|\\[A-Za-z0-9<>|]|\(\?[\w:]*|\{[\d,]+\}|\w?[*?]|[.+^$()|]"
+
+
+class Shape(NamedTuple):
+    """What may stand before a line's text."""
+
+    paths: bool
+    numbers: bool
+    columns: bool = False
+    # Whether a command's options say so. Otherwise the text has to bear it out.
+    is_certain: bool = False
+
+
+UNKNOWN = Shape(paths=True, numbers=True)
+
+
+def searchers(job: Job) -> list[tuple[Simple, bool]]:
+    """Each search that prints lines, and whether it only filters another program's output."""
+    pipelines = reach.of(job.command).pipelines if job.command else ()
+    return [
+        (stage, at > 0 and not stage.files and stage.name != "git")
+        for pipeline in pipelines
+        for at, stage in enumerate(pipeline)
+        if stage.prints_matches
+    ]
+
+
+def shape(job: Job) -> Shape | None:
+    """None if a command printed the text, and no search had a part in it."""
+    if job.command is None or job.hint.explicit is not None:
+        return UNKNOWN
+    found = searchers(job)
+    if not found:
+        return None
+    return Shape(
+        paths=any(not is_filter and _names_files(stage) for stage, is_filter in found),
+        numbers=any(_numbers_lines(stage) for stage, _ in found),
+        columns=any(stage.options.has(*_COLUMNS) for stage, _ in found),
+        is_certain=len(found) == 1 and not job.reading.is_sequence,
+    )
+
+
+def _numbers_lines(stage: Simple) -> bool:
+    is_default = stage.runs("ag", "ack") or (stage.runs("rg") and stage.options.has("-p"))
+    return is_default or stage.options.has(*_NUMBERS)
+
+
+def _names_files(stage: Simple) -> bool:
+    if stage.options.has("--no-filename", "-I" if stage.runs("rg") else "-h"):
+        return False
+    # These search a folder without being told to.
+    if stage.runs("rg", "ag", "ack", "git", "rgrep", "ug") or stage.options.has(*_MANY_FILES):
+        return True
+    return len(stage.files) > 1 or any(sign in "".join(stage.files) for sign in "*?[{$`")
 
 
 def terms(job: Job) -> list[str]:
-    """The plain words of the query or the command's pattern, in lower case."""
-    pattern = job.hint.query or " ".join(_patterns(job.command or ""))
-    return sorted(set(re.findall(r"\w{2,}", re.sub(r"\\\w", " ", pattern).lower())))[:40]
-
-
-def _patterns(command: str) -> list[str]:
-    patterns = []
-    for stage in shell.read(command).commands:
-        if is_search(stage):
-            words = shell.git_arguments(stage) or stage.argv
-            pairs = list(pairwise(words))
-            flagged = [word for flag, word in pairs if flag in ("-e", "--regexp")]
-            operands = [w for flag, w in pairs if flag not in _TAKE_A_VALUE and w[:1] != "-"]
-            patterns += flagged or operands[:1]
-    return patterns
+    """The stretches of plain text in the patterns, longest first."""
+    found: set[str] = set()
+    looking = [stage for stage, _ in searchers(job) if not stage.is_inverted]
+    for stage in looking:
+        if stage.runs("fgrep") or stage.options.has("-F", "--fixed-strings"):
+            found.update(stage.scripts)
+    patterns = [job.hint.query] if job.hint.query else [p for one in looking for p in one.scripts]
+    for pattern in patterns:
+        # Split so that an escaped sign, such as `\.`, is passed over and not taken for syntax.
+        pieces = re.sub(rf"\\([^\w|<>])|{_SYNTAX}", lambda sign: sign[1] or "\n", pattern)
+        found.update(pieces.split("\n"))
+    worded = [term for term in found if len(term.strip()) > 1]
+    return sorted(worded, key=lambda term: (-len(term), term))[:_MAX_TERMS]

@@ -1,0 +1,145 @@
+"""git's lists of paths. Neighbours in one folder name it once, and their order stays."""
+
+import os
+import re
+import sys
+from collections import Counter
+from itertools import groupby
+from typing import NamedTuple
+
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.finish import may_be_cut
+from tinyjuice.view.job import PATIENT, Job
+from tinyjuice.view.labels import Grounds, Label
+
+# A state and a path: the long status in any language, the short one, `--name-status`, a
+# commit's summary, porcelain v2.
+_STATE = (
+    r"(\t[^\W\d][^:\uff1a/]{0,40}[:\uff1a]) +(\S.*)|(\t)(\S+)$"
+    r"|([ MADRCUT?!]{2}|[MADT](?=\t)|[?!])[ \t](\S.*)"
+    r"|( (?:create|delete) mode \d{6}) (\S.*)"
+    r"|(1 \S\S \S{4}(?: \d{6}){3})(?: [0-9a-f]{40,64}){2} (\S.*)"
+)
+_NAME_ONLY = r"|()([^\s:]*/[^\s:]+)$"
+_OBJECT_HASHES = r"(?<= \d{6})(?: [0-9a-f]{40,64}){2}"
+_DIFFSTAT = r" ?(\S.{0,300}?) +\| +(\d+(?: [-+]+)? ?|Bin(?: \d+ -> \d+ \w+)?)$"
+# Short enough that a row is never clipped, so that a cut falls between paths.
+_ROW_CHARS = 400
+# Further rows of one folder and state say little that is new.
+_ROWS_PER_FOLDER = 3
+# A folder's own line in a diffstat has to save this many characters.
+_MIN_FOLDER_SAVING = 20
+_PATHS = Label("paths", Grounds.CUT)
+
+
+class _Entry(NamedTuple):
+    at: int
+    # Equal for entries with no other line between them.
+    run: int
+    state: str
+    folder: str
+    name: str
+
+
+class Rows:
+    def __init__(self, draft: Draft, job: Job) -> None:
+        self._draft = draft
+        self._budget = job.budget * PATIENT
+        self._is_long = may_be_cut(job, self._budget)
+        self._entries: list[_Entry] = []
+
+    def fold_states(self, indexes: list[int], has_bare_names: bool) -> None:
+        """`modified: src/{a.py,b.py}`."""
+        draft, entries = self._draft, list[_Entry]()
+        entry = re.compile(_STATE + _NAME_ONLY if has_bare_names else _STATE)
+        for index in indexes:
+            line = draft.lines[index]
+            if draft.shown[index] == line and (found := entry.match(line)) and line[:2] != "  ":
+                state, path = (group for group in found.groups() if group is not None)
+                folder, name = ("", "") if set(path) & set('{},"') else _folder_and_name(path)
+                entries.append(_Entry(index, index - len(entries), state, folder, name))
+        for row in _rows(entries, _ROW_CHARS if self._is_long else sys.maxsize):
+            state, folder = row[0].state, row[0].folder
+            lead = f"{state} " if state.strip() else state
+            if row[1:]:
+                self._write(row, f"{lead}{folder}{{{','.join(one.name for one in row)}}}")
+            if state.startswith("1 ") and row[0].name:
+                draft.leave_out("object hashes", _OBJECT_HASHES)
+                if not row[1:]:
+                    self._write(row, f"{lead}{folder}{row[0].name}")
+        self._entries += entries
+
+    def fold_diffstat(self, indexes: list[int]) -> None:
+        """Without its padding, and with the files of one folder indented under it."""
+        draft, entries, stat = self._draft, list[_Entry](), re.compile(_DIFFSTAT)
+        for index in indexes:
+            line = draft.lines[index]
+            if " | " in line and draft.shown[index] == line and (found := stat.match(line)):
+                path = found[1]
+                folder = "" if " => " in path or '"' in path else path[: path.rfind("/") + 1]
+                name = f"{path[len(folder) :]} | {found[2].rstrip()}"
+                entries.append(_Entry(index, index - len(entries), "", folder, name))
+        for row in _rows(entries, _ROW_CHARS if self._is_long else sys.maxsize):
+            if (len(row) - 1) * len(row[0].folder) >= _MIN_FOLDER_SAVING:
+                self._write(row, "\n  ".join([row[0].folder, *(one.name for one in row)]))
+            else:
+                for one in row:
+                    self._write([one], one.folder + one.name)
+        self._entries += entries
+
+    def _write(self, row: list[_Entry], text: str) -> None:
+        self._draft.restate(row[0].at, text)
+        for entry in row[1:]:
+            self._draft.fold(entry.at, into=row[0].at)
+
+    def rank(self) -> bool:
+        """Whether the list may be cut. Rare states stay longest, then each folder's first row."""
+        draft, entries = self._draft, self._entries
+        if not self._is_long or len(entries) * 2 < len(draft.lines):
+            return False
+        draft.budget, draft.is_understood = self._budget, True
+        draft.ranks = [Rank.EXPLANATION] * len(draft.lines)
+        states = Counter(entry.state for entry in entries)
+        rows, own, title = Counter[tuple[str, str]](), {entry.at for entry in entries}, None
+        for entry in entries:
+            if draft.shown[entry.at] is not None:
+                rows[entry.state, entry.folder] += 1
+                is_bulk = rows[entry.state, entry.folder] > _ROWS_PER_FOLDER
+                draft.ranks[entry.at] = Rank.FILLER if is_bulk else Rank.CONTEXT
+                draft.distances[entry.at] = states[entry.state] * len(draft.lines) + entry.at
+                draft.cut_labels[entry.at] = _PATHS
+        for index, line in enumerate(draft.lines):
+            if index not in own and line[:1].strip():
+                title = index
+            elif line[:1] == "\t" and title is not None:
+                draft.parents[index] = title
+        named = {state.lstrip("\t"): count for state, count in states.items() if state.strip()}
+        counts = [f"{count} `{state}`" for state, count in named.items()]
+        said = f", of which {', '.join(counts)}" if counts else ""
+        draft.prefaces[0] = f"[{len(entries)} paths in all{said}]"
+        return True
+
+
+def _rows(entries: list[_Entry], most: int) -> list[list[_Entry]]:
+    rows: list[list[_Entry]] = []
+    for _, group in groupby(entries, lambda one: (one.run, one.state, one.folder, bool(one.name))):
+        width = most
+        for entry in group:
+            if width + len(entry.name) >= most or not entry.name:
+                rows.append([])
+                width = len(entry.folder)
+            rows[-1].append(entry)
+            width += len(entry.name) + 1
+    return rows
+
+
+def _folder_and_name(path: str) -> tuple[str, str]:
+    """A move that keeps a file's name has git's own short form as its folder: `{a => b}/`."""
+    old, arrow, new = path.partition(" -> ")
+    name = os.path.basename(old.rstrip("/")) + "/" * old.endswith("/")
+    folder = old.removesuffix(name)
+    if not arrow:
+        return folder, name
+    if os.path.basename(new) != name:
+        return "", ""
+    return f"{{{folder.rstrip('/')} => {os.path.dirname(new)}}}/", name

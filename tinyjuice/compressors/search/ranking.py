@@ -1,0 +1,73 @@
+"""Which results stay past the budget: files take turns, each with its best matches first."""
+
+from collections import Counter, defaultdict
+
+from tinyjuice.compressors.declarations import is_declaration
+from tinyjuice.compressors.search.hits import Hit
+from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.labels import Grounds, Label
+
+_MATCHES = Label("matches", Grounds.CUT, "match")
+_CONTEXT = Label("context lines", Grounds.CUT)
+_HEAD_CHARS = 400
+# A term is rare if the commonest one has this many times its matches.
+_RARITY = 10
+# A file shows this many lines in a turn, so that it has one gap and not one after each line.
+_TURN_LINES = 3
+
+
+def rank(draft: Draft, hits: dict[int, Hit], titles: list[int], terms: list[str]) -> None:
+    # What is no result is an error, a total or another command's output.
+    draft.ranks = [Rank.EXPLANATION] * len(draft.lines)
+    rare = _rare(terms, hits)
+    for index in titles:
+        draft.ranks[index] = Rank.HEADING
+    for indexes in _files(draft, hits, set(titles)):
+        matches = [index for index in indexes if hits[index].is_match]
+        draft.cut_labels |= dict.fromkeys(indexes, _CONTEXT) | dict.fromkeys(matches, _MATCHES)
+        best = 0
+        for place, index in enumerate(matches):
+            body = hits[index].body[:_HEAD_CHARS]
+            if is_declaration(body) or (rare and any(term in body.lower() for term in rare)):
+                draft.ranks[index], draft.distances[index] = Rank.NOTABLE, best // _TURN_LINES
+                best += 1
+            else:
+                draft.ranks[index], draft.distances[index] = Rank.CONTEXT, place
+        if len(matches) < len(indexes):
+            _rank_context(draft, hits, indexes)
+
+
+def _rare(terms: list[str], hits: dict[int, Hit]) -> list[str]:
+    """Of several things that a search looks for, those that few results have say most."""
+    if len(terms) < 2:
+        return []
+    text = "\n".join(hit.body[:_HEAD_CHARS] for hit in hits.values() if hit.is_match).lower()
+    counts = Counter({term.lower(): text.count(term.lower()) for term in terms})
+    most = max(counts.values())
+    return [term for term, count in counts.items() if 0 < count * _RARITY <= most]
+
+
+def _files(draft: Draft, hits: dict[int, Hit], titles: set[int]) -> list[list[int]]:
+    files: dict[str | int | None, list[int]] = defaultdict(list)
+    title = None
+    for index, hit in hits.items():
+        title = index - 1 if index - 1 in titles else title
+        files[hit.path or title].append(index)
+        if title is not None:
+            draft.parents[index] = title
+    return list(files.values())
+
+
+def _rank_context(draft: Draft, hits: dict[int, Hit], indexes: list[int]) -> None:
+    """Context stays after every match, and nearest first."""
+    away = dict.fromkeys((index for index in indexes if not hits[index].is_match), len(draft.lines))
+    for order in (indexes, indexes[::-1]):
+        match = None
+        for index in order:
+            if index not in away:
+                match = index
+            elif match is not None and abs(index - match) < away[index]:
+                away[index] = abs(index - match)
+                draft.parents[index] = draft.speakers.get(match, match)
+    for index, steps in away.items():
+        draft.ranks[index], draft.distances[index] = Rank.ORDINARY, steps
