@@ -6,9 +6,6 @@ from tests.support import hook
 from tests.views import cases, checks
 
 MISS = pytest.mark.xfail(strict=True, raises=AssertionError, reason="in known_misses.txt")
-# The search compressor sums weights in the order of a set, so the hash seed breaks its ties.
-UNSTEADY = pytest.mark.xfail(strict=False, raises=AssertionError, reason="varies by hash seed")
-VARYING = {"audit/log-as-search"}
 NAMES, MISSES = cases.names(), cases.known_misses()
 # Both tests of a case judge one run of it.
 _views = {}
@@ -39,7 +36,7 @@ def view(name, monkeypatch):
     return _views[name]
 
 
-@pytest.mark.parametrize("name", marked(VARYING, UNSTEADY))
+@pytest.mark.parametrize("name", NAMES)
 def test_pinned(name, view, request):
     file = cases.load(name).view_file
     if request.config.getoption("--update-views"):

@@ -18,6 +18,7 @@ _CONTEXT, _USUAL_CONTEXT = 1, 3
 _MIN_JOINED_TOKENS = 28
 _LONG_DELETION_LINES = 20
 _LONG_LINE_CHARS = 320
+_COUNTS_CHARS = len(" [+000 -000]")
 _LOCKFILES = ("-lock.json", "npm-shrinkwrap.json", "-lock.yaml", "go.sum", ".lock", ".lock.json")
 _SHORT_LOCKFILE_CHANGE = 12
 _PLAIN_MODES = (" 100644", " 100755")
@@ -189,7 +190,7 @@ def _fit(draft: Draft, folder: _Folder, patches: list[FilePatch], cap: int) -> N
         for index in file.header:
             draft.ranks[index] = Rank.EXPLANATION
         between = range(named[-1].span.stop if named else 0, file.header.stop)
-        room -= min(_size(draft, between), cap // 8) + MARKER_CHARS
+        room -= min(_size(draft, between), cap // 8) + MARKER_CHARS + _COUNTS_CHARS
         named.append(file)
     for turn, file in enumerate(_in_turn(draft.lines, named)):
         if room < 0:

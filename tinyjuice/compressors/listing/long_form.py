@@ -1,5 +1,6 @@
 """`ls -l`: the usual value of each column is said once, and a row keeps what differs from it."""
 
+import heapq
 import re
 from collections import Counter
 
@@ -19,6 +20,7 @@ _ROW = re.compile(
     re.ASCII,
 )
 _MAX_ROW_CHARS = 1000
+_MOST_ODD = 3
 _SHARED_COLUMNS = ("date", "mode", "owner")
 _KINDS = {"-": "files", "d": "folders/", "l": "symlinks"}
 # A folder's link count and size, or a link's, say nothing about what it holds.
@@ -52,7 +54,12 @@ def compress(job: Job) -> Draft | None:
             return draft
     from tinyjuice.compressors.listing import overview
 
-    names = overview.draft(job, _entries(lines, found), budget, rows.size_and_cap(draft, job)[1])
+    named = _entries(lines, found)
+    notes = "\n".join(_odd_rows(named, found))
+    cap = rows.size_and_cap(draft, job)[1] - tokens.estimate(notes)
+    names = overview.draft(job, named, budget, cap)
+    if notes:
+        names.prefaces[0] = notes
     names.leave_out("modes, owners, sizes and dates")
     return names
 
@@ -79,6 +86,32 @@ def _write_rows(draft: Draft, job: Job, found: dict[int, Row]) -> None:
     said = [f"{_KINDS[kind]} {' '.join(one.values())}" for kind, one in usual.items() if one]
     legend = f"[name, size; unless shown: 1 link{''.join(f'; {one}' for one in said)}]"
     draft.prefaces[min(found)], draft.is_understood = legend, True
+
+
+def _odd_rows(named: list[Entry], found: dict[int, Row]) -> list[str]:
+    """What stands out in the columns that a view of names leaves out."""
+    by_path = {folder + name: found[index] for index, folder, name in named if name}
+    files = [path for path, row in by_path.items() if row["mode"][0] == "-"]
+    largest = heapq.nlargest(_MOST_ODD, files, key=lambda path: _bytes(by_path[path]["size"]))
+    access = {path: f"{row['mode']} {row['owner']}" for path, row in by_path.items()}
+    counts = Counter(access.values())
+    rare = [path for path, said in access.items() if counts[said] <= _MOST_ODD]
+    rare.sort(key=lambda path: counts[access[path]])
+    notes = {
+        "largest files": [f"{quoted(path)} {by_path[path]['size']}" for path in largest],
+        "rarest modes or owners": [f"{quoted(path)} {access[path]}" for path in rare[:_MOST_ODD]],
+    }
+    return [f"[{title}: {'; '.join(parts)}]" for title, parts in notes.items() if parts]
+
+
+def _bytes(size: str) -> float:
+    """`ls -h` writes `1.5K` or `1,5K`. Without a unit, a comma or a point only groups digits."""
+    if size[-1].isdigit():
+        return float(size.replace(",", "").replace(".", ""))
+    whole, _, fraction = size[:-1].replace(",", ".").partition(".")
+    return float(f"{whole}.{fraction.replace('.', '')}") * (
+        1 << 10 * "BKMGT".index(size[-1].upper())
+    )
 
 
 def _entries(lines: list[str], found: dict[int, Row]) -> list[Entry]:
