@@ -1,5 +1,7 @@
 """Looks at all that a draft is about to hide, and keeps the odd lines."""
 
+from collections.abc import Sequence
+
 from tinyjuice.view import odd
 from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.labels import Grounds
@@ -12,6 +14,8 @@ _MOST_FROM_NOISE = 12
 _NOTEWORTHY = 2.0
 # Of a group of look-alikes, this many at each end stand for the rest.
 _EXAMPLES = 2
+# Summarised lines get a second look only while that is quick.
+_MOST_SURVEYED_TWICE = 20_000
 _DISTANCE_SCALE = 1000
 
 
@@ -27,7 +31,10 @@ def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
         line if text is None or "\n" in text else text
         for line, text in zip(draft.lines, draft.shown, strict=True)
     ]
-    found = odd.survey(texts, range(len(texts)))
+    among: Sequence[int] = range(len(texts))
+    if len(draft.summarised) > _MOST_SURVEYED_TWICE:
+        among = [index for index in among if index not in draft.summarised]
+    found = odd.survey(texts, among)
     if will_be_cut:
         _rank_down_look_alikes(draft, found.alike)
     kept, from_noise = {}, 0

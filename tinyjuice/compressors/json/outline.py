@@ -140,6 +140,7 @@ class Outline:
             # No row can be read without these, so each is the parent of the next.
             parent = page.add(line, depth, parent, spot.span, spot.place)
             page.lists.add(parent)
+        page.tables.add(len(page.draft.lines) - 1)
         starts = []
         self._rows_entered += 1
         for row, text in enumerate(table.rows(table.shown)):

@@ -25,6 +25,8 @@ class Page:
         self.thinners: list[Callable[[], None]] = []
         # The lines under which stand items and not keys.
         self.lists: set[int] = set()
+        # Those under which stand rows, which all come before what is written under any of them.
+        self.tables: set[int] = set()
         # None for a line that is no part of the document.
         self._places: list[Place | None] = []
 
@@ -70,7 +72,8 @@ class Page:
             for child in under[parent]:
                 spent = 0
                 for index in (child, *orders.pop(child, ())):
-                    timed.append((spent // turn, len(timed), index))
+                    is_later = index != child and parent in self.tables
+                    timed.append((spent // turn + is_later, len(timed), index))
                     if (spent := spent + len(draft.lines[index]) + 1) > most_chars:
                         break
             orders[parent] = [index for _, _, index in sorted(timed)]

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from functools import lru_cache
 
 from tinyjuice.compressors.json import places
 from tinyjuice.compressors.json.places import Place
@@ -23,7 +22,6 @@ _MIN_PREFIX_SAVING = 120
 _MIN_LOOKUP_SAVING = 300
 _MAX_LOOKUP_ROWS = 40
 _MAX_LOOKUP_KEYS = 8
-_SHARED_TEXTS = 1_024
 
 # Stands in a column for a row that lacks its key.
 _ABSENT = Object((), ())
@@ -83,14 +81,11 @@ class Table:
         return sorted(found, key=lambda cell: cell[-1])
 
     def _add(self, name: str, column: list[Value]) -> None:
-        @lru_cache(_SHARED_TEXTS)
-        def scalar(value: str | bytes | bool | None) -> str:
-            return inline(value, _CELL_CHARS) or "↓"
-
-        texts = [
-            _nested(value) if isinstance(value, list | Object) else scalar(value)
-            for value in column
-        ]
+        if {list, Object}.isdisjoint(map(type, column)):
+            spelled = {value: _cell(value) for value in set(column)}
+            texts = list(map(spelled.__getitem__, column))
+        else:
+            texts = list(map(_cell, column))
         if bulky := {row for row, text in enumerate(texts) if text == "↓"}:
             self.bulky[name] = bulky
         if not bulky and texts.count(texts[0]) == len(texts):
@@ -187,6 +182,9 @@ def _flatten(rows: list[Object], above: _Route, levels: int, cells: _Cells) -> b
             for row in members:
                 column[row] = rows[row].values[position]
     for route, column in own.items():
+        if Object not in set(map(type, column)):
+            cells[route] = column
+            continue
         inner = [one if isinstance(one, Object) and any(one.keys) else _ABSENT for one in column]
         if levels and inner.count(_ABSENT) < len(rows):
             if not _flatten(inner, route, levels - 1, cells):
@@ -203,8 +201,11 @@ def _name(route: _Route) -> str:
     return ".".join(key_text(key, ".:=[") + " [again]" * earlier for key, earlier in route)
 
 
-def _nested(value: Value) -> str:
-    return "" if value is _ABSENT else inline(value, _NESTED_CELL_CHARS) or "↓"
+def _cell(value: Value) -> str:
+    if isinstance(value, bytes):
+        return value.decode()
+    room = _CELL_CHARS if isinstance(value, str) else _NESTED_CELL_CHARS
+    return "" if value is _ABSENT else inline(value, room) or "↓"
 
 
 def _without_prefix(name: str, texts: list[str]) -> tuple[str, list[str]]:

@@ -19,7 +19,7 @@ _OTHER_SCALAR = re.compile(
     r"-?(?:\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|Infinity)|true|false|null|NaN|[->]"
 )
 _MAX_VALUES = 750_000
-_SHARED_NUMBERS = 4_096
+_SHARED_VALUES = 4_096
 _TOO_DEEP = f"JSON nested more than {limits.MAX_JSON_DEPTH} deep"
 
 
@@ -56,18 +56,25 @@ class Object:
         return first, max(first, following - 1)
 
 
+_CONTAINERS = (list, Object)
+
+
 def parse(text: str, start: int = 0, locate: bool = True) -> tuple[list[Value], int]:
     """The whole arrays and objects that follow each other from `start`, and where they end."""
     if sum(map(text.count, "{[,")) > _MAX_VALUES:
         raise limits.LimitError(f"more than {_MAX_VALUES} JSON values")
     objects: list[Object] = []
-    # Rows share their keys and their common numbers, which is most of their memory.
+    # Rows share their keys and their common values, which is most of their memory.
     shapes: dict[tuple[str, ...], tuple[str, ...]] = {}
-    number = lru_cache(_SHARED_NUMBERS)(str.encode)
+    words: dict[str, str] = {}
+    number = lru_cache(_SHARED_VALUES)(str.encode)
 
     def make(members: list[tuple[str, Value]]) -> Object:
         keys, values = zip(*members, strict=True) if members else ((), ())
-        objects.append(Object(shapes.setdefault(keys, keys), values))
+        shared = [words.setdefault(one, one) if type(one) is str else one for one in values]
+        if len(words) > _SHARED_VALUES:
+            words.clear()
+        objects.append(Object(shapes.setdefault(keys, keys), tuple(shared)))
         return objects[-1]
 
     decoder = json.JSONDecoder(
@@ -77,18 +84,24 @@ def parse(text: str, start: int = 0, locate: bool = True) -> tuple[list[Value], 
         parse_constant=number,
     )
     documents: list[Value] = []
-    end = start
+    end, counted, line = start, 0, 1
+    is_in_lines = locate and text.count("\n") > text.endswith("\n")
     try:
         while opening := _TO_OPENING.match(text, end):
             document, end = decoder.raw_decode(text, opening.end())
             documents.append(document)
+            line += text.count("\n", counted, opening.end())
+            counted = opening.end()
+            if locate and text.find("\n", counted, end) >= 0:
+                _locate(text, counted, end, line, objects)
+            elif is_in_lines and isinstance(document, Object):
+                document.lines = (line,)
+            objects.clear()
     except ValueError:
         pass
     except RecursionError:
         raise limits.LimitError(_TOO_DEEP) from None
     _check_depth(documents)
-    if locate and text.count("\n") > text.endswith("\n"):
-        _locate(text, start, end, objects)
     return documents, end
 
 
@@ -113,14 +126,13 @@ def objects_in(root: Value) -> Iterator[Object]:
 
 
 def _inner(level: list[Value]) -> list[Value]:
-    return [one for value in level for one in children(value) if type(one) in (list, Object)]
+    return [one for value in level for one in children(value) if type(one) in _CONTAINERS]
 
 
-def _locate(text: str, start: int, end: int, objects: list[Object]) -> None:
+def _locate(text: str, start: int, end: int, line: int, objects: list[Object]) -> None:
     """Give each object its lines. The decoder made them in the order of their closing braces."""
     closing = iter(objects)
     unclosed: list[list[int]] = []
-    line = text.count("\n", 0, start) + 1
     for match in re.compile(_TO_NEXT_MARK).finditer(text, start, end):
         line += text.count("\n", *match.span())
         if match[1] == ":":
@@ -170,7 +182,7 @@ def inline(value: Value, room: int) -> str | None:
 def _minified(value: Value, room: int) -> str | None:
     if isinstance(value, str) and len(value) > room:
         return None
-    if not isinstance(value, list | Object):
+    if not isinstance(value, _CONTAINERS):
         return scalar(value)
     if 2 * len(children(value)) > room:
         return None

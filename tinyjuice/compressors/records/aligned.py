@@ -10,7 +10,6 @@ from tinyjuice.compressors.records.columns import Column
 # Holds the second place of a double-width character, so that positions are those on a screen.
 _SECOND_HALF = "\0"
 COMMANDS = ("COMMAND", "CMD")
-_FREE_TEXT = (*COMMANDS, "DESCRIPTION")
 # Columns that run into each other are read as one, but most must stand apart.
 _MIN_PARTED_SHARE = 0.66
 _MAX_WIDTH = 2_000
@@ -51,14 +50,12 @@ def read(header: str, rows: list[str]) -> tuple[list[str], list[Column]] | None:
         return words, columns.transposed(map(str.split, rows))
     if len(phrases) > 1 and all(len(_phrases(row)) == len(phrases) for row in rows):
         return phrases, columns.transposed(map(_phrases, rows))
-    by_position = _by_position(header, rows)
-    if by_position and len(by_position[0]) == len(words):
-        return by_position
     # A value too wide for its column pushes the others aside. The last, a command, may have spaces.
     # `ps -o lstart` has spaces in an earlier column too.
-    if fewest >= len(words) and words[-1] in _FREE_TEXT and "STARTED" not in words:
+    if fewest >= len(words) and words[-1] in COMMANDS and "STARTED" not in words:
         cells = (row.rstrip().split(maxsplit=len(words) - 1) for row in rows)
         return words, columns.transposed(cells)
+    by_position = _by_position(header, rows)
     least = max(len(phrases) * _MIN_PARTED_SHARE, 2)
     return by_position if by_position and len(by_position[0]) >= least else None
 
@@ -92,7 +89,8 @@ def _by_position(header: str, rows: list[str]) -> tuple[list[str], list[Column]]
     slices = list(map(slice, starts, [*starts[1:], width]))
 
     def cells(line: str) -> list[str]:
-        return [line[part].strip().replace(_SECOND_HALF, "") for part in slices]
+        found = [line[part].strip() for part in slices]
+        return found if line.isascii() else [cell.replace(_SECOND_HALF, "") for cell in found]
 
     return [" ".join(name.split()) for name in cells(header)], columns.transposed(map(cells, rows))
 

@@ -1,7 +1,7 @@
 """What a column of values is: numbers, times or names. Every kind of record is read into these."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 
 Column = list[str]
@@ -10,8 +10,8 @@ _CHUNK_ROWS = 2_000
 _SAMPLE_VALUES = 400
 _NAME_CHARS = 120
 _NO_DIGITS = str.maketrans("", "", "0123456789")
-# Neither `007` nor `1.2.3`. A unit may follow, as in `30ms` and `5%`.
-_QUANTITY = r"(-?(?:0|[1-9][0-9]{0,29})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?)([^\W\d]{0,5}|%)"
+# A unit may follow, as in `30ms` and `5%`.
+_QUANTITY = r"-?0{1,30}(?:\.0+)?([^\W\d_]{0,5}|%)"
 # Times that sort as text does. With an offset from UTC they do so only if it is the same in all.
 _TIME = r'"?(?:\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d[\d:.,]*)?|\d?\d:\d\d:\d\d[\d.,]*)(?!\d)'
 TO_ZEROS = str.maketrans("123456789", "000000000")
@@ -31,35 +31,52 @@ def transposed(rows: Iterable[Sequence[str]]) -> list[Column]:
     return columns
 
 
-def quantities(values: Iterable[str]) -> dict[str, float]:
-    """The values that are numbers of one unit. Empty unless nearly all are."""
-    found: dict[str, float] = {}
-    units, blanks, match = set(), 0, re.compile(_QUANTITY).fullmatch
-    for value in values:
-        if parts := match(value):
-            number, unit = parts.groups()
-            # A float cannot tell two long ids apart.
-            found[value] = int(number) if number.lstrip("-").isdigit() else float(number)
-            units.add(unit)
-        elif (blanks := blanks + 1) > _MAX_BLANKS:
+def quantities(values: Collection[str]) -> dict[str, float]:
+    """Of distinct values, the numbers of one unit. Empty unless nearly all are such."""
+    units, blanks = set(), 0
+    numbers: list[str] = []
+    for shape, alike in _by_shape(values):
+        if parts := re.fullmatch(_QUANTITY, shape):
+            units.add(parts[1])
+            numbers += alike
+        elif (blanks := blanks + len(alike)) > _MAX_BLANKS:
             return {}
-    return found if len(units) == 1 else {}
+    text = "\n" + "\n".join(numbers)
+    # `007` is a code, and no number.
+    if len(units) != 1 or re.search(r"\n0[0-9]", text):
+        return {}
+    spelled = text.replace(units.pop() or "\0", "").split()
+    # A float cannot tell two long ids apart.
+    convert = float if "." in text else int
+    return dict(zip(numbers, map(convert, spelled), strict=True))
 
 
-def times(values: Iterable[str]) -> set[str]:
-    """The values that are times of one layout. Empty unless nearly all are."""
-    match, blanks = re.compile(_TIME).match, 0
-    moments, layouts = set(), set()
-    for value in values:
-        if found := match(value):
-            moments.add(value)
-            layouts.add((found.end(), value[found.end() :]))
+def times(values: Collection[str]) -> list[str]:
+    """Of distinct values, the times of one layout. Empty unless nearly all are such."""
+    moments: list[str] = []
+    blanks = 0
+    for shape, alike in _by_shape(values):
+        if not (found := re.match(_TIME, shape)):
+            blanks += len(alike)
+        elif moments or len({value[found.end() :] for value in alike}) > 1:
+            return []
         else:
-            blanks += 1
-        if blanks > _MAX_BLANKS or len(layouts) > 1:
-            return set()
-    shapes = set("\n".join(moments).translate(TO_ZEROS).split("\n"))
-    return moments if len(shapes) == 1 else set()
+            moments = alike
+        if blanks > _MAX_BLANKS:
+            return []
+    return moments
+
+
+def _by_shape(values: Collection[str]) -> Iterable[tuple[str, list[str]]]:
+    """Values that differ only in their digits, so that a pattern is tried once for them all."""
+    first = list(islice(values, _MAX_BLANKS + 1))
+    if len(first) > _MAX_BLANKS and not any(value.lstrip('-"')[:1].isdigit() for value in first):
+        return [("", first)]
+    groups: dict[str, list[str]] = {}
+    shapes = "\n".join(values).translate(TO_ZEROS).split("\n")
+    for shape, value in zip(shapes, values, strict=True):
+        groups.setdefault(shape, []).append(value)
+    return groups.items()
 
 
 def sample(column: Column) -> Column:

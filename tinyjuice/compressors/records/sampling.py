@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterator
 from heapq import nlargest, nsmallest
+from itertools import compress
 
 from tinyjuice.compressors.records import columns
 from tinyjuice.compressors.records.columns import Column
@@ -23,6 +24,8 @@ _MAX_EXAMPLES = 8
 _OUTLIERS_PER_END = 3
 # In units of the spread of the middle four fifths of a column.
 _OUTLIER_DISTANCE = 3
+_LEAP = 5
+_OUTLYING = 5.0
 _MAX_KINDS = 24
 _DISTANCE_SCALE = 1000
 
@@ -66,9 +69,9 @@ def _unusual(column: Column) -> Iterator[tuple[int, float]]:
     if is_time or len(set(some)) > _MAX_KINDS >= len(set(map(columns.without_digits, some))):
         # Messages that differ only in their numbers are of one kind, and a rare kind is odd.
         kinds = columns.without_digits("\0".join(column)).split("\0")
-        if len(kinds) == len(column):
+        if len(kinds) == len(column) and kinds.count(kinds[0]) < len(kinds):
             yield from _limited(kinds)
-    if not is_time:
+    if not is_time and len(set(some)) * 2 <= len(some):
         yield from _limited(column)
 
 
@@ -106,7 +109,9 @@ def _outliers(column: Column) -> Iterator[tuple[int, float]]:
         *values, next_in = extremes(_OUTLIERS_PER_END + 1, numbers, key=numbers.__getitem__)
         far = [value for value in values if not low - reach <= numbers[value] <= high + reach]
         if low - reach <= numbers[next_in] <= high + reach:
-            yield from ((column.index(value), _NOTEWORTHY) for value in far)
+            yield from ((column.index(value), _OUTLYING) for value in far)
         else:
             # Where many are far out, the tail is long and its end is only an example.
+            leaps = [abs(numbers[value]) > abs(numbers[next_in]) * _LEAP for value in values]
             yield column.index(values[0]), 1
+            yield from ((column.index(value), _OUTLYING) for value in compress(values, leaps))

@@ -78,8 +78,8 @@ def _range(counts: Counter[str]) -> tuple[str, set[str]]:
     if numbers := columns.quantities(counts):
         within = set(numbers)
         low, high = min(numbers, key=numbers.__getitem__), max(numbers, key=numbers.__getitem__)
-    elif within := columns.times(counts):
-        low, high = min(within), max(within)
+    elif moments := columns.times(counts):
+        within, low, high = set(moments), min(moments), max(moments)
     else:
         return "", set()
     if len(within) < _MIN_IN_RANGE or any(

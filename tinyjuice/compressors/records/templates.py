@@ -11,6 +11,9 @@ _MAX_WORDS = 80
 # A place that takes this many different words holds a name, such as a user's.
 _MIN_NAMES = 12
 _VALUE = "*"
+# Lines that differ only in numbers and ids have one form, which is worked out once.
+_HEX_TO_ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
+_REMEMBERED_SHAPES = 20_000
 # These open a part of the output, or are a piece of code or of a diff.
 _NO_RECORD_STARTS = ("==", "--", "**", "##", "# ", "+", "}", ")", "<")
 _BEFORE_A_VALUE, _AFTER_A_VALUE = "=\"'([", "\"',;:)]}"
@@ -27,7 +30,7 @@ class Template:
         self.columns: list[Column] = []
         # One more than there are columns: what stands before, between and after the values.
         self._between = [""]
-        for column in columns.transposed(_words(texts[index]) for index in lines):
+        for column in columns.transposed(map(_words, map(texts.__getitem__, lines))):
             values = set(column)
             if len(values) == 1:
                 self._between[-1] += f"{column[0]} "
@@ -56,19 +59,20 @@ class Template:
 def groups(texts: list[str], least: int) -> list[list[int]]:
     """The lines of each template that has at least `least` of them, the commonest first."""
     by_form: dict[_Form, list[int]] = {}
-    by_shape: dict[str, list[int]] = {}
+    by_shape: dict[bytes, list[int]] = {}
     masks: dict[str, str] = {}
     for index, text in enumerate(texts):
         if not 0 < len(text) <= _MAX_LINE_CHARS:
             continue
-        shape = text.translate(columns.TO_ZEROS)
-        if (lines := by_shape.get(shape)) is None:
-            if len(by_shape) > _MAX_LINE_CHARS:
+        rough = text.encode("utf-8", "surrogatepass").translate(_HEX_TO_ZEROS)
+        if (lines := by_shape.get(rough)) is None:
+            shape = text.translate(columns.TO_ZEROS)
+            if len(by_shape) > _REMEMBERED_SHAPES:
                 by_shape.clear()
                 masks.clear()
             form = tuple([masks.get(word) or _mask(word, masks) for word in _words(shape)])
             is_record = len(form) <= _MAX_WORDS and not shape.lstrip().startswith(_NO_RECORD_STARTS)
-            lines = by_shape[shape] = by_form.setdefault(form if is_record else (), [])
+            lines = by_shape[rough] = by_form.setdefault(form if is_record else (), [])
         lines.append(index)
     by_length: dict[int, list[_Form]] = {}
     for form in filter(None, by_form):
