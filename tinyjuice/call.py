@@ -20,7 +20,7 @@ class ToolCall(Record):
     context: str | None = None
     # The host's cap on a view, footer included.
     max_chars: int | None = None
-    # What the host sends to its model without us, where that is not the whole output.
+    # What the host sends to its model without us. None stands for all that fits `max_chars`.
     host_shows: str | None = None
     # How the footer spells this program, already quoted for the host's shell.
     program: str = "tinyjuice"

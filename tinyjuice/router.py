@@ -36,6 +36,8 @@ class Plan(Record):
     budget: int = DEFAULT_BUDGET
     # The host's cap, footer included.
     max_chars: int | None = None
+    # As `ToolCall.fits`.
+    fits: Callable[[str], bool] | None = None
     # Fold only: no view has a gap.
     lossless: bool = False
     # How the footer spells this program.
@@ -225,7 +227,8 @@ def _publish(raw: CompressOutput, draft: Draft, view: View, plan: Plan) -> Compr
     trial = with_footer("0" * store.TOKEN_DIGITS if options.ccr_enabled else None)
     if not _is_smaller(trial.text, raw.body, before):
         return left_alone(raw, Reason.NOT_SMALLER)
-    if (cap := _cap(plan)) is not None and len(trial.text) > cap:
+    is_too_long = (cap := _cap(plan)) is not None and len(trial.text) > cap
+    if is_too_long or (plan.fits and not plan.fits(trial.text)):
         return left_alone(raw, Reason.OVER_HOST_CAP)
     if plan.rehearsal or not options.ccr_enabled:
         return trial

@@ -9,7 +9,7 @@ import pytest
 
 from tests.accounts.books import report, run
 from tests.support import cli
-from tinyjuice import hosts
+from tinyjuice import hosts, install
 from tinyjuice.adapters import pipeline
 from tinyjuice.reports import names, replay
 from tinyjuice.view.tokens import estimate
@@ -72,9 +72,9 @@ def test_the_hosts_folders_are_found_and_nothing_on_disk_changes(home, project):
     env = os.environ | {"CODEX_HOME": str(home / "elsewhere"), "TMPDIR": str(home / "tmp")}
     found = json.loads(cli("replay", "--format", "json", env=env).stdout)
     assert disk() == before
-    assert (found["transcripts"], found["unreadable_lines"], found["skipped_files"]) == (8, 0, {})
+    assert (found["transcripts"], found["unreadable_lines"], found["skipped_files"]) == (9, 0, {})
     results = {host: sums["results"] for host, sums in found["by_host"].items()}
-    assert results == {"claude-code": 13, "codex": 12}
+    assert results == {"claude-code": 13, "codex": 19}
     assert found["total"]["saved"] > 0
 
 
@@ -116,6 +116,7 @@ def test_a_codex_result_costs_what_the_real_hook_would_send(name, calls):
 
 def test_codex_results_that_the_hook_must_leave_alone_save_nothing():
     rows = records(Path(only(CODEX / "direct.jsonl", "call_0")))
+    rows[-1]["payload"]["output"] = f"aborted by user\n{PROSE * 9}"
     found = report("replay", write(row for row in rows if row["type"] != "event_msg"))
     assert (found["total"]["saved"], list(found["no_saving_claimed"])) == (0, ["no-exit-code"])
     image = {"content": [{"type": "text", "text": PROSE * 9}, {"type": "image"}]}
@@ -281,7 +282,7 @@ def test_a_history_is_streamed_and_every_byte_is_reported():
     row = {"type": "assistant", "uuid": "u", "message": {"content": "x" * 50_000}}
     path, sizes = Path(write([row] * 200)), []
     tracemalloc.start()
-    replay.Replay(sizes.append, failures=False).play(path)
+    replay.Replay(install.transcript_readers(), sizes.append, failures=False).play(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert sum(sizes) == path.stat().st_size > 10 * peak

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.accounts.test_replay import PROSE
 from tests.adapters import support
 from tests.adapters.support import LOG, PAYLOADS, original_of, reply
 from tests.hosts.logs import FAILURE
 from tests.support import cli
-from tinyjuice.adapters import hook
+from tinyjuice.adapters import codex, hook
+from tinyjuice.adapters.command import Flags
 from tinyjuice.storage import ledger
 
 each_host = pytest.mark.parametrize("host", PAYLOADS)
@@ -93,3 +95,18 @@ def test_copilot_reads_no_file_that_a_tool_merely_names(project):
     (project / "private.log").write_text(LOG)
     notice = f"Output too large to read at once (90 KB). Saved to: {project / 'private.log'}"
     assert reply("copilot", support.copilot(notice)) is None
+
+
+def test_codex_forgets_at_a_compaction_even_once_that_has_left_the_transcripts_tail(monkeypatch):
+    monkeypatch.setattr(codex, "_TRANSCRIPT_TAIL_BYTES", 50_000)
+    payload = support.codex(PROSE, "./story")
+    transcript = Path(payload["transcript_path"])
+
+    def is_referred_to(call_id, *before):
+        item = {"payload": {"item": {"id": call_id, "exit_code": 0}}}
+        with transcript.open("a") as file:
+            file.writelines(f"{json.dumps(record)}\n" for record in (*before, item))
+        return codex.answer(payload | {"tool_use_id": call_id}, Flags()) is not None
+
+    assert [is_referred_to("first"), is_referred_to("second")] == [False, True]
+    assert not is_referred_to("third", {"type": "compacted"}, {"image": "x" * 60_000})

@@ -5,8 +5,10 @@ import pytest
 from tests.hosts.common import (
     MCP_SERVER,
     assert_is_original,
+    assert_is_reference,
     assert_is_view,
     break_installation,
+    prose,
     succeed,
     suite,
 )
@@ -74,6 +76,50 @@ def test_a_code_mode_model_from_install_to_uninstall(run, home, project):
     succeed("uninstall", "codex")
     assert config.read_text() == CONFIG + approval
     assert not (home / ".codex/hooks.json").exists()
+
+
+def test_references_cross_turns_but_not_a_rewind_or_compaction(run, home, project):
+    succeed("install", "codex")
+    approve(home / ".codex/config.toml")
+    command, text = prose(project)
+    call, done = codex.shell(command), codex.DONE
+    steps = ["turn", "turn", "revert", "turn", "compact", "turn"]
+    result = run(call, done, call, done, call, done, done, call, call, steps=steps)
+    first, next_turn, rewound, compacted, last = codex.tool_results(result)
+    assert all(whole.endswith(text) for whole in (first, rewound, compacted))
+    assert_is_reference(next_turn, text)
+    assert_is_reference(last, text)
+
+
+def test_a_sub_agent_gets_no_reference_to_its_parents_result(run, home, project):
+    succeed("install", "codex")
+    approve(home / ".codex/config.toml")
+    command, text = prose(project)
+    task = {"message": "look", "task_name": "look", "fork_turns": "none"}
+    # The two ask the model in either order, and the pause leaves one call for each.
+    spawn = codex.call("spawn_agent", task, "collaboration")
+    call, wait = codex.shell(f"{command}; sleep 2"), codex.shell("sleep 2")
+    result = run(
+        codex.shell(command), spawn, call, call, wait, wait, args=["--enable", "multi_agent_v2"]
+    )
+    in_parent, in_sub_agent = sorted(codex.tool_results(result)[2:4], key=len)
+    assert_is_reference(in_parent, text)
+    assert in_sub_agent.endswith(text)
+
+
+def test_a_command_without_the_hooks_cache_variable_can_retrieve(run, home, project):
+    succeed("install", "codex")
+    approve(home / ".codex/config.toml")
+    calls = suite(project), "@ID@", 'echo "[$XDG_CACHE_HOME]"'
+    result = run(
+        *map(codex.shell, calls),
+        env={"XDG_CACHE_HOME": str(home / "moved")},
+        args=["-c", 'shell_environment_policy.inherit="core"'],
+    )
+    view, original, variable = codex.tool_results(result)
+    assert "[compact view]" in view and variable.endswith("[]\n")
+    assert_is_original(original)
+    assert (home / "moved/tinyjuice").is_dir()
 
 
 def test_a_script_gets_the_original(run, home, project):

@@ -1,7 +1,7 @@
 """Codex: PostToolUse for the shell and MCP tools.
 
 A reply replaces the whole result with plain text, so it has to restate the exit code. The payload
-has none: it comes from the transcript.
+has none: it comes from the transcript, which also tells when the model lost earlier results.
 """
 
 import json
@@ -20,10 +20,12 @@ _MAX_BYTES = 9_600
 # A gap marker has more bytes than characters.
 _MARGIN = 600
 _INLINE_MCP_CHARS = 48_000
-_CUT_NOTICE = "Warning: truncated output"
+_CUT_NOTICES = ("Warning: truncated output", "Total output lines: ")
 _CUT_IN_TRANSCRIPT = "\n... command output truncated for persistence ...\n"
 # Room for the entries of many commands that ended together.
 _TRANSCRIPT_TAIL_BYTES = 4 * 1024 * 1024
+# Types of the records after which the model may lack an earlier result.
+LOSSES = ("compacted", "thread_rolled_back", "turn_aborted")
 
 
 class ExitCodeNotFoundError(Exception):
@@ -52,9 +54,15 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         return None
     tool = "shell" if name == "Bash" else name
     call = call_of(tool, payload.get("tool_input"), text_at(payload, "cwd"), flags, call_id)
-    text = None
+    text, tail = None, b""
+    if (transcript := text_at(payload, "transcript_path")) and os.path.isfile(transcript):
+        tail, start = _tail(transcript)
+        # A sub-agent has its own transcript, and so has a conversation after a rewind.
+        epoch = _epoch(tail, start)
+        call = call.replace(context=f"{text_at(payload, 'session_id')}/{transcript}/{epoch}")
     if name == "Bash":
-        text = _shell(call, payload)
+        # With `--ephemeral` there is no transcript, and a view would cost the model the exit code.
+        text = _shell(call, payload["tool_response"], tail) if transcript else None
     elif name.startswith("mcp__") and (whole := with_mcp_result(call, payload["tool_response"])):
         text = view(whole)
     if text is None:
@@ -68,12 +76,25 @@ def _room(output: str) -> int:
     return (_MAX_BYTES - _MARGIN) * len(output) // max(len(to_bytes(output)), 1)
 
 
-def _shell(call: ToolCall, payload: Json) -> str | None:
-    shown, transcript = payload["tool_response"], text_at(payload, "transcript_path")
-    if not transcript:  # `--ephemeral`: a view would cost the model the exit code
-        return None
-    item = _completed_item(transcript, payload["tool_use_id"])
-    call, header = with_shell_result(call, shown, item)
+def _tail(transcript: str) -> tuple[bytes, int]:
+    """The end of the file, and where that starts."""
+    with open(transcript, "rb") as file:
+        start = file.seek(max(os.path.getsize(transcript) - _TRANSCRIPT_TAIL_BYTES, 0))
+        return file.read(), start
+
+
+def _epoch(tail: bytes, start: int) -> int:
+    """A place in the transcript since which the model has lost nothing. Each loss moves it.
+
+    So does each multiple of the tail's size, lest it move back when a loss leaves the tail.
+    """
+    end = start + len(tail)
+    places = (tail.rfind(f'"{kind}"'.encode()) for kind in LOSSES)
+    return max([end - end % _TRANSCRIPT_TAIL_BYTES, *(start + at for at in places if at >= 0)])
+
+
+def _shell(call: ToolCall, shown: str, tail: bytes) -> str | None:
+    call, header = with_shell_result(call, shown, _completed_item(tail, call.call_id or ""))
     return None if (text := view(call)) is None else header + text
 
 
@@ -84,10 +105,10 @@ def with_shell_result(call: ToolCall, shown: str, item: Json) -> tuple[ToolCall,
     """
     call = call.replace(exit_code=item["exit_code"])
     header = f"Process exited with code {item['exit_code']}\nOutput:\n"
-    if not shown.startswith(_CUT_NOTICE):
+    if not shown.startswith(_CUT_NOTICES):
         # A diff that Codex shows whole does not lose changed lines just to fit a reply.
         cap = None if "\n@@ -" in shown else _room(shown) or None
-        return call.replace(output=shown, max_chars=cap), header
+        return call.replace(output=shown, max_chars=cap, host_shows=shown), header
     output = item["aggregated_output"]
     if _CUT_IN_TRANSCRIPT in output:  # the model must know that `retrieve` has no middle
         header += "".join(shown.splitlines(keepends=True)[:2])[:200]
@@ -96,17 +117,14 @@ def with_shell_result(call: ToolCall, shown: str, item: Json) -> tuple[ToolCall,
     return call.replace(output=output, max_chars=cap, host_shows=shown), header
 
 
-def _completed_item(transcript: str, call_id: str) -> Json:
-    if os.path.isfile(transcript):
-        with open(transcript, "rb") as file:
-            file.seek(max(os.path.getsize(transcript) - _TRANSCRIPT_TAIL_BYTES, 0))
-            lines = from_bytes(file.read()).split("\n")
-        for line in reversed(lines):
-            # The two ends may be parts of lines.
-            if line.startswith('{"') and line.endswith("}") and call_id in line:
-                item: Json = json.loads(line).get("payload", {}).get("item", {})
-                if item.get("id") == call_id and isinstance(item.get("exit_code"), int):
-                    return item
+def _completed_item(tail: bytes, call_id: str) -> Json:
+    wanted = to_bytes(call_id)
+    for line in reversed(tail.split(b"\n")):
+        # The two ends may be parts of lines.
+        if line.startswith(b'{"') and line.endswith(b"}") and wanted in line:
+            item: Json = json.loads(from_bytes(line)).get("payload", {}).get("item", {})
+            if item.get("id") == call_id and isinstance(item.get("exit_code"), int):
+                return item
     raise ExitCodeNotFoundError
 
 
@@ -118,9 +136,8 @@ def with_mcp_result(call: ToolCall, response: Json) -> ToolCall | None:
     output = "\n".join(block["text"] for block in blocks)
     if not output or not _says_the_same(response.get("structuredContent"), output):
         return None
-    return call.replace(
-        output=output, max_chars=_room(output), host_shows=output[:_INLINE_MCP_CHARS]
-    )
+    shown = output[:_INLINE_MCP_CHARS] if len(output) > _INLINE_MCP_CHARS else None
+    return call.replace(output=output, max_chars=_room(output), host_shows=shown)
 
 
 def _says_the_same(structured: object, text: str) -> bool:

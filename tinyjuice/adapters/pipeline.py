@@ -70,6 +70,7 @@ def view_of(
         verbatim=is_raw,
         exact_lines=decision.exact_lines,
         retrieval_tool=call.retrieval_tool,
+        fits=call.fits,
     )
     if not call.can_retrieve:
         options = plan.options.replace(ccr_enabled=False)
@@ -82,8 +83,6 @@ def view_of(
             call.output, hint, call.command, exit_code=call.exit_code, kind=decision.kind
         )
         result = router.run(request if is_raw else _unwrapped(call, request), plan)
-    if result.applied and call.fits and not call.fits(result.text):
-        return router.unchanged(call.output, Reason.OVER_HOST_CAP, result.content_kind)
     if result.applied:
         return result
     is_large = result.original_bytes >= plan.options.min_bytes_to_compress
@@ -121,5 +120,6 @@ def _source(call: ToolCall, path: str) -> str:
 
 
 def _arrives_whole(call: ToolCall) -> bool:
-    fits = call.max_chars is None or len(call.output) <= call.max_chars
-    return fits and call.host_shows in (None, call.output)
+    if call.host_shows is not None:
+        return call.host_shows == call.output
+    return call.max_chars is None or len(call.output) <= call.max_chars

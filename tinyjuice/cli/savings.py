@@ -17,6 +17,7 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
+from tinyjuice import install
 from tinyjuice.cli.common import Format, FormatOption, emit, refuse
 from tinyjuice.reports import chart, discover, show, stats, summary, tally
 from tinyjuice.storage import ledger, store
@@ -150,20 +151,21 @@ def _replay(
 
     from tinyjuice.reports import replay, replay_report
 
-    places = paths or replay.default_folders()
+    readers = install.transcript_readers()
+    places = paths or replay.default_folders(readers)
     try:
         for path in paths or ():
             path.stat()
-        sizes = {path: path.stat().st_size for path in replay.transcripts_in(places)}
+        sizes = {path: path.stat().st_size for path in replay.transcripts_in(places, readers)}
     except OSError as error:
         refuse(f"cannot read {error.filename}: {error.strerror}")
     if not sizes:
-        refuse(f"found no .jsonl transcript in {', '.join(map(str, places))}")
+        refuse(f"found no transcript in {', '.join(map(str, places))}")
     errors = Console(stderr=True)
     progress = Progress(console=errors, transient=True, disable=not errors.is_terminal)
     with _scratch_cache(), progress:
         task = progress.add_task(chart.count(len(sizes), "transcript"), total=sum(sizes.values()))
-        player = replay.Replay(lambda size: progress.advance(task, size), failures)
+        player = replay.Replay(readers, lambda size: progress.advance(task, size), failures)
         for path in sizes:
             player.play(path)
     if not player.outcome.transcripts:

@@ -4,6 +4,7 @@ from importlib import import_module
 
 from tinyjuice import hosts
 from tinyjuice.install.host import Installer
+from tinyjuice.reports.transcripts import Transcripts
 
 
 def load(name: str) -> Installer:
@@ -13,3 +14,7 @@ def load(name: str) -> Installer:
 
 def all_hosts() -> list[Installer]:
     return [load(name) for name in hosts.HOSTS]
+
+
+def transcript_readers() -> dict[str, Transcripts]:
+    return {host.name: host.transcripts for host in all_hosts() if host.transcripts}

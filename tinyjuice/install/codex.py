@@ -129,7 +129,7 @@ INSTALLER = Installer(
     hooks=hooks,
     sample=sample,
     findings=findings,
-    coverage=lambda: Coverage(tools="shell, MCP"),
+    coverage=lambda: Coverage(tools="shell, MCP", repeats="yes"),
     switches=(_KEEP_CODE_MODE,),
     transcripts=transcripts,
 )

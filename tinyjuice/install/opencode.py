@@ -8,6 +8,7 @@ from tinyjuice.adapters import opencode as adapter
 from tinyjuice.install import neighbours
 from tinyjuice.install.host import Coverage, Edit, Finding, Hook, Installer, Setup, project_root
 from tinyjuice.install.plugin import Plugin
+from tinyjuice.reports.transcripts import opencode as transcripts
 from tinyjuice.storage import paths
 
 NAME = adapter.NAME
@@ -61,4 +62,5 @@ INSTALLER = Installer(
     sample=sample,
     findings=findings,
     coverage=lambda: Coverage(tools="bash, grep, glob, MCP", repeats="yes"),
+    transcripts=transcripts,
 )

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -10,13 +10,15 @@ from typing import Any
 
 import orjson
 
-from tinyjuice import deadline, install, limits
-from tinyjuice.adapters import pipeline
+from tinyjuice import deadline, limits
+from tinyjuice.adapters import Json, pipeline
 from tinyjuice.adapters.command import Flags
+from tinyjuice.call import ToolCall
 from tinyjuice.hosts import HOOK_FLOOR
 from tinyjuice.reasons import Reason
 from tinyjuice.reports.names import Tracker, Use
 from tinyjuice.reports.tally import Tally
+from tinyjuice.reports.transcripts import OtherFormat, Transcripts
 from tinyjuice.reports.transcripts.events import Called, Compacted, Event, Heard, Obstacle, Returned
 from tinyjuice.shell import family
 from tinyjuice.storage import memory
@@ -24,7 +26,10 @@ from tinyjuice.text import to_bytes
 from tinyjuice.types import CompressOutput
 from tinyjuice.view import markers, tokens
 
-_HOSTS = {host.name: host.transcripts for host in install.all_hosts() if host.transcripts}
+# By host's name, for the hosts that have a reader.
+Readers = Mapping[str, Transcripts]
+
+_OPENING_BYTES = 64
 _MAX_RECORD_BYTES = limits.MAX_INPUT_BYTES
 _EXAMPLES = 5
 _MALFORMED = (ValueError, OverflowError, LookupError, TypeError, AttributeError, RecursionError)
@@ -69,13 +74,22 @@ class _Context:
     tracker: Tracker = field(default_factory=Tracker)
 
 
-def default_folders() -> list[Path]:
-    return [folder for host in _HOSTS.values() for folder in host.folders()]
+def default_folders(readers: Readers) -> list[Path]:
+    return [folder for host in readers.values() for folder in host.folders()]
 
 
-def transcripts_in(places: Iterable[Path]) -> list[Path]:
+def transcripts_in(places: Iterable[Path], readers: Readers) -> list[Path]:
     """Each file once. Folders are searched at every depth."""
-    found = (sorted(place.rglob("*.jsonl")) if place.is_dir() else [place] for place in places)
+    patterns = [
+        "*.jsonl",
+        *(one.PATTERN for one in readers.values() if isinstance(one, OtherFormat)),
+    ]
+    found = (
+        sorted(path for pattern in patterns for path in place.rglob(pattern))
+        if place.is_dir()
+        else [place]
+        for place in places
+    )
     return list(
         dict.fromkeys(path.resolve() for paths in found for path in paths if path.is_file())
     )
@@ -84,23 +98,42 @@ def transcripts_in(places: Iterable[Path]) -> list[Path]:
 class Replay:
     """`advance` is told of each number of bytes read."""
 
-    def __init__(self, advance: Callable[[int], None], failures: bool) -> None:
+    def __init__(self, readers: Readers, advance: Callable[[int], None], failures: bool) -> None:
+        self._readers = readers
         self._flags = Flags(("--failures",) if failures else ())
         self.outcome = Outcome()
         self._advance = advance
         self._counted: set[int] = set()
 
     def play(self, path: Path) -> None:
-        contexts: dict[str, _Context] = defaultdict(_Context)
         try:
-            for name, when, event in self._events(path):
-                if isinstance(event, Compacted):
-                    contexts.pop(name, None)
-                else:
-                    contexts[name].memory.now = when
-                    self._follow(contexts[name], event)
+            self.play_events(self._events(path))
         except OSError as error:
             self.outcome.skipped_files[str(path)] = error.strerror or str(error)
+
+    def play_events(self, events: Iterable[tuple[str, float, Event]]) -> None:
+        """Each event comes with the name of its model context, and its time."""
+        contexts: dict[str, _Context] = defaultdict(_Context)
+        for name, when, event in events:
+            if isinstance(event, Compacted):
+                contexts.pop(name, None)
+            else:
+                contexts[name].memory.now = when
+                self._follow(contexts[name], event)
+
+    def _records(self, path: Path) -> Iterator[bytes | Json]:
+        """A line is not yet parsed, so that a bad one costs only itself."""
+        with path.open("rb") as file:
+            opening = file.read(_OPENING_BYTES)
+        for host in self._readers.values():
+            if isinstance(host, OtherFormat) and (records := host.stored_records(path, opening)):
+                try:
+                    yield from records
+                except _MALFORMED:
+                    raise OSError("it is cut short or damaged") from None
+                self._advance(path.stat().st_size)
+                return
+        yield from self._lines(path)
 
     def _lines(self, path: Path) -> Iterator[bytes]:
         """A line past the limit comes cut short, which makes it unreadable."""
@@ -113,11 +146,11 @@ class Replay:
                 starts_line = piece.endswith(b"\n")
 
     def _events(self, path: Path) -> Iterator[tuple[str, float, Event]]:
-        readers = {host: host.Reader(path, self._flags) for host in _HOSTS.values()}
+        readers = {host: host.Reader(path, self._flags) for host in self._readers.values()}
         recognised, unreadable, when = False, 0, 0.0
-        for line in self._lines(path):
+        for line in self._records(path):
             try:
-                record = _parsed(line)
+                record = _parsed(line) if isinstance(line, bytes) else line
                 reader = next((r for host, r in readers.items() if host.recognises(record)), None)
                 if reader is None:
                     continue
@@ -132,7 +165,8 @@ class Replay:
         self.outcome.unreadable_lines += unreadable
         self.outcome.transcripts += recognised
         if not recognised:
-            why = f"no line of it is a JSON record of a conversation in {' or '.join(_HOSTS)}"
+            hosts = " or ".join(self._readers)
+            why = f"no line of it is a JSON record of a conversation in {hosts}"
             self.outcome.skipped_files[str(path)] = why
 
     def _follow(self, context: _Context, event: Heard | Called | Returned) -> None:
@@ -199,11 +233,17 @@ def _view_of(event: Returned, earlier: _Memory) -> tuple[str | None, Obstacle | 
 def _rehearsed(event: Returned, earlier: _Memory) -> list[CompressOutput]:
     if sum(len(to_bytes(call.output)) for call in event.hooked) < HOOK_FLOOR:
         return []
-    # A hook has to guess what the host shows, but the transcript says.
     return [
         pipeline.rehearse(
-            call.replace(host_shows=None if call.output in event.shown else event.shown),
+            call.replace(host_shows=_really_shown(call, event.shown)),
             earlier if call.context else memory.Memory(),
         )
         for call in event.hooked
     ]
+
+
+def _really_shown(call: ToolCall, shown: str) -> str | None:
+    """A hook has to guess what the host shows, but the transcript says."""
+    if call.output not in shown:
+        return shown
+    return call.host_shows if call.host_shows == call.output else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
@@ -25,6 +25,17 @@ class Transcripts(Protocol):
     def Reader(self) -> Callable[[Path, Flags], RecordReader]: ...
 
     def folders(self) -> list[Path]:
-        """Where the host keeps its transcripts, as files of JSON lines."""
+        """Where the host keeps its transcripts."""
 
     def recognises(self, record: Json) -> bool: ...
+
+
+@runtime_checkable
+class OtherFormat(Protocol):
+    """What that module also provides if its host's history is not in JSON lines."""
+
+    # The names of such files in the host's folders.
+    PATTERN: str
+
+    def stored_records(self, path: Path, opening: bytes) -> Iterator[Json] | None:
+        """The records of the file that starts with these bytes, or None if it is another kind."""

@@ -1,0 +1,125 @@
+"""What each host's default install saves on recorded tool output.
+
+    python benchmarks/hosts.py SET.jsonl.gz... [--reasons]
+
+A host gets the rows that were recorded in it, and only what its hook sees of them: its tools, its
+failures, its caps and its references. The rest count unchanged. Tokens are `replay`'s estimates.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from tinyjuice.adapters import claude_code, claude_code_exit, codex, opencode, pipeline
+from tinyjuice.adapters.command import Flags
+from tinyjuice.call import ToolCall
+from tinyjuice.hosts import HOOK_FLOOR
+from tinyjuice.storage.memory import Memory
+from tinyjuice.view.tokens import estimate
+
+Row = dict[str, Any]
+
+
+def inputs_of(row: Row) -> Row:
+    return {key: row[key] for key in ("command", "path", "query") if key in row}
+
+
+def name_in(tools: dict[str, str], row: Row) -> str:
+    """The host's own name for a row's tool."""
+    return next((name for name, tool in tools.items() if tool == row["tool"]), str(row["tool"]))
+
+
+def in_claude_code(row: Row) -> ToolCall | None:
+    call = claude_code.call_of(name_in(claude_code.TOOLS, row), inputs_of(row), None, Flags(), None)
+    if not claude_code.is_covered(call):
+        return None
+    if code := row.get("exit_code"):
+        return claude_code_exit.with_failure(call, row["output"], code)
+    return claude_code.with_output(call, row["output"]).replace(exit_code=code, context="main")
+
+
+def in_codex(row: Row) -> ToolCall | None:
+    call = codex.call_of(row["tool"], inputs_of(row), None, Flags(), "").replace(context="main")
+    if row["tool"].startswith("mcp__"):
+        return codex.with_mcp_result(call, {"content": [{"type": "text", "text": row["output"]}]})
+    # A command without an exit code was still running, and the hook runs only at its end.
+    if row["tool"] != "shell" or row.get("exit_code") is None:
+        return None
+    item = {"exit_code": row["exit_code"], "aggregated_output": row["output"]}
+    return codex.with_shell_result(call, row["output"], item)[0]
+
+
+def in_opencode(row: Row) -> ToolCall | None:
+    name = name_in(opencode.TOOLS, row)
+    call = opencode.call_of(name, inputs_of(row), "", Flags(), None).replace(context="main")
+    if name.startswith("mcp__"):
+        return opencode.with_mcp_result(call, row["output"])
+    if name not in opencode.TOOLS:
+        return None
+    return opencode.with_result(call, row["output"], {"exit": row.get("exit_code")})[0]
+
+
+HOSTS: dict[str, Callable[[Row], ToolCall | None]] = {
+    claude_code.NAME: in_claude_code,
+    codex.NAME: in_codex,
+    opencode.NAME: in_opencode,
+}
+
+
+def score(host: str, rows: list[Row]) -> tuple[int, int, Counter[str]]:
+    """The tokens before, the facts lost, and the tokens after by the reason that left them."""
+    memories: dict[str, Memory] = defaultdict(Memory)
+    before, lost, after = 0, 0, Counter[str]()
+    for row in rows:
+        text, reason = row["output"], "no-hook"
+        if (call := HOSTS[host](row)) and len(text.encode(errors="replace")) < HOOK_FLOOR:
+            reason = "below-floor"
+        elif call:
+            result = pipeline.rehearse(call, memories[row["session"]] if call.context else Memory())
+            text, reason = result.text, result.reason
+        before += estimate(row["output"])
+        after[reason] += estimate(text)
+        lost += sum(fact in row["output"] and fact not in text for fact in row["must_keep"])
+    return before, lost, after
+
+
+def report(path: Path, with_reasons: bool) -> None:
+    with gzip.open(path, "rt") as lines:
+        rows = [json.loads(line) for line in lines]
+    print(f"{path.name:<18} {'rows':>9} {'tokens':>9} {'saved':>9} {'kept':>9}")
+    for host in HOSTS:
+        if own := [row for row in rows if row.get("host", row["group"]).startswith(host)]:
+            before, lost, after = score(host, own)
+            saved = 1 - after.total() / before
+            kept = 1 - lost / max(sum(len(row["must_keep"]) for row in own), 1)
+            print(f"  {host:<16} {len(own):>9} {before:>9} {saved:>9.1%} {kept:>9.1%}")
+            for reason, tokens in after.most_common() if with_reasons else ():
+                print(f"    {tokens / before:>6.1%} left: {reason}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("sets", nargs="+", type=Path)
+    parser.add_argument("--reasons", action="store_true", help="say why the other tokens are left")
+    args = parser.parse_args()
+    paths = [path.absolute() for path in args.sets]
+    # In an empty home and project, no policy or rule of the user's applies.
+    with tempfile.TemporaryDirectory() as home:
+        for name in [name for name in os.environ if name.startswith(("XDG_", "TINYJUICE_"))]:
+            del os.environ[name]
+        os.environ["HOME"] = home
+        os.chdir(home)
+        for path in paths:
+            report(path, args.reasons)
+
+
+if __name__ == "__main__":
+    main()
