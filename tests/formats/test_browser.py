@@ -5,6 +5,7 @@ import pytest
 from tests.formats.support import draft, view
 from tests.support import hook
 from tests.views import cases
+from tinyjuice.compressors import browser
 
 CONTROL = r"(?:link|button|checkbox|radio|textbox|combobox|option|tab)"
 
@@ -119,13 +120,21 @@ def test_past_the_budget_only_successful_requests_go():
     assert all(lines[n] in body for n in status)
 
 
-def test_a_page_too_long_for_any_model_ends_in_a_gap():
-    links = "".join(f'- link "Plant" [ref=e{n}]\n' for n in range(26_000))
+def test_a_page_too_long_for_any_model_ends_in_a_gap(monkeypatch):
+    monkeypatch.setattr(browser, "_MAX_PAGE_LINES", 2_000)
+    links = "".join(f'- link "Plant" [ref=e{n}]\n' for n in range(2_600))
     body = view("browser", f"### Snapshot\n```yaml\n{links}```").body
     assert "[ref=e0]" in body
-    assert body.endswith(":26003]")
+    assert body.endswith(":2603]")
 
 
 @pytest.mark.parametrize("text", ["see [ref=e1]\n- item", "a RootWebArea", "x => [200]\n1\n2"])
 def test_declines_text_that_only_has_a_mark(text):
     assert draft("browser", text) is None
+
+
+def test_what_is_inside_a_control_goes_only_if_its_name_says_it():
+    assert playwright(
+        '- link "Sea fern" [ref=e1]:\n  - generic [ref=e2]:\n    - img "fern" [ref=e3]\n'
+        "  - paragraph [ref=e4]: Sea fern\n  - paragraph [ref=e5]: Se\n"
+    ) == ['- link "Sea fern" [ref=e1]', "  - paragraph [ref=e5]: Se"]

@@ -40,6 +40,8 @@ _COMMENTS = ("  # ", " # ")
 _END = "    }"
 _FORCES = "# forces replacement"
 _NAMED_IN_SUMMARY = 25
+# The headers of so many fill a view, so the attributes of further ones are not read.
+_READ_RESOURCES = 1_000
 
 _LOOKS = Label("lines of refreshing", Grounds.ROUTINE, "line of refreshing")
 _ADVICE = Label("lines of legend or advice", Grounds.DETAIL, "line of legend or advice")
@@ -73,15 +75,23 @@ def compress(job: Job) -> Draft | None:
     lines, units = _without_prefixes(job.lines)
     draft = Draft("terraform", job.lines)
     resources = _resources(lines, units)
-    planned = {index for resource in resources for index in resource.lines}
-    rest = [index for index in range(len(lines)) if index not in planned]
+    starts = [*(resource.lines.start for resource in resources), len(lines)]
+    stops = [0, *(resource.lines.stop for resource in resources)]
+    rest = [at for stop, start in zip(stops, starts, strict=True) for at in range(stop, start)]
     unexplained = _read_steps(draft, lines, units, rest, has_plan=bool(resources))
     is_mostly_other = sum(bool(lines[index]) for index in unexplained) * 3 > len(lines) * 2
     if is_mostly_other and not job.reading.runs("terraform", "tofu", "terragrunt"):
         return None
     _rank_messages(draft, lines, unexplained)
-    for place, resource in enumerate(resources):
-        _rank_resource(draft, lines, resource, resource.action.urgency * len(resources) + place)
+    for place, resource in enumerate(sorted(resources, key=lambda one: one.action.urgency)):
+        header, body = resource.lines[0], resource.lines[1:]
+        draft.keep(header, Rank.TOTALS, resource.action.urgency)
+        draft.cut_labels[header] = resource.action.cut_label
+        if place >= _READ_RESOURCES:
+            draft.ranks[body.start : body.stop] = [Rank.SPARE] * len(body)
+            draft.parents |= dict.fromkeys(body, header)
+            continue
+        _rank_body(draft, lines, resource, place)
         if resource.action in (_UPDATE, _REPLACE):
             _drop_unchanged(draft, lines, resource.lines)
     if summary := _summary(resources):
@@ -186,11 +196,9 @@ def _rank_messages(draft: Draft, lines: list[str], among: list[int]) -> None:
             draft.keep(index, Rank.NOTABLE, min(place, len(among) - place))
 
 
-def _rank_resource(draft: Draft, lines: list[str], resource: _Resource, order: int) -> None:
+def _rank_body(draft: Draft, lines: list[str], resource: _Resource, order: int) -> None:
     """Every header outlasts the attributes, and those go a whole resource at a time."""
     header, action = resource.lines[0], resource.action
-    draft.keep(header, Rank.TOTALS, action.urgency)
-    draft.cut_labels[header] = action.cut_label
     rank = Rank.FILLER if action is _DESTROY else Rank.CONTEXT
     # The lines that open what this one stands in, each with the column of its name.
     above = [(-1, header)]

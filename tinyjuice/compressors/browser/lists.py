@@ -26,6 +26,7 @@ _REQUESTS = (
     re.compile(rf"reqid=(?P<id>\d+) (?P<method>[A-Z]+) {_URL} \[(?P<status>[^]]*)\].*"),
 )
 _SUCCESS = re.compile(r"(?:success - )?(?:2\d\d|304)")
+_FAILED = re.compile(r"(?i)\b[45]\d\d\b|fail|ERR_")
 _WARNINGS = ("warn", "warning")
 _ROUTINE = ("log", "info", "debug", "verbose")
 _WORD = re.compile(r"(\w+)")
@@ -49,12 +50,15 @@ class _Entry(NamedTuple):
 
 def read(draft: Draft) -> bool:
     """False if the lines are not mostly such a list."""
-    entries = [_entry(index, line) for index, line in enumerate(draft.lines)]
+    entries = [_entry(index, line) for index, line in enumerate(draft.lines[:_FOLDED_LINES])]
     if sum(entry.match is not None for entry in entries) * 3 < len(entries):
         return False
-    _rank(draft, entries)
+    reported = failures.scan(draft.lines)
+    entries = [_ranked(draft, entry, entry.line in reported) for entry in entries]
+    for index in range(len(entries), len(draft.lines)):
+        _ranked(draft, _entry(index, draft.lines[index]), index in reported)
     _count_warnings(draft, entries)
-    entries = [entry for entry in entries[:_FOLDED_LINES] if draft.shown[entry.line] is not None]
+    entries = [entry for entry in entries if draft.shown[entry.line] is not None]
     for kind, group in groupby(entries, lambda entry: entry.kind):
         if kind:
             _fold_alike(draft, list(group))
@@ -66,37 +70,34 @@ def _entry(index: int, line: str) -> _Entry:
         if match := pattern.fullmatch(line):
             if pattern in _REQUESTS:
                 is_fine = bool(_SUCCESS.fullmatch(match["status"]))
-                kind = match["method"], match["site"], line[match.end("path") :]
+                kind = match["method"], line[match.end("path") :]
             else:
                 is_fine = match["level"].lower() in _ROUTINE
-                kind = match["level"], "", ""
+                kind = match["level"], ""
             return _Entry(index, kind if is_fine and _SLOT not in line else None, match)
     return _Entry(index, None)
 
 
-def _rank(draft: Draft, entries: list[_Entry]) -> None:
-    reported = failures.scan(draft.lines)
-    for index, kind, match in entries:
-        if match is None:
-            if index in reported and not draft.lines[index].startswith(("Total", "- ")):
-                draft.ranks[index] = Rank.FAILURE
-            elif index and draft.lines[index].startswith(" "):
-                # A frame of a stack belongs to the line above it.
-                draft.parents[index] = draft.parents.get(index - 1, index - 1)
-        elif match.re in _REQUESTS:
-            if kind:
-                draft.ranks[index], draft.cut_labels[index] = Rank.ORDINARY, _SUCCESSES
-            else:
-                is_failure = match["status"][:1] not in ("1", "2", "3") and match["status"]
-                is_settled = match["status"] != "pending"
-                draft.ranks[index] = Rank.FAILURE if is_failure and is_settled else Rank.NOTABLE
-        elif match["level"].lower() == "error":
+def _ranked(draft: Draft, entry: _Entry, mentions_failure: bool) -> _Entry:
+    """The entry, with no kind if it must keep its own line."""
+    index, kind, match = entry
+    line, rank = draft.lines[index], Rank.NOTABLE
+    if match is None:
+        if mentions_failure and not line.startswith(("Total", "- ")):
             draft.ranks[index] = Rank.FAILURE
-        elif kind and index not in reported:
-            draft.ranks[index], draft.cut_labels[index] = Rank.ORDINARY, _LOGGED
-        else:
-            draft.ranks[index] = Rank.NOTABLE
-            entries[index] = _Entry(index, None, match)
+        elif index and line.startswith(" "):
+            # A frame of a stack belongs to the message above it.
+            draft.parents[index] = draft.parents.get(index - 1, index - 1)
+        return entry
+    is_request = match.re in _REQUESTS
+    if kind and (is_request or not mentions_failure):
+        draft.ranks[index] = Rank.ORDINARY
+        draft.cut_labels[index] = _SUCCESSES if is_request else _LOGGED
+        return entry
+    if _FAILED.search(match["status"]) if is_request else match["level"].lower() == "error":
+        rank = Rank.FAILURE
+    draft.ranks[index] = rank
+    return _Entry(index, None, match)
 
 
 def _count_warnings(draft: Draft, entries: list[_Entry]) -> None:
@@ -124,8 +125,9 @@ def _fold_alike(draft: Draft, entries: list[_Entry]) -> None:
         for run in _runs({entry.line: pieces for entry, pieces in group}):
             _fold(draft, run)
     paths = {entry.line: _around_path(entry.match) for entry in entries if entry.match}
-    for is_free, lines in groupby(paths, lambda at: paths[at] and _is_untouched(draft, at)):
-        if is_free:
+    # A line's third piece has its method and its site.
+    for site, lines in groupby(paths, lambda at: _is_untouched(draft, at) and paths[at][2:3]):
+        if site:
             rest = list(lines)
             for start in range(0, len(rest), _MAX_FOLDED):
                 _fold(draft, {at: paths[at] for at in rest[start : start + _MAX_FOLDED]})

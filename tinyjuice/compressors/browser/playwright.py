@@ -4,7 +4,7 @@ Lines keep their indentation, so that one which the audit puts back still stands
 """
 
 import re
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from tinyjuice.compressors.browser import page
 from tinyjuice.compressors.browser.page import CLICKED_WHOLE, Row
@@ -133,9 +133,9 @@ def _element(node: _Node, in_prose: bool) -> list[Row]:
         address, children = _unquoted(children[0].text), children[1:]
         indexes.append(node.children[0].index)
     if node.role in CLICKED_WHOLE and node.name:
-        while children and _adds_nothing(children[0], node.name):
-            indexes.append(children[0].index)
-            children = children[1:]
+        repeating = list(takewhile(lambda child: _adds_nothing(child, node.name), children))
+        indexes += _indexes(repeating)
+        children = children[len(repeating) :]
     if children and not text and all(_is_words(child, in_prose) for child in children):
         text, children = _words(children, indexes), []
     below = _rows(children, in_prose)
@@ -157,12 +157,17 @@ def _quoted(text: str) -> str:
 
 
 def _adds_nothing(node: _Node, name: str) -> bool:
-    """Whether it is a control's nameless icon, or its name once more."""
-    if node.children or node.name or not node.is_plain:
+    """Whether it is a control's nameless icon, or a part of its name once more."""
+    if not node.is_plain or node.role not in (*_MARKED_UP, *_WRAPPERS, "img"):
         return False
-    if node.role == "img":
-        return not node.text
-    return node.role in ("text", "generic") and _unquoted(node.text) == name[1:-1]
+    said = [f" {_unquoted(text)} " for text in (node.name, node.text) if text]
+    return all(text in f" {name[1:-1]} " for text in said) and all(
+        _adds_nothing(child, name) for child in node.children
+    )
+
+
+def _indexes(nodes: list[_Node]) -> list[int]:
+    return [index for node in nodes for index in (node.index, *_indexes(node.children))]
 
 
 def _body(row: Row) -> str:

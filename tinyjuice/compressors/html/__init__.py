@@ -10,6 +10,8 @@ from tinyjuice.view.labels import Grounds, Label
 
 # With less text than this, what matters in a page is its markup or its scripts.
 _MIN_TEXT_CHARS = 40
+# Later rows of a table are bulk, unless they are odd.
+_FIRST_ROWS = 50
 # Not prose: a page has tables and lists, whose odd rows must be looked for.
 _CUT_TEXT = Label("lines of text", Grounds.CUT, "line of text", alone="more text")
 
@@ -28,7 +30,7 @@ def compress(job: Job) -> Draft | None:
         for number, line in enumerate(before, 1)
         if line.strip()
     ]
-    title, page = read(source.numbered(text, start, len(before)))
+    title, page = read(text, start, len(before))
     if sum(len(line.text) for line in page) < _MIN_TEXT_CHARS:
         return None
     if title:
@@ -47,6 +49,8 @@ def _draft(front: list[Line], page: list[Line], job: Job) -> Draft:
         # A page that must be cut keeps its outline, and then the opening of each section.
         if line.rank is Rank.ORDINARY:
             draft.distances[index] = index - heading
+            if " | " in line.text and index - draft.parents.get(index, index) > _FIRST_ROWS:
+                draft.ranks[index] = Rank.FILLER
         else:
             heading, draft.distances[index] = index, line.text.find(" ")
     # An error page reports its cause among a great deal else.

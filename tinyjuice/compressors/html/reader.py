@@ -7,16 +7,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from tinyjuice.compressors.html import controls
 from tinyjuice.compressors.html.columns import Columns
 from tinyjuice.compressors.html.outline import Outline
-from tinyjuice.compressors.html.source import BLOCKS, names
+from tinyjuice.compressors.html.source import BLOCKS, CHROME_NAMES, names, numbered
 from tinyjuice.view.draft import Rank
 
 _UNSEEN = names("script style noscript template svg nav title iframe canvas datalist")
 _CHROME_ROLES = names("navigation search banner contentinfo menubar")
-_CHROME_NAMES = names(
-    "nav navbar navigation navheader navfooter mainmenu sidebar sphinxsidebar breadcrumb"
-    " breadcrumbs toc table-of-contents footer site-footer site-header mobile-nav headerlink"
-    " hash-link skip-link cookie-banner copy-button mw-editsection linenos"
-)
 _CONTENT = "main, h1, [role=main], [role=alert], [role=alertdialog]"
 _NOT_IN_A_DATA_ROW = "table, pre, h1, h2, h3"
 _HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
@@ -35,9 +30,11 @@ class Line(NamedTuple):
     parent: int | None = None
 
 
-def read(markup: bytes) -> tuple[str, list[Line]]:
-    """The page's title and its lines."""
-    tree = LexborHTMLParser(markup)
+def read(text: str, start: int, line: int) -> tuple[str, list[Line]]:
+    """The title and the lines of the page that begins at `start`, on that line of `text`."""
+    tree = LexborHTMLParser(numbered(text, start, line))
+    # The tree has its own copy of all that it needs.
+    tree.raw_html = b""
     if tree.body is None:
         return "", []
     content, layout = _holders(tree, _CONTENT), _holders(tree, _NOT_IN_A_DATA_ROW)
@@ -122,7 +119,7 @@ class _Reader:
         # A section's id is its heading, which may well be "Navigation".
         own_id = attributes.get("id") if tag == "div" else None
         labels = f"{attributes.get('class') or ''} {own_id or ''}".lower().split()
-        return "section" not in labels and not _CHROME_NAMES.isdisjoint(labels)
+        return "section" not in labels and not CHROME_NAMES.isdisjoint(labels)
 
     def _enter(self, node: LexborNode, tag: str) -> None:
         if tag in BLOCKS or tag == "br":

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from tinyjuice import limits
 
@@ -14,6 +15,12 @@ BLOCKS = names(
     "address article aside blockquote body caption center dd details dialog div dl dt fieldset"
     " figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol p pre"
     " section summary table tbody tfoot thead tr ul"
+)
+# Classes and ids of the parts around a page's content.
+CHROME_NAMES = names(
+    "nav navbar navigation navheader navfooter mainmenu sidebar sphinxsidebar breadcrumb"
+    " breadcrumbs toc table-of-contents footer site-footer site-header mobile-nav headerlink"
+    " hash-link skip-link cookie-banner copy-button mw-editsection linenos"
 )
 _VOID = names("area base br col embed hr img input link meta param source track wbr")
 _END_IS_OPTIONAL = names("body colgroup dd dt head html li option p tbody td tfoot th thead tr")
@@ -31,6 +38,7 @@ _FORMATTING = names("b big code em font i nobr s small strike strong tt u")
 
 _VALUE = r"""=\s*+(?:"[^"]*+"|'[^']*+')"""
 _TAG = re.compile(rf"<!--|<(/?)([a-zA-Z][^\s/>]*+)((?:[^>=]++|{_VALUE}|=)*+)")
+_CLASS = re.compile(r"""((?:\s++[\w-]++="[^"]*+")*?)\s++class="([^"]*+)"(?=\s|$)""")
 _DOCUMENT = re.compile(r"(?im)^[ \t]*+<(?:!doctype\s+html|html|head|body)[\s>]")
 _PROLOGUE = re.compile(r"(?s)(?:\s++|<\?xml[^>]*+>|<!--.*?-->)*+")
 
@@ -71,12 +79,24 @@ def numbered(text: str, start: int, line: int) -> bytes:
             _check_attributes(match[3])
             if name in BLOCKS or name in _FORMATTING or not match[0].endswith("/"):
                 nesting.open(name, match[0])
-            if name in BLOCKS:
+            attributes = _without_styling(match[3]) if "class" in match[3] else match[3]
+            if name in BLOCKS or attributes != match[3]:
                 line += text.count("\n", copied, match.end(2))
-                markup += _encoded(f'{text[copied : match.end(2)]} data-source-line="{line}"')
-                copied = match.end(2)
+                number = f' data-source-line="{line}"' if name in BLOCKS else ""
+                markup += _encoded(f"{text[copied : match.end(2)]}{number}{attributes}")
+                line, copied = line + match[3].count("\n"), position
     markup += _encoded(text[copied:])
     return bytes(markup)
+
+
+@lru_cache(maxsize=1024)
+def _without_styling(attributes: str) -> str:
+    """Classes that say nothing to the reader are most of what a parsed page would weigh."""
+    match = _CLASS.match(attributes)
+    classes = match[2].lower().split() if match else []
+    if match is None or "section" in classes or not CHROME_NAMES.isdisjoint(classes):
+        return attributes
+    return match[1] + attributes[match.end() :]
 
 
 def opens_with_block(line: str) -> bool:
