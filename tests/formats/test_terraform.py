@@ -1,5 +1,6 @@
 from tests.formats.support import draft, view
 from tests.support import hook
+from tests.views import cases
 
 START = "Terraform will perform the following actions:\n\n"
 UPDATE = """\
@@ -90,3 +91,9 @@ def test_lines_that_a_search_chose_stay():
 
 def test_declines_another_tool_with_a_like_line():
     assert draft("terraform", "db: Creating...\n" + "step done\n" * 9) is None
+
+
+def test_a_plan_after_a_diff_is_read():
+    diff = "diff --git a/a.tf b/a.tf\n--- a/a.tf\n+++ b/a.tf\n@@ -1 +1 @@\n-size = 1\n+size = 2\n"
+    text = hook(diff + cases.load("terraform/plan").call.output, "git diff; tofu plan").text
+    assert text.index("+size = 2") < text.index("[the plan destroys")

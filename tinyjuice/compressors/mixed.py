@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from tinyjuice.compressors import table
+from tinyjuice.types import ContentKind
 from tinyjuice.view import failures, finish, tokens
 from tinyjuice.view.clipping import MINIFIED_LINE_CHARS
 from tinyjuice.view.draft import Draft, Rank, Span
@@ -28,6 +29,8 @@ def compress(job: Job) -> Draft | None:
     for span, names in _with_the_rest(stretches, len(job.lines)):
         piece = job.part(span)
         is_worth_it = len(piece.text) >= _MIN_STRETCH_CHARS
+        if names is _OTHER:
+            names = (*table.marked(piece, ContentKind.PLAIN_TEXT), *names)
         part = table.first_draft(names, piece) if is_worth_it else None
         if part is not None and splice(whole, part, piece, span):
             used.add(part.compressor)
