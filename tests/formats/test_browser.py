@@ -27,14 +27,14 @@ def devtools(*nodes):
 
 def unfolded(body):
     """Each fold written out again, as its reader would."""
-    lines = []
+    lines, form = [], None
     for line in body.split("\n"):
-        if fold := re.fullmatch(r"\[(\d+) lines, with the \{\} filled by\] (.*)", line):
-            form, rows = lines.pop(), fold[2].split(", ")
-            assert len(rows) == int(fold[1])
-            lines += [form.format(*row.split(" ")) for row in rows]
+        if heading := re.fullmatch(r"\[rows below hold the values for: (.*)\]", line):
+            form = re.sub(r"<(\d)>", r"{\1}", heading[1])
+        elif form and not line:
+            form = None
         else:
-            lines.append(line)
+            lines.append(form.format(None, *line.split(" ")) if form else line)
     return lines
 
 

@@ -48,6 +48,11 @@ def left_out(names: list[str]) -> str:
     return f"[left out: {'; '.join(names)}]"
 
 
+def values_for(form: str) -> str:
+    """The heading of rows that fill in the places of `form`: `took <1> ms for id=<2>`."""
+    return f"[rows below hold the values for: {form}]"
+
+
 def footer(program: str, token: str, with_flags: bool) -> str:
     parts = " (takes --lines, --grep)" if with_flags else ""
     return f"{_FOOTER_TAG} original{parts}: {program} retrieve {token}"

@@ -1,7 +1,8 @@
 """Console messages and network requests. Neighbours that are alike are folded without loss.
 
-    reqid={} GET https://shop.example/api/orders/{} [200]
-    [3 lines, with the {} filled by] 12 1, 13 2, 14 7
+    [rows below hold the values for: reqid=<1> GET https://shop.example/api/orders/<2> [200]]
+    12 1
+    13 7
 
 An error, a request that did not succeed and an entry with an unusual value keep their own lines.
 """
@@ -11,7 +12,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from tinyjuice.view import failures, odd
+from tinyjuice.view import failures, markers, odd
 from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.labels import Grounds, Label
 
@@ -30,7 +31,8 @@ _FAILED = re.compile(r"(?i)\b[45]\d\d\b|fail|ERR_")
 _WARNINGS = ("warn", "warning")
 _ROUTINE = ("log", "info", "debug", "verbose")
 _WORD = re.compile(r"(\w+)")
-_SLOT = "{}"
+# A line with this in it could not be told from the heading of a fold.
+_PLACE = re.compile(r"<\d>")
 _MIN_FOLDED = 4
 # A fold is kept or cut whole, so a long one is split.
 _MAX_FOLDED = 100
@@ -74,7 +76,7 @@ def _entry(index: int, line: str) -> _Entry:
             else:
                 is_fine = match["level"].lower() in _ROUTINE
                 kind = match["level"], ""
-            return _Entry(index, kind if is_fine and _SLOT not in line else None, match)
+            return _Entry(index, kind if is_fine and not _PLACE.search(line) else None, match)
     return _Entry(index, None)
 
 
@@ -170,15 +172,16 @@ def _fold(draft: Draft, rows: dict[int, list[str]]) -> None:
         draft.ranks[index] = Rank.ODD
     for is_unusual, group in groupby(indexes, unusual.__contains__):
         if not is_unusual and len(run := list(group)) >= _MIN_FOLDED:
-            draft.restate(run[0], _folded([rows[index] for index in run]))
+            _write(draft, run[0], [rows[index] for index in run])
             for index in run[1:]:
                 draft.fold(index, run[0])
 
 
-def _folded(rows: list[list[str]]) -> str:
+def _write(draft: Draft, index: int, rows: list[list[str]]) -> None:
     slots = [at for at, column in enumerate(zip(*rows, strict=True)) if len(set(column)) > 1]
-    form = "".join(_SLOT if at in slots else piece for at, piece in enumerate(rows[0]))
-    if not slots:
-        return f"{form} [{len(rows)} times]"
-    values = ", ".join(" ".join(row[at] for at in slots) for row in rows)
-    return f"{form}\n[{len(rows)} lines, with the {_SLOT} filled by] {values}"
+    form = [f"<{slots.index(at) + 1}>" if at in slots else text for at, text in enumerate(rows[0])]
+    if slots:
+        draft.headings[index] = markers.values_for("".join(form))
+        draft.restate(index, "\n".join(" ".join(row[at] for at in slots) for row in rows))
+    else:
+        draft.restate(index, f"{draft.lines[index]} [{len(rows)} times]")

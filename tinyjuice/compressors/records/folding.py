@@ -9,7 +9,7 @@ from tinyjuice.compressors.records.blocks import Blocks
 from tinyjuice.compressors.records.columns import Column
 from tinyjuice.compressors.records.tables import Table
 from tinyjuice.compressors.records.templates import Template
-from tinyjuice.view import tokens
+from tinyjuice.view import markers, tokens
 from tinyjuice.view.draft import Draft, Rank
 
 MIN_RUN = 8
@@ -27,7 +27,7 @@ class Run:
 
     def __init__(self, template: Template) -> None:
         self.lines = template.lines
-        self._heading = f"[rows below hold the values for: {template.with_places()}]"
+        self._heading = markers.values_for(template.with_places())
         self._rows = list(map(" ".join, zip(*template.columns, strict=True)))
         self._is_readable = len(template.columns) <= _MAX_PLACES and not any(
             " " in value for column in template.columns[:-1] for value in column
