@@ -18,6 +18,8 @@ class ToolCall(Record):
     query: str | None = None
     # Names one model context: calls with equal values still have each other's results.
     context: str | None = None
+    # Where the model may have lost some of those results: whether it has that of a `call_id`.
+    still_has: Callable[[str], bool] | None = None
     # The host's cap on a view, footer included.
     max_chars: int | None = None
     # What the host sends to its model without us. None stands for all that fits `max_chars`.

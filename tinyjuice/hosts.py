@@ -13,9 +13,27 @@ _ENVELOPE = 128
 _RETRIEVAL = b" retrieve "
 
 
+class Reads:
+    """A host's tool for reading files, whose output is left alone whatever its size."""
+
+    def __init__(self, tool: bytes, *log_paths: bytes) -> None:
+        self._names = (b'"tool_name":"%b"' % tool, b'"tool_name": "%b"' % tool)
+        # Parts of a path that tell a file in which the host keeps another tool's output.
+        self._log_paths = log_paths
+
+    def is_plain(self, head: bytes) -> bool:
+        """`head` is a payload up to its output."""
+        is_read = any(name in head for name in self._names)
+        return is_read and not any(part in head for part in self._log_paths)
+
+
 class Host:
     def __init__(
-        self, output_key: bytes, *saved_notices: bytes, shell_hook: str | None = None
+        self,
+        output_key: bytes,
+        *saved_notices: bytes,
+        shell_hook: str | None = None,
+        reads: Reads | None = None,
     ) -> None:
         # Where the output starts in a payload. Only short fields may follow it.
         self.output_key = output_key
@@ -23,15 +41,24 @@ class Host:
         self.saved_notices = saved_notices
         # A second hook, `NAME-SHELL_HOOK`, that a shell runs with plain text as its payload.
         self.shell_hook = shell_hook
+        self.reads = reads
 
     def needs_no_work(self, payload: bytes) -> bool:
         start = payload.find(self.output_key)
+        if self.reads and start >= 0 and self.reads.is_plain(payload[:start]):
+            return True
         is_small = start >= 0 and len(payload) - start < HOOK_FLOOR + _ENVELOPE
         return is_small and not any(sign in payload for sign in (_RETRIEVAL, *self.saved_notices))
 
 
 HOSTS = {
-    "claude-code": Host(b'"tool_response"', b"persistedOutputPath", b"saved to", shell_hook="exit"),
+    "claude-code": Host(
+        b'"tool_response"',
+        b"persistedOutputPath",
+        b"saved to",
+        shell_hook="exit",
+        reads=Reads(b"Read", b'.output"', b"tool-results"),
+    ),
     "codex": Host(b'"tool_response"'),
     "gemini": Host(b'"tool_response"'),
     "opencode": Host(b'"output"', b"saved to"),

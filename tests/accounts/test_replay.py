@@ -153,7 +153,6 @@ def test_a_view_larger_than_the_preview_is_a_loss():
 @pytest.mark.parametrize(
     ("path", "call", "flags", "why"),
     [
-        (CLAUDE / "first.jsonl", toolu(3), [], ["failed-command"]),
         (CLAUDE / "edges.jsonl", toolu(4), ["--failures"], ["output-lost"]),
         (CLAUDE / "first.jsonl", toolu(5), [], []),  # Read
         (CODEX / "code-mode.jsonl", "call_0", [], ["script-call"]),
@@ -172,6 +171,7 @@ def test_no_saving_is_claimed_where_the_hook_could_not_act(path, call, flags, wh
 @pytest.mark.parametrize(
     ("path", "calls", "flags"),
     [
+        (CLAUDE / "first.jsonl", [toolu(3)], []),
         (CLAUDE / "first.jsonl", [toolu(3)], ["--failures"]),
         (CLAUDE / "edges.jsonl", [toolu(1)], []),  # two blocks
     ],

@@ -1,9 +1,10 @@
 import json
+import uuid
 
 import pytest
 
 from tests.adapters.support import LOG, claude_code, original_of, recorded, reply
-from tests.hosts.logs import FAILURE, pytest_log
+from tests.hosts.logs import FAILURE, NOTES, pytest_log
 from tests.support import cli
 from tinyjuice.storage import ledger
 
@@ -74,8 +75,8 @@ def test_reads_and_failures_get_no_reply():
 
 
 def _is_referred_back(**fields):
-    prose = "\n".join(f"Step {n} moves {n * 13} parcels to depot {n * 7}" for n in range(40))
-    return updated(claude_code(prose, "./plan", **fields), "--repeats") is not None
+    fields.setdefault("tool_use_id", f"toolu_{uuid.uuid4().hex}")
+    return updated(claude_code(NOTES, "./plan", **fields), "--repeats") is not None
 
 
 def test_a_sub_agent_and_another_session_start_afresh():
@@ -85,7 +86,7 @@ def test_a_sub_agent_and_another_session_start_afresh():
     assert _is_referred_back()
 
 
-@pytest.mark.parametrize("event", ["pre_compact", "session_start_compact", "session_start_resume"])
+@pytest.mark.parametrize("event", ["pre_compact", "session_start_compact"])
 def test_a_reset_forgets(event):
     assert not _is_referred_back(session_id="s")
     payload = recorded(f"claude-code/{event}", session_id="s")

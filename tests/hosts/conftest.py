@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.hosts.harness import claude_code
+
 # Read at import, before the environment is scrubbed.
 _DEFAULT = Path(__file__).parents[2] / ".hosts"
 HOSTS_DIR = Path(os.environ.get("TINYJUICE_TEST_HOSTS") or _DEFAULT).absolute()
@@ -28,3 +30,15 @@ def host_env(home):
     tools.mkdir()
     (tools / "node").symlink_to(shutil.which("node"))
     return {"PATH": f"{tools}:{os.defpath}"}
+
+
+@pytest.fixture
+def claude(binary, home, project):
+    def run(*calls, allow=("Bash",), cwd=project, **options):
+        result = claude_code.run(
+            binary("claude"), calls, project=cwd, home=home, allowed_tools=allow, **options
+        )
+        assert result.returncode == 0, result.stderr
+        return result
+
+    return run

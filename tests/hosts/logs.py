@@ -1,6 +1,14 @@
 """A test log with one failure in the middle."""
 
+import random
+
 FAILURE = "test_refund_rounds_down"
+_WORDS = "alder birch cedar elm fir hazel larch maple oak pine box lime yew"
+_chance = random.Random(1)
+# Lines that no compressor shortens.
+NOTES = "\n".join(
+    " ".join(_chance.sample(_WORDS.split(), _chance.randint(6, 12))) for _ in range(40)
+)
 
 
 def pytest_log(tests=200):

@@ -17,11 +17,19 @@ def result(method, params):
     if method == "initialize":
         return {
             "protocolVersion": params["protocolVersion"],
-            "capabilities": {"tools": {}},
+            "capabilities": {"tools": {}, "resources": {}},
             "serverInfo": {"name": "demo", "version": "1"},
         }
     if method == "tools/list":
         return {"tools": [{"name": "report", "description": "A test log", "inputSchema": SCHEMA}]}
+    if method == "resources/list":
+        return {"resources": [{"uri": "demo://log", "name": "log"}]}
+    if method == "resources/read":
+        from logs import pytest_log
+
+        return {
+            "contents": [{"uri": params["uri"], "mimeType": "text/plain", "text": pytest_log()}]
+        }
     if method == "tools/call":
         from logs import pytest_log
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.hosts.claude_code_support import RETRIEVE, bash, configure
 from tests.hosts.common import (
     MCP_SERVER,
     assert_is_original,
@@ -17,29 +18,12 @@ from tests.hosts.common import (
     succeed,
     suite,
 )
-from tests.hosts.harness import claude_code
 from tests.hosts.harness.claude_code import Call
 from tests.hosts.logs import FAILURE, pytest_log
 from tests.support import TINYJUICE
 
-SESSION = "11111111-1111-4111-8111-111111111111"
-RETRIEVE = Call("Bash", lambda texts: {"command": footer_command(texts[-1])})
-
-
-def bash(command):
-    return Call("Bash", {"command": command})
-
-
-@pytest.fixture
-def claude(binary, home, project):
-    def run(*calls, allow=("Bash",), cwd=project, **options):
-        result = claude_code.run(
-            binary("claude"), calls, project=cwd, home=home, allowed_tools=allow, **options
-        )
-        assert result.returncode == 0, result.stderr
-        return result
-
-    return run
+SERVER = {"command": MCP_SERVER[0], "args": MCP_SERVER[1:]}
+WITH_SERVER = ["--mcp-config", json.dumps({"mcpServers": {"demo": SERVER}})]
 
 
 def test_a_real_test_run_from_install_to_uninstall(claude, home, project):
@@ -94,7 +78,6 @@ def test_each_tool_gets_its_own_shape(claude, project):
     for n in range(80):
         (deep / f"page_{n}.txt").write_text("".join(f"needle {n} {m}\n" for m in range(3)))
     (project / "big.log").write_text(pytest_log())
-    server = {"command": MCP_SERVER[0], "args": MCP_SERVER[1:]}
     succeed("install", "claude-code")
 
     saved, *searches, mcp, previewed_mcp, saved_mcp, read = claude(
@@ -107,7 +90,7 @@ def test_each_tool_gets_its_own_shape(claude, project):
         Call("mcp__demo__report", {"tests": 8000}),
         Call("Read", {"file_path": str(project / "big.log")}),
         allow=["Bash", "Grep", "Glob", "mcp__demo__report"],
-        args=["--mcp-config", json.dumps({"mcpServers": {"demo": server}})],
+        args=WITH_SERVER,
     ).texts
 
     assert_is_view(saved, 3000)
@@ -142,9 +125,8 @@ def many_failures(project, decoration, exit_code=0):
 def test_a_view_as_long_as_the_cap_keeps_its_footer(
     claude, home, project, settings, decoration, exit_code
 ):
-    (home / ".claude").mkdir()
-    (home / ".claude/settings.json").write_text(json.dumps(settings))
-    succeed("install", "claude-code", "--failures")
+    configure(home, **settings)
+    succeed("install", "claude-code")
     call = many_failures(project, decoration, exit_code)
     [view] = claude(call, env={"TINYJUICE_BUDGET": "1000000"}).texts
     assert len(view) > 4000 and "truncated" not in view and "persisted-output" not in view
@@ -163,9 +145,11 @@ def test_a_policy_at_the_root_applies_in_a_subfolder(claude, project):
 
 
 def test_a_missing_installation_changes_nothing(claude, home, project):
-    succeed("install", "claude-code", "--failures")
+    succeed("install", "claude-code")
     break_installation(home / ".claude/settings.json")
-    assert_is_original(claude(bash(suite(project))).texts[0])
+    run = claude(bash(suite(project)))
+    assert_is_original(run.texts[0])
+    assert "/gone/" not in json.dumps(run.requests)
 
 
 def test_project_scope_with_and_without_tinyjuice(claude, home, project):
@@ -178,115 +162,127 @@ def test_project_scope_with_and_without_tinyjuice(claude, home, project):
     succeed("install", "claude-code")
     view = claude(call, env=on_path).texts[0]
     assert_is_view(view)
+    assert json.loads(succeed("stats", "--format", "json"))["total"]["views"] == 2
+
+
+def test_the_bare_name_is_used_only_where_the_shell_finds_it(claude, home, project):
+    call, on_path = bash(suite(project)), {"PATH": f"{Path(TINYJUICE).parent}:{os.defpath}"}
+    options = {"allow": [f"Bash({call.input['command']})"], "env": on_path}
+    succeed("install", "claude-code")
+    view, original = claude(call, RETRIEVE, **options).texts
+    assert footer_command(view).startswith("tinyjuice retrieve")
+    assert_is_original(original)
+
+    narrow = f'echo "export PATH={os.defpath}" >>"$CLAUDE_ENV_FILE"'
+    configure(home, hooks={"SessionStart": [{"hooks": [{"type": "command", "command": narrow}]}]})
+    succeed("install", "claude-code")
+    view, original = claude(call, RETRIEVE, **options).texts
     assert footer_command(view).startswith("/")
+    assert_is_original(original)
 
 
-@pytest.fixture
-def notes(project):
-    """A command whose output no compressor shortens, and that output."""
-    words = re.findall(r"\w+", "alder birch cedar elm fir hazel larch maple oak pine box lime yew")
-    lines = [" ".join(words[(n * m + m * m + n // 13) % 13] for m in range(9)) for n in range(40)]
-    (project / "notes").write_text("#!/bin/sh\necho " + shlex.quote("\n".join(lines)))
-    (project / "notes").chmod(0o755)
-    return bash("./notes"), "\n".join(lines)
-
-
-def test_a_repeat_is_referred_back_only_in_its_own_context(claude, notes):
-    call, text = notes
-    task = {"description": "look", "prompt": "the errand", "run_in_background": False}
+def test_an_agent_without_a_shell_gets_no_gaps(claude, home, project):
+    (home / ".claude/agents").mkdir(parents=True)
+    for name, tools in (("reader", ""), ("runner", ", Bash")):
+        front = f"name: {name}\ndescription: x\ntools: mcp__demo__report{tools}"
+        (home / f".claude/agents/{name}.md").write_text(f"---\n{front}\n---\nWork.")
+    report = Call("mcp__demo__report", {"tests": 200}, is_slow=True)
+    task = {"description": "look", "run_in_background": False}
     succeed("install", "claude-code")
-    run = claude(call, call, Call("Agent", task), subagents={"the errand": [call]})
-    first, second, _ = run.texts
-    assert first == text
-    assert len(second) < len(text) / 2 and "tinyjuice retrieve" in second
-    assert run.subagent_texts == {"the errand": [text]}
+
+    run = claude(
+        Call("Agent", task | {"subagent_type": "reader", "prompt": "errand one"}),
+        Call("Agent", task | {"subagent_type": "runner", "prompt": "errand two"}),
+        subagents={"errand one": [report], "errand two": [report, RETRIEVE]},
+        allow=["mcp__demo__report"],
+        args=WITH_SERVER,
+    )
+    denied = [*WITH_SERVER, "--disallowedTools", "Bash"]
+    main = claude(report, allow=["mcp__demo__report"], args=denied)
+
+    for [text] in (run.subagent_texts["errand one"], main.texts):
+        assert "retrieve" not in text
+        assert all(re.search(rf"\b(test_case_)?{n}\b", text) for n in range(100))
+    view, original = run.subagent_texts["errand two"]
+    assert_is_view(view)
+    assert_is_original(original)
 
 
-def test_compaction_in_the_middle_of_a_turn_forgets(claude, notes):
-    call, text = notes
+def read_log(earlier, **inputs):
+    """A Read of the file that the result with this index names."""
+    named = r"/\S+/(?:tasks|tool-results)/\w+\.\w+"
+    return Call(
+        "Read",
+        lambda texts: {"file_path": re.search(named, texts[earlier])[0], **inputs},
+        is_slow=True,
+    )
+
+
+def unnumbered(text):
+    return re.sub(r"(?m)^\d+\t", "", text)
+
+
+def test_logs_that_arrive_through_read_or_as_a_resource(claude, project):
+    (project / "source.txt").write_text(pytest_log(1000))
     succeed("install", "claude-code")
-    run = claude(call, Call("Bash", {"command": "true"}, fills_context=True), call, call)
-    assert run.compactions == 1
-    first, _, after_compaction, again = run.texts
-    assert first == after_compaction == text
-    assert "same as earlier" in again
+
+    *_, log, original, part, _, saved_read, resource, file = claude(
+        Call("Bash", {"command": suite(project, 3000), "run_in_background": True}),
+        read_log(0),
+        RETRIEVE,
+        read_log(0, offset=11, limit=200),
+        bash("cat source.txt"),
+        read_log(4),
+        Call("ReadMcpResourceTool", {"server": "demo", "uri": "demo://log"}),
+        Call("ReadMcpResourceTool", {"server": "demo", "uri": "demo://repo/tests.py"}),
+        allow=["Bash", "ReadMcpResourceTool"],
+        args=WITH_SERVER,
+    ).texts
+
+    assert_is_view(unnumbered(log), 3000)
+    assert "numbers at the left" in log.partition("\n")[0] and "[exited with code 0]" in log
+    assert "test_case_0 PASSED" in original
+    assert part.startswith("11\t") and part.count("PASSED") == 200
+    assert_is_original(unnumbered(saved_read), 1000)
+    assert_is_view(json.loads(resource)["contents"][0]["text"])
+    assert_is_original(json.loads(file)["contents"][0]["text"])
 
 
-def test_compact_clear_resume_and_a_new_prompt_forget(claude, notes):
-    call, text = notes
-    succeed("install", "claude-code")
-    steps = (call, "again", call, "/compact", "again", call)
-    first = claude(*steps, args=["--session-id", SESSION])
-    resumed = claude(call, "/clear", "again", call, args=["--resume", SESSION])
-    assert first.compactions == 1
-    assert first.texts + resumed.texts == [text] * 5
-
-
-def test_no_reference_to_text_that_the_host_only_previewed(claude, project, notes):
-    call, text = notes
-    (project / "long.txt").write_text("filler\n" * 6000 + text)
-    succeed("install", "claude-code")
-    preview, whole = claude(bash("cat long.txt"), call).texts
-    assert "Output too large" in preview and text not in preview
-    assert whole == text
-
-
-def test_without_the_option_a_failure_is_the_hosts(claude, project):
-    succeed("install", "claude-code")
-    [result] = claude(bash(suite(project, exit_code=3))).results
-    assert result.is_error
-    assert_is_original(result.text)
-
-
-@pytest.mark.parametrize("shell", ["bash", "zsh"])
-def test_failures(claude, project, shell):
-    if not shutil.which(shell):
-        pytest.skip(f"{shell} is not installed")
-    failing = suite(project, exit_code=3)
-    (project / "source.py").write_text(pytest_log())
-    (project / "inner").mkdir()
-    succeed("install", "claude-code", "--failures")
-
-    huge, _, moved, quoted, read, straggler, traced, _, where, denied = claude(
-        bash(suite(project, 3000, 7)),
-        bash(f"exec >build.log; {failing}"),
-        bash(f"export HOME={project}/inner; set -eu; {suite(project, 210, 3)}"),
-        bash(f"echo 'it'\"'\"'s' \"a b\" && eval true\n{failing}"),
-        bash("cat source.py missing.py"),
-        bash(f"sleep 20 & {failing}"),
-        bash("set -x; false"),
-        bash("cd inner"),
-        bash("pwd"),
-        bash("rm ../source.py"),
-        args=["--disallowedTools", "Bash(rm:*)"],
-        env={"SHELL": shutil.which(shell)},
-    ).results
-
-    assert huge.is_error and huge.text.startswith("Exit code 7\n")
-    assert_is_view(huge.text, 3000)
-    assert (project / "build.log").read_text() == pytest_log()
-    assert_is_view(moved.text, 210)
-    assert_is_view(quoted.text)
-    assert_is_original(read.text)
-    assert_is_original(straggler.text)
-    assert "retrieve" not in traced.text and "claude-code-exit" not in traced.text
-    assert where.text == str(project / "inner")
-    assert denied.is_error and (project / "source.py").exists()
-
-
-def test_failures_leaves_a_long_diff_to_the_hook(claude, project):
+@pytest.mark.parametrize("place", ["file", "flag"])
+def test_a_raised_limit_keeps_a_long_diff_whole(claude, home, project, place):
     (project / "old").write_text("")
-    (project / "new").write_text("".join(f"value_{n} = {n * 7919:x}\n" for n in range(800)))
-    succeed("install", "claude-code", "--failures")
-    [diff] = claude(bash("diff -u old new")).results
-    assert not diff.is_error and diff.text.count("+value_") == 800
+    (project / "new").write_text("".join(f"value_{n} = {n * 7919:x}\n" for n in range(3000)))
+    raised = {"bashOutputMaxChars": 128_000}
+    configure(home, **(raised if place == "file" else {}))
+    succeed("install", "claude-code")
+    args = ["--settings", json.dumps(raised)] if place == "flag" else []
+    [diff] = claude(bash("git diff --no-index old new | cat"), args=args).texts
+    assert diff.count("+value_") == 3000
 
 
-def test_failures_leaves_another_tools_exit_trap_in_place(claude, home, project):
-    other = """echo "trap 'echo ran >>$PWD/other-trap' EXIT" >>"$CLAUDE_ENV_FILE\""""
-    hooks = {"SessionStart": [{"hooks": [{"type": "command", "command": other}]}]}
-    (home / ".claude").mkdir()
-    (home / ".claude/settings.json").write_text(json.dumps({"hooks": hooks}))
-    succeed("install", "claude-code", "--failures")
-    assert_is_original(claude(bash(suite(project, exit_code=3))).texts[0])
-    assert (project / "other-trap").read_text() == "ran\n"
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not installed")
+def test_powershell(claude, home, project):
+    (folder := home / "it's my (x86) tools").mkdir()
+    (folder / "tinyjuice").symlink_to(TINYJUICE)
+    (project / "tests.log").write_text(pytest_log())
+    succeed("install", "claude-code", env={"HOME": str(home), "PATH": str(folder)})
+    pwsh, command = Path(shutil.which("pwsh")), suite(project)
+
+    view, original, read = claude(
+        Call("PowerShell", {"command": command}),
+        Call("PowerShell", RETRIEVE.input),
+        Call("PowerShell", {"command": "Get-Content tests.log"}),
+        allow=[f"PowerShell({command})"],
+        env={
+            "PATH": f"{os.defpath}:{pwsh.parent}",
+            "CLAUDE_CODE_USE_POWERSHELL_TOOL": "1",
+            "POWERSHELL_TELEMETRY_OPTOUT": "1",
+            # conda-forge's build needs these.
+            "DOTNET_ROOT": str(pwsh.parents[1] / "lib/dotnet"),
+            "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
+        },
+    ).texts
+
+    assert_is_view(view)
+    assert_is_original(original)
+    assert_is_original(read)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -38,8 +39,8 @@ def write(path, text):
     return path
 
 
-def command_in(settings):
-    return json.loads(settings.read_text())["hooks"]["PostToolUse"][-1]["hooks"][0]["command"]
+def hook_in(settings):
+    return json.loads(settings.read_text())["hooks"]["PostToolUse"][-1]["hooks"][0]
 
 
 @pytest.mark.parametrize("saved_as", SAVED_AS)
@@ -118,7 +119,9 @@ def test_a_project_entry_has_no_path_and_is_harmless_without_tinyjuice(project):
     cli("install", "claude-code", "--scope", "project")
     settings = project / ".claude/settings.json"
     assert str(Path(sys.executable).parent) not in settings.read_text()
-    done = subprocess.run(command_in(settings), shell=True, env={"PATH": ""}, capture_output=True)
+    done = subprocess.run(
+        hook_in(settings)["command"], shell=True, env={"PATH": ""}, capture_output=True
+    )
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
 
 
@@ -131,7 +134,8 @@ def test_hook_and_footer_run_from_a_folder_with_quotes_and_backslashes(home):
         env = {"HOME": os.environ["HOME"], "PATH": ""}
         return subprocess.check_output(command, shell=True, input=stdin, env=env, text=True)
 
-    answer = shell(command_in(home / ".claude/settings.json"), json.dumps(claude_code()))
+    hook = hook_in(home / ".claude/settings.json")
+    answer = shell(shlex.join([hook["command"], *hook["args"]]), json.dumps(claude_code()))
     view = json.loads(answer)["hookSpecificOutput"]["updatedToolOutput"]["stdout"]
     assert "(touch made)" in view
     assert shell(view.rpartition("): ")[2]) == LOG

@@ -1,10 +1,14 @@
 """The command line of a hook. Users' settings hold it, so each part must keep its meaning."""
 
+import re
+import shlex
 import sys
 
 from tinyjuice.record import Record
 
 BOOTSTRAP = "from tinyjuice.entry import main; main()"
+# For a hook with no shell around it to hide the errors of a broken installation.
+QUIET_BOOTSTRAP = f"import os, sys; sys.excepthook = lambda *_: os._exit(0); {BOOTSTRAP}"
 # The hook is also told when a context is reset, so it may refer to earlier output.
 REPEATS = "--repeats"
 # The entry is a project's, and stands aside for the user's own.
@@ -33,9 +37,14 @@ def read_flags(words: list[str]) -> Flags:
     return Flags(tuple(words))
 
 
-def hook_argv(host: str, *flags: str) -> list[str]:
+def for_powershell(program: str) -> str:
+    """PowerShell takes a quoted word for a string and not a command, so it needs escapes."""
+    return " ".join(re.sub(r"[^\w/:.-]", r"`\g<0>", word) for word in shlex.split(program))
+
+
+def hook_argv(host: str, *flags: str, bootstrap: str = BOOTSTRAP) -> list[str]:
     """The cheapest way into a hook: the console script and `-m` both import more.
 
     `-EP` keeps the agent's PYTHONPATH and its project's modules out of the hook.
     """
-    return [sys.executable, "-EP", "-c", BOOTSTRAP, "hook", host, *flags]
+    return [sys.executable, "-EP", "-c", bootstrap, "hook", host, *flags]

@@ -29,7 +29,7 @@ def process(
     `amend` puts a caller's own options into the policy's decision.
     """
     started = time.perf_counter()
-    memory = StoredMemory(call.context, call.call_id) if call.context else None
+    memory = StoredMemory(call.context, call.call_id, call.still_has) if call.context else None
     try:
         with deadline.enforced():
             decision = policies.decide(call)

@@ -141,7 +141,7 @@ def _replay(
         typer.Argument(help="Transcripts, or folders of them. The hosts' own folders by default."),
     ] = None,
     failures: Annotated[
-        bool, typer.Option("--failures", help="As if installed with `claude-code --failures`.")
+        bool, typer.Option("--failures", help="Count Claude Code's failures (the default).")
     ] = False,
     output_format: FormatOption = Format.TEXT,
 ) -> None:

@@ -7,13 +7,15 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from tinyjuice.adapters.command import BOOTSTRAP, hook_argv
+from tinyjuice.adapters.command import BOOTSTRAP, QUIET_BOOTSTRAP, for_powershell, hook_argv
 
 # On Windows, Claude Code runs commands in Git Bash and the other hosts in PowerShell.
 POWERSHELL = sys.platform == "win32"
 # Gemini CLI and Codex give the model a failing hook's error in place of the output.
 _QUIET = " 2>/dev/null || true"
 _QUIET_POWERSHELL = " 2>$null; exit 0"
+# To sh this target is /dev/null. To PowerShell it is a variable that is not set, like `$null`.
+_QUIET_ANYWHERE = " 2>${unset:-/dev/null}; exit 0"
 
 
 def _script() -> Path | None:
@@ -40,14 +42,11 @@ def temporary_home() -> Path | None:
 
 def program(powershell: bool = POWERSHELL) -> str:
     """How to run tinyjuice whatever PATH is. It ends in the bare word `tinyjuice`."""
-
-    def quote(path: Path) -> str:
-        text = path.as_posix()
-        return re.sub(r"[^\w/:.-]", r"`\g<0>", text) if powershell else shlex.quote(text)
-
     if script := _script():
-        return f"{quote(script.parent)}/tinyjuice"
-    return f"{quote(Path(sys.executable))} -m tinyjuice"
+        spelled = f"{shlex.quote(script.parent.as_posix())}/tinyjuice"
+    else:
+        spelled = f"{shlex.quote(Path(sys.executable).as_posix())} -m tinyjuice"
+    return for_powershell(spelled) if powershell else spelled
 
 
 def personal_argv(host: str, *flags: str, powershell: bool = POWERSHELL) -> list[str]:
@@ -67,13 +66,24 @@ def line(argv: list[str], powershell: bool = POWERSHELL) -> str:
     return shlex.join(argv) + _QUIET
 
 
+def line_for_any_shell(plain_words: list[str]) -> str:
+    """The same for both sh and PowerShell. They quote differently, so no word may need it."""
+    return " ".join(plain_words) + _QUIET_ANYWHERE
+
+
+def suits_any_shell(command: str) -> bool:
+    return command == line_for_any_shell(words(command))
+
+
 def is_powershell(command: str) -> bool:
     return command.startswith("& '")
 
 
 def unmuted(command: str) -> str:
     """A command from `line` that shows its errors again."""
-    return command.removesuffix(_QUIET).removesuffix(_QUIET_POWERSHELL)
+    return (
+        command.removesuffix(_QUIET).removesuffix(_QUIET_POWERSHELL).removesuffix(_QUIET_ANYWHERE)
+    )
 
 
 def words(command: str) -> list[str]:
@@ -89,4 +99,4 @@ def words(command: str) -> list[str]:
 def is_ours(command: object) -> bool:
     argv = words(command) if isinstance(command, str) else []
     by_name = argv[1:2] == ["hook"] and Path(argv[0]).stem == "tinyjuice"
-    return by_name or argv[3:5] == [BOOTSTRAP, "hook"]
+    return by_name or argv[3:5] in ([BOOTSTRAP, "hook"], [QUIET_BOOTSTRAP, "hook"])

@@ -4,6 +4,7 @@
 """
 
 import re
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -39,9 +40,18 @@ def handlers(value: Json, event: str) -> Iterator[tuple[tuple[int, int], Json, J
                 yield (n, m), entry, handler
 
 
+def command_of(handler: Json) -> str:
+    """A handler's command as one line. With `args`, the host runs it without a shell."""
+    command, arguments = str(handler.get("command")), handler.get("args")
+    return shlex.join([command, *map(str, arguments)]) if isinstance(arguments, list) else command
+
+
+def _our_handlers(value: Json, event: str) -> list[Json]:
+    return [one for _, _, one in handlers(value, event) if commands.is_ours(command_of(one))]
+
+
 def our_commands(value: Json, event: str) -> list[str]:
-    found = (handler.get("command", "") for _, _, handler in handlers(value, event))
-    return [command for command in found if commands.is_ours(command)]
+    return [command_of(handler) for handler in _our_handlers(value, event)]
 
 
 def put(value: Json, event: str, ours: Json | None) -> None:
@@ -51,7 +61,7 @@ def put(value: Json, event: str, ours: Json | None) -> None:
     """
     place = None
     for (n, m), entry, handler in reversed(list(handlers(value, event))):
-        if commands.is_ours(handler.get("command")):
+        if commands.is_ours(command_of(handler)):
             del entry["hooks"][m]
             if not entry["hooks"]:
                 del value["hooks"][event][n]
@@ -84,12 +94,17 @@ def read(path: Path, comments: bool = False) -> Json:
 
 
 def installed(path: Path, value: Json, event: str, scope: Scope = Scope.USER) -> list[Hook]:
-    return [Hook(path, scope, command) for command in our_commands(value, event)]
+    found = []
+    for handler in _our_handlers(value, event):
+        line = command_of(handler)
+        is_plain = "args" in handler or commands.suits_any_shell(line)
+        found.append(Hook(path, scope, line, needs_shell=not is_plain))
+    return found
 
 
 def rivals(host: str, path: Path, value: Json, *events: str) -> list[Finding]:
     found = (handler for event in events for _, _, handler in handlers(value, event))
-    others = (str(h.get("command")) for h in found if not commands.is_ours(h.get("command")))
+    others = (line for line in map(command_of, found) if not commands.is_ours(line))
     return rivals_in(host, path, "\n".join(others))
 
 

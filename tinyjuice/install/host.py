@@ -65,6 +65,8 @@ class Hook:
     path: Path
     scope: Scope
     command: str
+    # False if starting the command's words does all that the host's way of running it does.
+    needs_shell: bool = True
 
 
 class Status(StrEnum):

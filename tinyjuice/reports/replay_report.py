@@ -12,7 +12,7 @@ from tinyjuice.reports.transcripts.events import Obstacle
 
 _SKIPPED_FILES_NAMED = 3
 _OBSTACLES = {
-    Obstacle.FAILED_COMMAND: "Claude Code failures; try --failures",
+    Obstacle.FAILED_COMMAND: "Claude Code failures that get no view",
     Obstacle.SCRIPT_CALL: "Codex scripts, which no hook can replace",
     Obstacle.NO_EXIT_CODE: "Codex recorded no exit code for the hook",
     Obstacle.OUTPUT_LOST: "the host no longer has the whole output",

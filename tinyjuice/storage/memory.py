@@ -47,6 +47,8 @@ class Memory:
         self.clock = clock or time.time
         # The call that is being answered. With two of our hooks on it, it may be here already.
         self.call_id = ""
+        # Whether the model still has the result of a call, where a host can lose some.
+        self.still_has: Callable[[str], bool] | None = None
         self._results: list[Result] = []
 
     def recall(self) -> list[Result]:
@@ -57,7 +59,7 @@ class Memory:
                 break
             if result.when >= oldest and not (self.call_id and result.call_id == self.call_id):
                 recent.append(result)
-        return recent
+        return [one for one in recent if not self.still_has or self.still_has(one.call_id)]
 
     def add(self, result: Result) -> None:
         self._results.append(result)
@@ -67,10 +69,15 @@ class Memory:
 
 
 class StoredMemory(Memory):
-    def __init__(self, context: str, call_id: str | None = None) -> None:
+    def __init__(
+        self,
+        context: str,
+        call_id: str | None = None,
+        still_has: Callable[[str], bool] | None = None,
+    ) -> None:
         """`context` is "SESSION", or "SESSION/AGENT" in a sub-agent."""
         super().__init__()
-        self.call_id = _field(call_id or "")
+        self.call_id, self.still_has = _field(call_id or ""), still_has
         self._path = os.path.join(_session_folder(context.partition("/")[0]), _file_name(context))
 
     def add(self, result: Result) -> None:

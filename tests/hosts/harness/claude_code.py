@@ -12,6 +12,7 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -32,6 +33,8 @@ class Call:
     input: Json | Callable[[list[str]], Json]
     # Report the context as full with this call, so that the host compacts it unasked.
     fills_context: bool = False
+    # Take as long as a real model, which lets the host write its transcript first.
+    is_slow: bool = False
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,7 @@ class _Model:
         return {"type": "text", "text": "done"}, 1
 
     def _play(self, call: Call, received: dict[str, ToolResult]) -> tuple[Json, int]:
+        time.sleep(0.4 if call.is_slow else 0)
         texts = [result.text for result in received.values()]
         arguments = call.input(texts) if callable(call.input) else call.input
         self.asked.add(call_id := f"toolu_{uuid.uuid4().hex[:24]}")

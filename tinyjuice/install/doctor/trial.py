@@ -3,13 +3,14 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from tinyjuice.adapters.command import Flags, hook_argv, read_flags
+from tinyjuice.adapters.command import BOOTSTRAP, QUIET_BOOTSTRAP, Flags, hook_argv, read_flags
 from tinyjuice.install import commands
 from tinyjuice.install.host import Finding, Hook, Installer, Scope, Status
 from tinyjuice.text import from_bytes, to_bytes
@@ -42,7 +43,7 @@ def run(host: Installer, hook: Hook) -> Finding:
             fix = f"put tinyjuice on PATH, or run `tinyjuice install {host.name}`"
             return Finding(subject, Status.BROKEN, f"{hook.path} needs tinyjuice on PATH", fix)
         return Finding(subject, Status.BROKEN, f"stale path in {hook.path}: {argv[0]}", reinstall)
-    if hook.scope is not Scope.USER and not _runs_only_us(host, hook.command):
+    if hook.scope is not Scope.USER and not _runs_only_us(host, hook):
         message = f"{hook.path} has a command that this installation did not write; it was not run"
         return Finding(subject, Status.WARNING, message, f"read it, or {reinstall}")
     try:
@@ -54,23 +55,36 @@ def run(host: Installer, hook: Hook) -> Finding:
     return Finding(subject, Status.OK, f"the hook in {hook.path} works: {sizes}, and came back")
 
 
-def _runs_only_us(host: Installer, command: str) -> bool:
+def _runs_only_us(host: Installer, hook: Hook) -> bool:
     """A file in a repository may have come with a clone, and doctor must not run its code."""
-    argv = commands.words(command)
+    command, argv = hook.command, _unmuted_words(hook)
     starts = (hook_argv(host.name), ["tinyjuice", "hook", host.name])
     programs = (Flags().program, commands.program(), commands.program(powershell=False))
     return (
-        command == commands.line(argv, commands.is_powershell(command))
+        (not hook.needs_shell or command == commands.line(argv, commands.is_powershell(command)))
         and any(argv[: len(start)] == start for start in starts)
         and read_flags(argv).program in programs
     )
 
 
+def _unmuted_words(hook: Hook) -> list[str]:
+    return [BOOTSTRAP if word == QUIET_BOOTSTRAP else word for word in commands.words(hook.command)]
+
+
+def _argv(command: str, hook: Hook) -> list[str]:
+    """How to run a command where this hook runs. A hook that needs no shell may have none."""
+    if not hook.needs_shell:
+        return shlex.split(command)
+    if commands.is_powershell(hook.command):
+        return ["powershell", "-NoProfile", "-Command", command]
+    return ["sh", "-c", command]
+
+
 def _try(host: Installer, hook: Hook, scratch: Path) -> int:
     """The length of the sample's view."""
     payload = host.sample("pytest -v", _SAMPLE, scratch)
-    powershell = commands.is_powershell(hook.command)
-    reply, errors = _shell(commands.unmuted(hook.command), powershell, scratch, json.dumps(payload))
+    line = commands.unmuted(hook.command) if hook.needs_shell else shlex.join(_unmuted_words(hook))
+    reply, errors = _run(_argv(line, hook), scratch, json.dumps(payload))
     if not reply.strip():
         raise _TrialError(f"it gave no reply{errors}")
     try:
@@ -80,7 +94,7 @@ def _try(host: Installer, hook: Hook, scratch: Path) -> int:
     for text in texts:
         if _FAILURE in text and (found := _FOOTER_COMMAND.search(text)):
             command = found[1].removeprefix(host.footer_prefix)
-            original, errors = _shell(command, powershell, scratch)
+            original, errors = _run(_argv(command, hook), scratch)
             if original.replace("\r\n", "\n").strip() != _SAMPLE:
                 raise _TrialError(f"`{command}` did not give the original back{errors}")
             return len(text)
@@ -97,7 +111,7 @@ def _texts(reply: object, scratch: Path) -> Iterator[str]:
         yield from_bytes(Path(reply).read_bytes()) if is_file else reply
 
 
-def _shell(command: str, powershell: bool, scratch: Path, stdin: str = "") -> tuple[str, str]:
+def _run(argv: list[str], scratch: Path, stdin: str = "") -> tuple[str, str]:
     """What a command printed, and its last complaint as the end of a sentence.
 
     It runs with the default policy and a store of its own, so that a failure has one cause and
@@ -107,10 +121,9 @@ def _shell(command: str, powershell: bool, scratch: Path, stdin: str = "") -> tu
     env |= {"TINYJUICE_LEDGER": "0", "TINYJUICE_CCR_DIR": str(scratch / "store")}
     env["XDG_CONFIG_HOME"] = str(scratch)
     (scratch / ".git").mkdir(exist_ok=True)  # ends the search for a project's policy and rules
-    shell = ["powershell", "-NoProfile", "-Command"] if powershell else ["sh", "-c"]
     try:
         done = subprocess.run(
-            [*shell, command],
+            argv,
             input=to_bytes(stdin),
             capture_output=True,
             cwd=scratch,

@@ -8,8 +8,9 @@ from pathlib import Path
 from tinyjuice.adapters import Json
 from tinyjuice.adapters import claude_code as adapter
 from tinyjuice.adapters import claude_code_exit as trap
+from tinyjuice.adapters.claude_code import config, read, tools
 from tinyjuice.adapters.command import Flags
-from tinyjuice.adapters.payloads import read_saved, shared_out, text_at
+from tinyjuice.adapters.payloads import js_length, read_saved, shared_out, text_at
 from tinyjuice.call import ToolCall
 from tinyjuice.limits import LimitError
 from tinyjuice.reports.transcripts.events import (
@@ -26,12 +27,16 @@ from tinyjuice.reports.transcripts.events import (
 _SAVED_NOTICE = re.compile(
     r"(?:<persisted-output>\n|Error: result \().{0,200}? saved to:? (?:.*[/\\])?([\w-]+\.\w+)\.?\n"
 )
+# A file in which the host keeps a call's output, as that call's result names it.
+_LOG_NAME = re.compile(r"[/\\](?:tasks|tool-results)[/\\]([\w-]+\.\w+)")
+_LINE_NUMBER = re.compile(r"^ *[0-9]+[\t→]", re.MULTILINE)
+_NOTICE_CHARS = 600
 _FAILED = re.compile(r"Exit code ([0-9]{1,10})\n")
 _CUT = re.compile(r"\n\.\.\. \[[0-9]+ characters truncated\] \.\.\.\n")
 
 
 def folders() -> list[Path]:
-    return [Path(adapter.config_dir(), "projects")]
+    return [Path(config.config_dir(), "projects")]
 
 
 def recognises(record: Json) -> bool:
@@ -43,7 +48,10 @@ class Reader:
         self._flags = flags
         session = path.parent.parent if path.parent.name == "subagents" else path.with_suffix("")
         self._saved_outputs = session / "tool-results"
-        self._pending: dict[str, ToolCall] = {}
+        # Each call that awaits its result, with its tool's name and its input.
+        self._pending: dict[str, tuple[ToolCall, str, object]] = {}
+        self._logged_by: dict[str, ToolCall] = {}
+        self._before_prompts: set[str] = set()
 
     def context_of(self, record: Json) -> str:
         """Earlier versions wrote a sub-agent's records into its parent's file."""
@@ -56,45 +64,72 @@ class Reader:
             return
         content = record["message"]["content"]
         if record["type"] == "user":
+            if isinstance(content, str) and self._is_rewound(record):
+                yield Compacted()
             yield from map(Heard, texts_of(content))
         for block in content if isinstance(content, list) else ():
             if block["type"] == "tool_use":
                 name, cwd = str(block["name"]), text_at(record, "cwd")
-                call = adapter.call_of(name, block["input"], cwd, self._flags, block["id"])
-                self._pending[block["id"]] = call
+                call = tools.call_of(name, block["input"], cwd, self._flags, block["id"])
+                self._pending[block["id"]] = (call, name, block["input"])
                 yield Called(typed_in(block["input"]))
             elif block["type"] == "tool_result":
                 yield self._result(record, block)
 
+    def _is_rewound(self, prompt: Json) -> bool:
+        """A prompt in the place of an earlier one. Forgetting all can only count too little."""
+        parent = text_at(prompt, "parentUuid")
+        if parent is None or parent in self._before_prompts:
+            return parent is not None
+        self._before_prompts.add(parent)
+        return False
+
     def _result(self, record: Json, block: Json) -> Returned:
-        call = self._pending.pop(block["tool_use_id"], ToolCall(adapter.NAME, "", "other"))
+        unknown = (ToolCall(adapter.NAME, "", "other"), "", None)
+        call, name, inputs = self._pending.pop(block["tool_use_id"], unknown)
         texts = texts_of(block.get("content"))
         result = Returned(f"{record['uuid']} {block['tool_use_id']}", call, "\n".join(texts))
         if block.get("is_error"):
-            return self._failure(result)
-        if not adapter.is_covered(call):
+            return self._failure(result, name)
+        if not tools.is_hooked(name):
             return result
+        if name == tools.READ:
+            return self._read(result) if read.is_whole(inputs) else result
+        if log := _LOG_NAME.search(result.shown, 0, _NOTICE_CHARS):
+            self._logged_by.setdefault(log[1], call)
 
         response = record.get("toolUseResult")  # a sub-agent's records lack it
         fields = response if isinstance(response, dict) else {}
         call = call.replace(context="main")
         if call.tool == "shell":
-            call = call.replace(exit_code=adapter.exit_code_of(fields))
+            call = call.replace(exit_code=tools.exit_code_of(fields))
         result = replace(result, call=call)
         if notice := _SAVED_NOTICE.match(result.shown):
             return self._saved(result, notice[1], response)
+        if name == tools.RESOURCE and "contents" in fields:
+            return _hooked(result, *texts_of(fields["contents"]))
         output = text_at(fields, "stdout", "content") or "\n".join(fields.get("filenames", ()))
         if output and output in result.shown:
             # The host's own notes, such as "Found 9 files", stay around a view.
             return replace(_hooked(result, output), beside=result.shown.replace(output, "", 1))
         return _hooked(result, *texts)
 
-    def _failure(self, result: Returned) -> Returned:
+    def _read(self, result: Returned) -> Returned:
+        origin = self._logged_by.get(re.split(r"[/\\]", result.call.path or "")[-1])
+        if origin is None:
+            return result
+        log = _LINE_NUMBER.sub("", result.shown)
+        found = read.as_output_of(origin, result.call.replace(context="main"), log, log)
+        if found is None:
+            return result
+        return replace(result, hooked=(found[0],), beside=f"{read.NUMBERING}{found[1]}\n")
+
+    def _failure(self, result: Returned, tool: str) -> Returned:
         """No hook can replace an error, but the exit trap can replace a command's."""
         header = _FAILED.match(result.shown)
         if header is None or result.call.tool != "shell":
             return result
-        if not self._flags.has(adapter.FAILURES):
+        if tool != "Bash" or self._flags.has(adapter.NO_FAILURES):
             return replace(result, obstacle=Obstacle.FAILED_COMMAND)
         if _CUT.search(result.shown):
             return replace(result, obstacle=Obstacle.OUTPUT_LOST)
@@ -112,5 +147,8 @@ class Reader:
 
 
 def _hooked(result: Returned, *texts: str) -> Returned:
-    whole = adapter.with_output(result.call, "".join(texts))
+    output = "".join(texts)
+    whole = tools.with_output(result.call, output)
+    if whole.host_shows is not None and output in result.shown:  # the user has raised the limit
+        whole = tools.with_output(result.call, output, 2 * js_length(output))
     return replace(result, hooked=tuple(shared_out(whole, texts)))

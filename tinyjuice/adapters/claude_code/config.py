@@ -1,0 +1,85 @@
+"""Claude Code's settings, as far as they bear on a view."""
+
+import contextlib
+import json
+import os
+import sys
+
+from tinyjuice.adapters import Json
+from tinyjuice.adapters.command import SHARED
+from tinyjuice.record import Record
+
+NAME = "claude-code"
+MANAGED_DIR = {
+    "darwin": "/Library/Application Support/ClaudeCode",
+    "win32": r"C:\Program Files\ClaudeCode",
+}.get(sys.platform, "/etc/claude-code")
+DEFAULT_SHELL_CHARS = 30_000
+# The host holds `bashOutputMaxChars` within these.
+LOWEST_SHELL_CHARS, _HIGHEST_SHELL_CHARS = 4_000, 128_000
+
+
+def config_dir() -> str:
+    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+
+
+def is_task_output(path: str) -> bool:
+    """Whether this is named like the file that the host gives a command as its output."""
+    folder, name = os.path.split(path)
+    return os.path.basename(folder) == "tasks" and name.endswith(".output")
+
+
+def managed_files() -> list[str]:
+    """An administrator's settings, which win over all others."""
+    extra = os.path.join(MANAGED_DIR, "managed-settings.d")
+    names = sorted(os.listdir(extra)) if os.access(extra, os.R_OK) else []
+    dropped_in = [os.path.join(extra, name) for name in names if name.endswith(".json")]
+    return [os.path.join(MANAGED_DIR, "managed-settings.json"), *dropped_in]
+
+
+class Settings(Record):
+    # Each file's content by its path. A later one wins.
+    files: dict[str, Json]
+
+    def each(self, *keys: str) -> dict[str, object]:
+        """The value under these nested keys, for each file that has one."""
+        found = {}
+        for path, content in self.files.items():
+            value: object = content
+            for key in keys:
+                value = value.get(key) if isinstance(value, dict) else None
+            if value is not None:
+                found[path] = value
+        return found
+
+    def value(self, *keys: str) -> object:
+        return next(reversed(self.each(*keys).values()), None)
+
+    def texts(self, *keys: str) -> list[str]:
+        """A list of strings, which the host joins across files."""
+        lists = (value for value in self.each(*keys).values() if isinstance(value, list))
+        return [text for value in lists for text in value if isinstance(text, str)]
+
+    def shell_chars(self) -> int | None:
+        """The most of a command's output that the user lets the host pass on, if they chose."""
+        if isinstance(chosen := self.value("bashOutputMaxChars"), int):
+            return min(max(chosen, LOWEST_SHELL_CHARS), _HIGHEST_SHELL_CHARS)
+        return None
+
+    def has_personal_hook(self) -> bool:
+        """Whether an entry of ours is not a project's shared one, as a line or as arguments."""
+        text = json.dumps(list(self.each("hooks", "PostToolUse").values())).replace('", "', " ")
+        rests = text.split(f"hook {NAME}")[1:]
+        return any(rest[0] in ' "' and not rest.startswith(f" {SHARED}") for rest in rests)
+
+
+def load(project: str | None = None) -> Settings:
+    """A file that is missing or does not parse is left out, as the host leaves it out."""
+    folder = os.path.join(project or os.environ.get("CLAUDE_PROJECT_DIR", "."), ".claude")
+    own = [os.path.join(folder, name) for name in ("settings.json", "settings.local.json")]
+    files = {}
+    for path in (os.path.join(config_dir(), "settings.json"), *own, *managed_files()):
+        if os.path.isfile(path):
+            with contextlib.suppress(OSError, ValueError), open(path, "rb") as file:
+                files[path] = json.load(file)
+    return Settings(files)

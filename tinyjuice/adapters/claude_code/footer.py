@@ -1,0 +1,85 @@
+"""Whether the agent that gets a view can run the footer's command, and how that is spelled."""
+
+import os
+import shlex
+import sys
+
+from tinyjuice.adapters import Json
+from tinyjuice.adapters.claude_code import tools, transcript
+from tinyjuice.adapters.claude_code.config import Settings, config_dir
+from tinyjuice.adapters.command import Flags, for_powershell
+from tinyjuice.adapters.payloads import text_at
+from tinyjuice.call import ToolCall
+
+# The permission rules allow the bare name too, so the footer may use it.
+BY_NAME = "--by-name"
+BARE_NAME = "tinyjuice"
+_PATH_LINE = b"\nexport PATH="
+
+
+def for_reader(call: ToolCall, payload: Json, flags: Flags, settings: Settings) -> ToolCall:
+    shell = _shell_of(payload)
+    if shell is None or is_walled_off(settings):
+        return call.replace(can_retrieve=False)
+    program = program_for(text_at(payload, "session_id") or "", flags)
+    return call.replace(program=for_powershell(program) if shell == "PowerShell" else program)
+
+
+def is_walled_off(settings: Settings) -> bool:
+    """Whether the sandbox keeps a command from our program or our store."""
+    if not settings.each("sandbox"):
+        return False
+    from tinyjuice.adapters.claude_code import sandbox
+
+    return sandbox.is_on(settings) and bool(sandbox.unreadable(settings))
+
+
+def _shell_of(payload: Json) -> str | None:
+    """The name of a shell tool that this agent has."""
+    if (name := text_at(payload, "tool_name")) in tools.SHELLS:
+        return name
+    offered = transcript.tools_offered(transcript.path_of(payload))
+    if offered is not None:
+        return next((shell for shell in tools.SHELLS if shell in offered), None)
+    has_every_tool = text_at(payload, "agent_type") in (None, "general-purpose")
+    return tools.SHELLS[0] if has_every_tool else None
+
+
+def program_for(session: str, flags: Flags) -> str:
+    """The bare name if the agent's shell surely finds this installation by it."""
+    if not flags.has(BY_NAME) or not flags.program.endswith(f"/{BARE_NAME}"):
+        return flags.program
+    [script] = shlex.split(flags.program)
+    try:
+        is_found = _finds(os.environ.get("PATH", ""), script) and _shell_finds(session, script)
+    except (OSError, ValueError):
+        is_found = False
+    return BARE_NAME if is_found else flags.program
+
+
+def _shell_finds(session: str, script: str) -> bool:
+    """The shell takes its PATH from a snapshot, and then runs files that hooks and users write."""
+    own_file = os.environ.get("CLAUDE_ENV_FILE", "")
+    for path in [*_files_in("session-env", session), *filter(os.path.isfile, [own_file])]:
+        with open(path, "rb") as file:
+            # Any line could change PATH, by way of a program such as direnv.
+            if any(line.strip() and b"__tinyjuice" not in line for line in file):
+                return False
+    if not (snapshots := _files_in("shell-snapshots")):
+        return True
+    with open(max(snapshots, key=os.path.getmtime), "rb") as file:
+        line = file.read().rpartition(_PATH_LINE)[2].partition(b"\n")[0]
+    return _finds("".join(shlex.split(os.fsdecode(line))), script)
+
+
+def _files_in(*names: str) -> list[str]:
+    folder = os.path.join(config_dir(), *names)
+    return [entry.path for entry in os.scandir(folder)] if os.path.isdir(folder) else []
+
+
+def _finds(search_path: str, script: str) -> bool:
+    suffix = ".exe" if sys.platform == "win32" else ""
+    for folder in search_path.split(os.pathsep):
+        if os.path.isfile(found := os.path.join(folder, BARE_NAME + suffix)):
+            return os.path.isabs(folder) and os.path.samefile(found, script + suffix)
+    return False
