@@ -32,7 +32,6 @@ def test_a_blob_is_cut_under_the_budget(before, blob, after, command):
     [
         (f"key: {BLOB}\n", "cat key.yaml"),
         (f"key: {BLOB}\n", "./make-key | openssl enc -a -A"),
-        (f"key: {BLOB}\n", f"./make-key | grep {BLOB[900:908].strip('+')}"),
         (f"{BLOB}\n", "./make-key"),
         (f"key: {BLOB[:1000]}\n", "./make-key"),
         (f"token: eyJhbGc.{BLOB}.c2ln\n", "./login"),
@@ -50,3 +49,9 @@ def test_both_sides_of_a_comparison_stay():
     head = "--- a/a.css\n+++ b/a.css\n@@ -1 +1 @@\n"
     assert blobs.clip(Job.of(f"{head}-a: {BLOB}\n+a: {OTHER}\n"), None) is None
     assert list(blobs.clip(Job.of(f"{head}-a: none\n+a: {OTHER}\n"), None).clips) == [4]
+
+
+def test_a_match_inside_a_blob_stays():
+    job = Job.of(f"key: {BLOB}\n", command=f"./make-key | grep {BLOB[900:908]}")
+    assert blobs.clip(job, None) is None
+    assert blobs.clip(job.replace(command="./make-key | grep key"), None).clips
