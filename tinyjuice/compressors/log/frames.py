@@ -22,7 +22,7 @@ _RUNTIME_LIST = (
     "(node:| node:|(internal/|(<anonymous>)|(native|(index |<internal:|(ext:| ext:|unittest/case"
     "|/src/runtime/|/src/testing/|/src/reflect/|/src/net/http/|/src/sync/|/src/internal/poll/"
     "|_testmain.go|: std::|: core::|: alloc::|: __rust|package:matcher|package:test_api|dart:"
-    "|package:flutter_test|//jsr.io/@std/"
+    "| as core::ops::|package:flutter_test|//jsr.io/@std/"
 )
 _RUNTIME = _RUNTIME_LIST.split("|")
 _PACKAGE_LIST = (
@@ -73,7 +73,7 @@ def _frame_at(sheet: Sheet, index: int, stop: int) -> Frame | None:
         has_place = ".go:" in following or ".s:" in following
         if is_go_call and has_place and re.fullmatch(_GO_PLACE, following):
             return Frame(sheet, range(index, index + 2))
-        if ": " in line[:8] and following.lstrip()[:3] == "at " and re.fullmatch(_RUST, line):
+        if ": " in line.lstrip()[:6] and following.lstrip()[:3] == "at " and re.fullmatch(_RUST, line):
             return Frame(sheet, range(index, index + 2))
     if any(mark in line and re.fullmatch(form, line) for mark, form in _ONE_LINE):
         return Frame(sheet, range(index, index + 1))

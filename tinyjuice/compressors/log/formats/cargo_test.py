@@ -69,13 +69,16 @@ def _hide_empty_target(sheet: Sheet, result: int) -> None:
 
 def _failure(sheet: Sheet, head: int, name: str) -> causes.Failure:
     failure = causes.Failure(sheet, [head], name)
-    body = evidence.until(sheet, head + 1, "---- ")
+    read_output(sheet, failure, evidence.until(sheet, head + 1, "---- "), name)
+    return failure
+
+
+def read_output(sheet: Sheet, failure: causes.Failure, body: range, test: str) -> None:
+    """What a test printed, and then its panic, which names it again as a thread."""
+    failure.add_details(at for at in body if sheet.lines[at].lstrip().startswith(_ADVICE))
     panic = next((at for at in body if " panicked at " in sheet.lines[at]), None)
-    failure.add_details(at for at in body if sheet.lines[at].startswith(_ADVICE))
     if panic is not None:
-        failure.add_output(range(body.start, panic))
-        text = sheet.shown(panic).replace(f"'{name}'", "[of the test]")
-        failure.add([panic], text)
+        failure.add_output(at for at in range(body.start, panic) if not sheet.claimed[at])
+        failure.add([panic], sheet.shown(panic).replace(f"'{test}'", "[of the test]"))
         body = range(panic + 1, body.stop)
     evidence.read(sheet, failure, body)
-    return failure

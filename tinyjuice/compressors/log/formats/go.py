@@ -18,7 +18,7 @@ _UNMATCHED = Label("packages that ran no test", Grounds.ROUTINE, "package that r
 _OF_PASSES = Label(
     "lines of tests that did not fail", Grounds.CUT, "line of a test that did not fail"
 )
-_TURN_LINES = Label("=== lines", Grounds.DETAIL)
+_TURN_LINES = Label("scheduling lines", Grounds.DETAIL)
 _FURTHER = Label("further messages", Grounds.CUT)
 _TURNS = ("=== RUN ", "=== CONT ", "=== NAME ", "=== PAUSE ")
 _TURN = r"^=== (?:RUN|CONT|NAME|PAUSE) "

@@ -3,6 +3,7 @@
 import re
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.formats import cargo_test
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 
@@ -11,7 +12,7 @@ _ROW = r"\[ *[\d.]+s\] (?:\( *\d+/\d+\) |\(─+\) )?(\S+ \S+)"
 _HARNESS = (
     r"running 1 test|test \S+ \.\.\. FAILED|failures:|(?:── |--- )?(?:std|STD)(?:out|OUT) ─+"
     r"|test result: FAILED\. 0 passed; 1 failed; 0 ignored; .*|(?:── )?stderr ─+"
-    r"|note: run with `RUST_BACKTRACE=1` .*|\(test failed with exit code 101\)"
+    r"|\(test failed with exit code 101\)"
 )
 _ENDERS = ("PASS [", "FAIL [", "SLOW [", "SKIP [", "TRY ", "Cancel", "────────", "Summary [", "SIG")
 
@@ -38,10 +39,5 @@ def _failure(sheet: Sheet, head: int, name: str) -> causes.Failure:
         line = sheet.lines[index].strip()
         if line == test or re.fullmatch(_HARNESS, line):
             failure.add_details([index])
-    panic = next((at for at in body if f"'{test}'" in sheet.lines[at]), None)
-    if panic is not None:
-        failure.add_output(at for at in range(body.start, panic) if not sheet.claimed[at])
-        failure.add([panic], sheet.shown(panic).replace(f"'{test}'", "[of the test]"))
-        body = range(panic + 1, body.stop)
-    evidence.read(sheet, failure, body)
+    cargo_test.read_output(sheet, failure, body, test)
     return failure
