@@ -3,7 +3,9 @@
 import pytest
 
 from tests.support import hook
+from tinyjuice.compressors import log
 from tinyjuice.view import failures
+from tinyjuice.view.job import Job
 
 
 def view(lines, command, exit_code=1):
@@ -92,7 +94,7 @@ def test_one_line_among_3000_with_timestamps(rare):
     lines[1500] = f"2026-03-04T10:25:00Z {rare}"
     result = hook("\n".join(lines), "./serve")
     assert rare in result.body
-    assert result.compressor == "log"
+    assert result.compressor == "records"
     assert len(result.body) < 2000
 
 
@@ -132,7 +134,7 @@ def test_colour_and_redrawn_progress_are_gone():
 
 def test_prose_is_declined():
     prose = [f"Chapter {n} tells how {n * 3} ships left in the year {1500 + n}." for n in range(60)]
-    assert hook("\n".join(prose), "./story").reason == "declined"
+    assert log.compress(Job.of("\n".join(prose), command="./story")) is None
 
 
 def test_a_gap_of_one_line_is_named_in_the_singular():

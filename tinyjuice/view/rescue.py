@@ -48,7 +48,9 @@ def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
         elif index in draft.summarised and surprise < odd.STRIKING:
             continue
         speaker = draft.speakers.get(index, index)
-        if draft.is_visible(speaker):
+        # A format that set a line aside has said that its like need no example.
+        is_example = surprise < _NOTEWORTHY and draft.ranks[speaker] is Rank.SPARE
+        if draft.is_visible(speaker) and not (is_example and draft.is_understood):
             if Rank.ORDINARY < draft.ranks[speaker] < Rank.HEADING:
                 draft.own_places[speaker] = draft.ranks[speaker], draft.distances.get(speaker, 0)
             draft.raise_rank(

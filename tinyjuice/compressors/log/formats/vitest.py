@@ -38,7 +38,7 @@ def _failures(sheet: Sheet) -> list[causes.Failure]:
     for index, line in sheet.unclaimed():
         if line.startswith("⎯⎯") and (title := line.strip("⎯ ")):
             if re.fullmatch(r"\[\d+/\d+\]", title) and index not in sheet.job.literal:
-                sheet.draft.leave_out("rules between failures", r"^⎯+\[\d+/\d+\]⎯$")
+                sheet.draft.leave_out("rules between failures", r"⎯\[\d+/\d+\]⎯$")
                 sheet.drop(index)
             elif title.startswith("Failed "):
                 sheet.show(index, Rank.CONTEXT, f"⎯⎯ {title} ⎯⎯")
