@@ -33,6 +33,8 @@ _MARKS = ("E  ", "E: ", "e: ", "✗", "✕", "✖", "✘", "×", "●", "❌")
 # A verdict of success stands first or last in its line, whatever the tool.
 _PASS_FIRST = ("✓", "✔", "√", "PASS ", "PASSED ", "Passed ", "XFAIL ", "(pass) ", "--- PASS")
 _PASS_LAST = (" PASSED", "... ok", "...ok", " Passed", "...Passed", "' passed")
+# These only name a test that is about to run.
+_ANNOUNCEMENTS = ("=== RUN", "=== CONT", "=== PAUSE", "=== NAME", "[ RUN ", "# Subtest:")
 _VERDICT_FIRST = ("FAILED ", "ERROR ", "not ok")
 # Counts of nothing, and settings that are named after failures.
 _HARMLESS = (
@@ -53,7 +55,7 @@ _REPORT = (
     r"|^(?:Killed|Aborted)"
     r"|^(?:Expected|Received)\b.{0,20}:|\[(?:error|crit|emerg)\]|\*\*\* ?(?:\[|Failed|No rule)"
     r"|(?:level|severity)\"?[=:] ?\"?(?:error|fatal|crit|panic)|\.Failed$|\(Failed\)$"
-    r"|panicked at|Segmentation fault|core dumped|undefined reference|DATA RACE|[Oo]ut of memory"
+    r"|panicked at|Segmentation fault|core dumped|undefined reference|: undefined: |DATA RACE|[Oo]ut of memory"
     r"|Exception in thread|command not found|Permission denied"
 )
 _TOTALS_STEMS = ("pass", "fail", "error", "test", "problem", "warning", "issue", "offense", "exam")
@@ -90,7 +92,9 @@ def strength(line: str) -> Strength:
     if line.startswith(_MARKS) or line.startswith(_VERDICT_FIRST):
         return Strength.REPORT
     lowered = line.lower()
-    if not any(map(lowered.__contains__, _STEMS)) or is_pass(line):
+    if not any(map(lowered.__contains__, _STEMS)):
+        return Strength.NONE
+    if is_pass(line) or line.startswith(_ANNOUNCEMENTS):
         return Strength.NONE
     if _compiled(_REPORT).search(line):
         return Strength.REPORT

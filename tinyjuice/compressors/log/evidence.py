@@ -80,6 +80,13 @@ def _add_trace(sheet: Sheet, failure: Failure, trace: list[frames.Frame]) -> Non
     wanted = frames.wanted(inner_first)
     if trace[0].is_python and "unittest/case" not in sheet.lines[trace[-1].lines.start]:
         wanted.append(trace[-1])
+    # Of a statement over several lines, older Pythons quote only the last, which hides the check.
+    after = inner_first.index(wanted[0]) - 1
+    is_unclear = trace[0].is_python and not any(
+        "assert" in sheet.lines[at] for at in wanted[0].lines
+    )
+    if is_unclear and after >= 0 and ", in assert" in sheet.lines[inner_first[after].lines[0]]:
+        wanted.append(inner_first[after])
     for frame in trace:
         if frame in wanted:
             text = failure.add(without_underlines(sheet, frame))

@@ -73,7 +73,11 @@ def _frame_at(sheet: Sheet, index: int, stop: int) -> Frame | None:
         has_place = ".go:" in following or ".s:" in following
         if is_go_call and has_place and re.fullmatch(_GO_PLACE, following):
             return Frame(sheet, range(index, index + 2))
-        if ": " in line.lstrip()[:6] and following.lstrip()[:3] == "at " and re.fullmatch(_RUST, line):
+        if (
+            ": " in line.lstrip()[:6]
+            and following.lstrip()[:3] == "at "
+            and re.fullmatch(_RUST, line)
+        ):
             return Frame(sheet, range(index, index + 2))
     if any(mark in line and re.fullmatch(form, line) for mark, form in _ONE_LINE):
         return Frame(sheet, range(index, index + 1))

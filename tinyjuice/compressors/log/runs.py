@@ -25,9 +25,8 @@ Layout = tuple[str, str, Label]
 
 # A screenful of names is the answer to "did my new tests run?", and the agent may want one next.
 _MIN_PASSES = 20
-# No single pass is of interest beside a failure or among many files, or worth several lines.
-_MIN_BESIDE_FAILURES = 5
-_MIN_GROUPS = 8
+# No single pass is of interest among many files, or worth the several lines that some take.
+_MIN_GROUPS, _MIN_BESIDE_FAILURES = 8, 5
 _TICKS = ("✓ ", "✔ ", "√ ")
 
 
@@ -64,7 +63,9 @@ def hide(sheet: Sheet, rows: Rows, has_failures: bool = False) -> None:
     counts = Counter(rows.values())
     fewest = dict.fromkeys(counts, _MIN_GROUPS) | {PASSED: _MIN_PASSES, SKIPPED: _MIN_PASSES}
     if has_failures or STARTED in counts:
-        fewest[PASSED] = fewest[FILES] = fewest[SUITES] = _MIN_BESIDE_FAILURES
+        fewest[FILES] = fewest[SUITES] = _MIN_BESIDE_FAILURES
+    if STARTED in counts:
+        fewest[PASSED] = _MIN_GROUPS
     many = {
         label
         for label, count in counts.items()

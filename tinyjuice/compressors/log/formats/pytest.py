@@ -1,10 +1,10 @@
 """pytest. It is the commonest output of all, so it is read without compiling a pattern."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from tinyjuice.compressors.log import runs
-from tinyjuice.compressors.log.labels import PASSED, PROGRESS
+from tinyjuice.compressors.log.labels import PASSED, PROGRESS, SOURCE
 from tinyjuice.compressors.log.library_paths import is_library
 from tinyjuice.compressors.log.sheet import Sheet, is_underline
 from tinyjuice.view.draft import Rank
@@ -29,7 +29,6 @@ _OUTCOMES = ("passed", "failed", "error", "skipped", "deselected", "xfailed")
 # With this few failures the agent is working on them, and reads the source above each.
 _FEW_FAILURES = 3
 _SOURCE_LINES = 25
-_STATEMENT_LINES = 5
 _FIRST_WARNINGS = 6
 _CUT_WORD = r"\b\w+\.\.\.$"
 
@@ -53,6 +52,7 @@ def claim(sheet: Sheet) -> None:
             blocks += _blocks(sheet, body)
         elif start < 0 and any(lines[at][:4] == "E   " for at in body):
             blocks += _blocks(sheet, body)
+            _hide_cut_off_source(sheet)
         if title == "short test summary info" or (start < 0 and end in totals):
             summary += [at for at in body if lines[at].startswith(("FAILED ", "ERROR "))]
     for index in totals:
@@ -131,6 +131,14 @@ def _blocks(sheet: Sheet, body: range) -> list[range]:
     return [range(start, end) for start, end in pairwise([*starts, stop])]
 
 
+def _hide_cut_off_source(sheet: Sheet) -> None:
+    """Where `tail` has cut into a failure, what stands above the function is its decorators."""
+    quoted = list(takewhile(lambda line: line[:1] in ("", " "), sheet.lines))
+    starts = [at for at, line in enumerate(quoted) if _function(line)]
+    if starts and sheet.line(len(quoted)).startswith(">"):
+        sheet.hide(range(starts[0]), SOURCE)
+
+
 def _is_notice(line: str) -> bool:
     """What pytest or a plugin says after the last failure, with no title of a section."""
     is_ruled = line[:1] == line[-1:] and line[:1] in ("-", "!")
@@ -159,19 +167,28 @@ def _failures(
     for index in summary:
         verdict, test, message = _read_summary(sheet.shown(index))
         listed[index] = test, message
-        path, bracket, parameters = test.partition("[")
-        name = (path.partition("::")[2].replace("::", ".") or path) + bracket + parameters
         own_rows = [at for at in failed_rows.pop(test, ()) if at != index]
         causes.hide_rows(sheet, [at for at in own_rows if at not in listed and at < summary[0]])
         sheet.show(index, Rank.FAILURE, distance=1)
-        if (namesakes := waiting.get((verdict == "ERROR", name))) and not is_tight:
+        if (namesakes := waiting.get((verdict == "ERROR", _title_of(test)))) and not is_tight:
             _take_id(sheet, namesakes.pop(0), index, f"{verdict} {test}", message)
+    for test, indexes in failed_rows.items():
+        for index in indexes:
+            key = (" ERROR " in f" {sheet.lines[index]} ", _title_of(test))
+            if len(namesakes := waiting.get(key, [])) == 1 and index not in listed:
+                namesakes[0].rows.append(index)
     causes.show(sheet, rows, found)
     left = {at: entry for at, entry in listed.items() if at not in sheet.draft.speakers}
     _share_messages(sheet, left)
     if summary and not left:
         _merge_summary_title(sheet, summary[0] - 1, blocks[0].start - 1)
     return [test for test, _ in listed.values()]
+
+
+def _title_of(test: str) -> str:
+    """What a failure's title calls the test with this id."""
+    path, bracket, parameters = test.partition("[")
+    return (path.partition("::")[2].replace("::", ".") or path) + bracket + parameters
 
 
 def _read_summary(line: str) -> tuple[str, str, str]:
@@ -286,21 +303,27 @@ def _frame(sheet: Sheet, failure: "Failure", frame: list[int], in_full: bool) ->
     if is_foreign and not errors:
         failure.add_details(frame)
         return
-    for index in frame:
-        if index not in known and index not in place:
-            # The value of an argument, which says nothing if it is only a type and an address.
-            is_bare = lines[index].endswith(">") and " at 0x" in lines[index]
-            is_value = " = " in lines[index]
-            if is_value and is_bare and lines[index].count("<") == 1:
-                failure.add_details([index])
-            else:
-                failure.add([index])
+    others = [at for at in frame if at not in known and at not in place]
+    failure.add_details(at for at in others if _is_bare_object(lines[at]))
+    # An inner frame's values may come to stand apart from it, so they say whose they are.
+    function = next(filter(None, (_function(lines[at]) for at in source)), "")
+    for index in others:
+        if not sheet.claimed[index]:
+            is_inner = failure.site and function and " = " in lines[index]
+            failure.add([index], f"[in {function}] {sheet.shown(index)}" if is_inner else "")
     wanted = _statement(sheet, source, in_full and not is_foreign, is_short=place == frame[:1])
     failure.add_details(at for at in source if at not in wanted)
     texts = [_place_text(sheet, at, failure.name) for at in place] + [*map(sheet.shown, wanted)]
     failure.site = failure.add([*place, *wanted], "\n".join(texts)) or failure.site
     if errors:
         failure.add_message(errors[:1], errors[1:])
+
+
+def _is_bare_object(line: str) -> bool:
+    """An argument says nothing if its value is only a type and an address."""
+    name, _, value = line.partition(" = <")
+    is_address = value.endswith(">") and " at 0x" in value and " = " not in value
+    return is_address and name.strip().isidentifier()
 
 
 def _statement(sheet: Sheet, source: list[int], in_full: bool, is_short: bool) -> list[int]:
@@ -310,10 +333,16 @@ def _statement(sheet: Sheet, source: list[int], in_full: bool, is_short: bool) -
         return source if is_short else source[-_SOURCE_LINES:]
     start = marked
     while in_full and start > max(marked - _SOURCE_LINES, 0):
-        if sheet.lines[source[start - 1]].strip() == '"""':
+        if sheet.lines[source[start - 1]].strip() == '"""' or _function(sheet.lines[source[start]]):
             break
         start -= 1
-    return source[start : marked + _STATEMENT_LINES]
+    return source[start : marked + _SOURCE_LINES]
+
+
+def _function(line: str) -> str:
+    """The name that a line of source defines, if it does."""
+    keyword, _, rest = line.lstrip("> ").removeprefix("async ").partition(" ")
+    return rest.partition("(")[0] if keyword == "def" else ""
 
 
 def _place_text(sheet: Sheet, index: int, test: str) -> str:
