@@ -79,6 +79,11 @@ class Reading(Record):
         return any(stage.is_listing for pipeline in shown for stage in pipeline)
 
     @property
+    def asks_for_colour(self) -> bool:
+        """Colour may mean something if it was asked for."""
+        return self.has_option("--color", "--colour", "--color-words")
+
+    @property
     def asks_for_order(self) -> bool:
         """Whether the order of the lines may be the answer: `ls -t`, `du | sort -n`."""
         return any(stage.asks_for_order for stage in self.commands)

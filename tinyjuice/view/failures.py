@@ -55,7 +55,8 @@ _REPORT = (
     r"|^(?:Killed|Aborted)"
     r"|^(?:Expected|Received)\b.{0,20}:|\[(?:error|crit|emerg)\]|\*\*\* ?(?:\[|Failed|No rule)"
     r"|(?:level|severity)\"?[=:] ?\"?(?:error|fatal|crit|panic)|\.Failed$|\(Failed\)$"
-    r"|panicked at|Segmentation fault|core dumped|undefined reference|: undefined: |DATA RACE|[Oo]ut of memory"
+    r"|panicked at|Segmentation fault|core dumped|undefined reference|: undefined: "
+    r"|DATA RACE|[Oo]ut of memory"
     r"|Exception in thread|command not found|Permission denied"
 )
 _TOTALS_STEMS = ("pass", "fail", "error", "test", "problem", "warning", "issue", "offense", "exam")

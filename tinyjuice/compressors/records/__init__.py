@@ -17,7 +17,7 @@ _MIN_SHARE_WITHOUT_COMMAND = 0.7
 
 
 def compress(job: Job) -> Draft | None:
-    if _is_small(job):
+    if _is_small(job) or ("\x1b[" in job.text and job.reading.asks_for_colour):
         return None
     from tinyjuice.compressors import redrawing
     from tinyjuice.compressors.records import engine, ranking

@@ -52,13 +52,15 @@ def claim(sheet: Sheet) -> None:
     ends = _package_ends(sheet, rows)
     sections = []
     for tests in packages:
-        found = (_claim_test(sheet, test, rows) for test in tests)
+        passed = {test.name for test in tests if test.verdict == "PASS"}
+        found = (_claim_test(sheet, test, rows, passed) for test in tests)
         sections.append([failure for failure in found if failure])
     runs.hide(sheet, rows, has_failures=bool(failed))
     passes = [at for at, label in rows.items() if label is _PACKAGES]
-    if passes and passes[0] in sheet.draft.hidden:
-        sheet.hide([at for at, label in rows.items() if label is _UNMATCHED], _UNMATCHED)
-    sheet.hide([at for at, label in rows.items() if label is _UNTESTED and passes], _UNTESTED)
+    for index, label in rows.items() if passes or ends else ():
+        # Beside a package that ran tests, those that ran none are of no interest however few.
+        if label in (_UNMATCHED, _UNTESTED):
+            sheet.hide([index], label)
     if passes and not ends:
         # With nothing failed, the last package's line is the run's verdict.
         sheet.show(max(passes), Rank.TOTALS)
@@ -111,15 +113,19 @@ def _package_ends(sheet: Sheet, rows: runs.Rows) -> list[int]:
             ends.append(index)
         elif line == "FAIL" and following.startswith("FAIL\t"):
             sheet.fold(index, index + 1)
-        elif line == "PASS" and following.startswith(("ok  \t", "coverage: ")):
+        elif (
+            line == "PASS" and following.startswith(("ok  \t", "coverage: "))
+        ) or line == "testing: warning: no tests to run":
             rows[index] = OTHER
     return ends
 
 
-def _claim_test(sheet: Sheet, test: _Test, rows: runs.Rows) -> causes.Failure | None:
+def _claim_test(
+    sheet: Sheet, test: _Test, rows: runs.Rows, passed: set[str]
+) -> causes.Failure | None:
     printed = set(test.output)
     headers = [at for at in test.turns if sheet.next_filled(at) in printed]
-    if not test.verdict:
+    if not (test.verdict or test.name.partition("/")[0] in passed):
         # It hung, or the run ended under it.
         headers = headers or test.turns[:1]
     is_plain = all(sheet.lines[at][0] in " \t" for at in test.output)
@@ -188,14 +194,10 @@ def _fold_turns(sheet: Sheet, tests: list[_Test]) -> None:
         if not (test.turns and test.verdict and draft.is_visible(test.end)):
             continue
         headers = [at for at in test.turns if draft.is_visible(at)]
-        if test.verdict == "FAIL" and not headers and test.output:
-            continue
         speaker = headers[0] if headers else test.end
-        if len(headers) > 1 or draft.headings.get(speaker) != draft.headings.get(test.end):
-            continue
-        if (test.verdict == "FAIL" and not headers) or (
-            test.output and test.output[-1] > test.end and headers
-        ):
+        is_split = len(headers) > 1 or bool(headers and test.output and test.output[-1] > test.end)
+        is_grouped = test.verdict == "FAIL" and not headers
+        if is_split or is_grouped or draft.headings.get(speaker) != draft.headings.get(test.end):
             continue
         draft.leave_out("the RUN lines of tests shown with a verdict", _TURN)
         sheet.allow_moves(test.turns[0], test.end)

@@ -1,7 +1,7 @@
 """pytest. It is the commonest output of all, so it is read without compiling a pattern."""
 
 from collections import Counter
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from tinyjuice.compressors.log import runs
 from tinyjuice.compressors.log.labels import PASSED, PROGRESS, SOURCE
@@ -29,7 +29,8 @@ _OUTCOMES = ("passed", "failed", "error", "skipped", "deselected", "xfailed")
 # With this few failures the agent is working on them, and reads the source above each.
 _FEW_FAILURES = 3
 _SOURCE_LINES = 25
-_FIRST_WARNINGS = 6
+# The warnings that stay when a view is cut.
+_WARNING_CHARS = 2_000
 _CUT_WORD = r"\b\w+\.\.\.$"
 
 
@@ -352,25 +353,35 @@ def _place_text(sheet: Sheet, index: int, test: str) -> str:
 
 
 def _warnings(sheet: Sheet, body: range) -> None:
-    """Each warning with its place. The tests that raised it and its line of source are detail."""
+    """Each warning once, with its places. The tests that raised it and its source are detail."""
     lines, title = sheet.lines, body.start - 1
     end = next((at for at in body if lines[at].startswith("-- Docs: ")), None)
     if end is None:
         return
     sheet.show(title, Rank.ORDINARY, f"== {sheet.shown(title).strip('= ')} ==")
-    kept, is_quoting = 0, False
-    for index in range(body.start, end + 1):
-        line = lines[index]
-        is_last = not sheet.line(index + 1)
-        is_test = line[:1] != " " and (_is_id(line) or ".py:" in line or index == end)
-        if is_test or (is_quoting and is_last and line.startswith("    ")):
-            sheet.hide([index], _WARNED)
-        elif line:
-            is_quoting = True
-            kept += "Warning: " in line
-            if kept <= _FIRST_WARNINGS and not sheet.is_ci:
-                sheet.allow_moves(title, index)
-                sheet.lift(index, title, sheet.shown(index))
-            else:
-                sheet.claimed[index] = True
-                sheet.set_aside([index], _MORE_WARNINGS, title)
+    # Each warning's text after its place, with the lines of each place that it was raised at.
+    warnings: dict[str, list[list[int]]] = {}
+    for is_indented, run in groupby(range(body.start, end + 1), lambda at: lines[at][:1] in " "):
+        own = [at for at in run if lines[at]]
+        if not is_indented:
+            sheet.hide((at for at in own if ".py" in lines[at] or at == end), _WARNED)
+        elif own and "Warning: " in lines[own[0]]:
+            if len(own) > 1 and lines[own[-1]].startswith("    "):
+                sheet.hide([own.pop()], _WARNED)
+            text = "\n".join(map(sheet.shown, own)).partition(": ")[2]
+            warnings.setdefault(text, []).append(own)
+    is_movable = not (sheet.is_ci or sheet.job.reading.asks_for_order)
+    sheet.allow_moves(title, end)
+    for text, copies in warnings.items():
+        indexes = [index for own in copies for index in own]
+        if not is_movable or not sheet.job.literal.isdisjoint(indexes):
+            continue
+        places = ", ".join(sheet.shown(own[0]).partition(": ")[0].strip() for own in copies)
+        said = f"{places}: {text}"
+        speaker = title if len(sheet.shown(title)) + len(said) <= _WARNING_CHARS else indexes[0]
+        sheet.show(speaker, text=f"{sheet.shown(title)}\n{said}" if speaker == title else said)
+        for index in indexes:
+            if index != speaker:
+                sheet.fold(index, speaker)
+        if speaker != title:
+            sheet.set_aside([speaker], _MORE_WARNINGS, title)

@@ -5,9 +5,12 @@ import re
 from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.draft import Rank
+from tinyjuice.view.labels import Grounds, Label
 
 _CLOCK = r" +(?:Start at  [\d:]+|Duration  [\d.]+m?s(?: \(.*\))?)"
 _FILE = r"✓ (?:\|?[\w@/-]+\|? +)?\S+ +\(\d+ tests?(?: \| \d+ (?:skipped|todo))*\)(?: +[\d.]+m?s)?"
+_SKIPPED_FILE = r"↓ (?:\|?[\w@/-]+\|? +)?\S+ +\((\d+) tests? \| \1 skipped\)"
+_SKIPPED_FILES = Label("skipped files", Grounds.ROUTINE)
 _CONSOLE = ("stdout | ", "stderr | ")
 _ROW_STARTS = (" ✓ ", " ❯ ", " ↓ ", " × ", "⎯⎯", " FAIL ", *_CONSOLE)
 
@@ -19,7 +22,7 @@ def claim(sheet: Sheet) -> None:
         sheet.hide([index], runs.TIMINGS)
     found = _failures(sheet)
     _claim_failed_rows(sheet, found)
-    rows = runs.find(sheet, (" test", _FILE, runs.FILES))
+    rows = runs.find(sheet, (" test", _FILE, runs.FILES), ("↓ ", _SKIPPED_FILE, _SKIPPED_FILES))
     if rows or sheet.is_report or sheet.has("\n RUN  v"):
         rows = runs.ticks(sheet) | rows
         _set_console_aside(sheet, {failure.name for failure in found})
