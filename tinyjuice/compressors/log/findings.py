@@ -205,7 +205,9 @@ def _write(sheet: Sheet, group: list[Finding], is_quoted: bool) -> None:
     texts |= {index: sheet.shown(index) for index in first.advice}
     quoted = set(texts.values())
     for position, detail in enumerate(first.details):
-        texts[detail.index] = sheet.shown(detail.index)
+        # Where the source is not shown, a label needs no underline.
+        is_label = not is_quoted and sheet.lines[detail.index].lstrip()[:1] in "|│"
+        texts[detail.index] = f"  {detail.text.strip()}" if is_label else sheet.shown(detail.index)
         twins = (one.details[position] for one in group)
         _, *others = dict.fromkeys((twin.path, twin.at) for twin in twins)
         if others:
