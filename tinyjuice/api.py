@@ -1,7 +1,10 @@
 """The library's functions. Import them from `tinyjuice`; every other module is private."""
 
-from tinyjuice import detect, policies, router
-from tinyjuice.adapters import pipeline
+from collections.abc import Mapping
+
+from tinyjuice import detect, policies, retrieval, router
+from tinyjuice.adapters import payloads, pipeline
+from tinyjuice.adapters.command import Flags
 from tinyjuice.call import ToolCall
 from tinyjuice.policies import settings
 from tinyjuice.storage import store
@@ -21,6 +24,7 @@ __all__ = [
     "ContentHint",
     "ContentKind",
     "compress_content",
+    "compress_tool_result",
     "detect_only",
     "retrieve",
     "route",
@@ -48,14 +52,49 @@ def route(input: CompressInput, opts: CompressOptions | None = None) -> Compress
     return pipeline.view_of(call, decision.replace(plan=plan), request=input)
 
 
+def compress_tool_result(
+    output: str,
+    tool: str,
+    arguments: Mapping[str, object] | None = None,
+    *,
+    exit_code: int | None = None,
+    cwd: str | None = None,
+    session: str | None = None,
+    retrieval_tool: str | None = None,
+) -> CompressOutput:
+    """What a hook would make of `output`, which `tool` returned for `arguments`.
+
+    Equal values of `session` promise that the model still has the earlier results. The footer names
+    `retrieval_tool`, or else the shell command. Safe in any thread. A fault gives `output` back.
+    """
+    if not isinstance(output, str):
+        raise TypeError(f"output must be the text for the model, not {type(output).__name__}")
+    call = payloads.tool_call("library", tool, dict(arguments or {}), cwd, Flags()).replace(
+        output=output, exit_code=exit_code, context=session, retrieval_tool=retrieval_tool
+    )
+    if tool == retrieval_tool:
+        call = call.replace(asked_token=payloads.token_in(dict(arguments or {})))
+    return pipeline.process(call, may_interrupt=False)
+
+
 def detect_only(content: str, hint: ContentHint | None = None) -> ContentKind:
     """The kind that the router would take `content` for."""
     return detect.detect(content, hint or ContentHint())
 
 
-def retrieve(token: str) -> str:
-    """The exact original. Raises ValueError for a malformed token, LookupError for a lost one."""
-    return store.get(token)
+def retrieve(
+    token: str,
+    *,
+    lines: str | None = None,
+    path: str | None = None,
+    grep: str | None = None,
+    chars: str | None = None,
+) -> str:
+    """The exact original, or the part that the same flags of `tinyjuice retrieve` name.
+
+    Raises ValueError for a malformed token or part, and LookupError for one that is not there.
+    """
+    return retrieval.take(store.get(token), lines=lines, path=path, grep=grep, chars=chars)
 
 
 def set_ml_callback(callback: MlCallback | None) -> None:

@@ -28,6 +28,8 @@ class ToolCall(Record):
     program: str = "tinyjuice"
     # A tool that gives originals back, for the footer to name in place of that program.
     retrieval_tool: str | None = None
+    # The token in the arguments, if this is a call of such a tool.
+    asked_token: str | None = None
     # False if this reader has no way to an original. Its views are lossless and have no footer.
     can_retrieve: bool = True
     # The host's id of this tool call, where it gives one.

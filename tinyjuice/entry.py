@@ -1,4 +1,4 @@
-"""The process entry point. Hooks and `retrieve` are dispatched before anything slow is imported.
+"""The process entry point. Hooks, `retrieve` and `mcp` are dispatched before any slow import.
 
 Most hook calls carry a small output and end in this file, so it imports only the table of
 hosts and what Python has already loaded. Installed hooks name `tinyjuice.entry.main`: it
@@ -37,6 +37,10 @@ def main() -> None:
         from tinyjuice.cli import retrieve
 
         sys.exit(retrieve.main(arguments[1:]))
+    elif arguments[:1] == ["mcp"]:
+        from tinyjuice.cli import mcp
+
+        mcp.main(arguments[1:])
     else:
         from tinyjuice.cli import app
 

@@ -1,12 +1,14 @@
 """What the hosts' payloads have in common: tool inputs, MCP blocks and saved output."""
 
 import os
+import shlex
 from collections.abc import Sequence
 
 from tinyjuice import deadline, limits
 from tinyjuice.adapters import Json, pipeline
 from tinyjuice.adapters.command import Flags
 from tinyjuice.call import ToolCall
+from tinyjuice.storage import store
 from tinyjuice.text import from_bytes
 
 # A result may have hundreds of blocks, and one this short is below every floor.
@@ -27,13 +29,30 @@ def tool_call(
         host,
         "",
         tool,
-        command=text_at(inputs, "command"),
+        command=_command_in(inputs),
         cwd=cwd,
         path=text_at(inputs, "file_path", "filePath", "path"),
         query=text_at(inputs, "pattern", "query"),
         program=flags.program,
         call_id=call_id,
+        asked_token=token_in(inputs) if "retrieve" in tool.lower() else None,
     )
+
+
+def _command_in(inputs: object) -> str | None:
+    """A shell tool takes a script, a list of words, or a list of scripts."""
+    for key in ("command", "cmd", "commands"):
+        given = inputs.get(key) if isinstance(inputs, dict) else None
+        if isinstance(given, str):
+            return given
+        if isinstance(given, list | tuple) and all(isinstance(item, str) for item in given):
+            return "\n".join(given) if key == "commands" else shlex.join(given)
+    return None
+
+
+def token_in(inputs: object) -> str | None:
+    token = store.token_from(inputs.get("token")) if isinstance(inputs, dict) else ""
+    return token if store.is_token(token) else None
 
 
 def view(call: ToolCall) -> str | None:

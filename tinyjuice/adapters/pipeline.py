@@ -1,12 +1,13 @@
 """The way of one tool result through policy, router and ledger.
 
-Hooks, `wrap` and `reduce-json` call `process`, and `replay` calls `rehearse`. The library and
-`reduce` keep no ledger and want their errors, so they call `view_of`, as those two do.
+Whatever stands in for a hook calls `process`, and `replay` calls `rehearse`. The library's `route`
+and `reduce` keep no ledger and want their errors, so they call `view_of`, as those two do.
 """
 
 import os
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 
 from tinyjuice import deadline, policies, repeats, router
@@ -22,16 +23,20 @@ _WRAPPER_CHARS = 40
 
 
 def process(
-    call: ToolCall, amend: Callable[[policies.Decision], policies.Decision] | None = None
+    call: ToolCall,
+    amend: Callable[[policies.Decision], policies.Decision] | None = None,
+    *,
+    may_interrupt: bool = True,
 ) -> CompressOutput:
     """What the model should get for `call`. On any fault, that is the output unchanged.
 
-    `amend` puts a caller's own options into the policy's decision.
+    `amend` puts a caller's own options into the policy's decision. The deadline is a signal, so
+    code that runs in another program's process does without it: `may_interrupt=False`.
     """
     started = time.perf_counter()
     memory = StoredMemory(call.context, call.call_id, call.still_has) if call.context else None
     try:
-        with deadline.enforced():
+        with deadline.enforced() if may_interrupt else nullcontext():
             decision = policies.decide(call)
             decision = amend(decision) if amend else decision
             if decision.ledger:

@@ -41,7 +41,7 @@ def run(argv: list[str], take: Callable[[int, bytes], None] | None, merge: bool)
         child = subprocess.Popen(argv, stdout=output, stderr=errors, close_fds=False)
     except OSError as error:
         raise StartError(error) from error
-    signalled = _forward_signals(child)
+    signalled = forward_signals(child)
     pieces: queue.Queue[tuple[int, bytes]] = queue.Queue(maxsize=_QUEUED_CHUNKS)
 
     def pump(stream: int, pipe: IO[bytes]) -> None:
@@ -86,7 +86,7 @@ def exit_as(status: int) -> NoReturn:
     sys.exit(status)
 
 
-def _forward_signals(child: subprocess.Popen[bytes]) -> list[int]:
+def forward_signals(child: subprocess.Popen[bytes]) -> list[int]:
     """Returns a list that collects the signals as they come."""
     received: list[int] = []
 

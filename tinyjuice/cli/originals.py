@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from tinyjuice.cli import retrieve
+from tinyjuice.cli import mcp, retrieve
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
 from tinyjuice.reports import chart
 from tinyjuice.storage import caches, ledger, purge, store
@@ -18,6 +18,11 @@ def register(app: typer.Typer) -> None:
     # `entry` runs this one without loading typer; it stands here to be listed in --help.
     summary = "Print the original of a view: TOKEN [--lines A:B] [--path PATH] [--grep PATTERN]."
     app.command("retrieve", help=summary)(cat)
+    # So does this one.
+    summary = (
+        "Serve `retrieve` as an MCP tool or, with `-- COMMAND...`, compact a server's results."
+    )
+    app.command("mcp", help=summary)(lambda: mcp.main([]))
     for command in (ls, cat, rm, gc):
         app.command()(command)
 

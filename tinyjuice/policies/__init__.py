@@ -2,7 +2,7 @@
 
 from tinyjuice import shell
 from tinyjuice.call import ToolCall
-from tinyjuice.policies import keys, reads, secrecy, settings
+from tinyjuice.policies import keys, own_output, reads, secrecy, settings
 from tinyjuice.policies.settings import Settings
 from tinyjuice.reasons import Reason
 from tinyjuice.record import Record
@@ -41,7 +41,8 @@ def decide(call: ToolCall, base: Settings | None = None) -> Decision:
     """`base` stands in for the settings of the call's folder, and then no policy file is read."""
     in_force = settings_for(call, base)
     values = in_force.values
-    is_raw, reason = _verdict(call, in_force)
+    own = own_output.reason(call)
+    is_raw, reason = (True, own) if own else _verdict(call, in_force)
     is_stored = values["ccr_enabled"] and values.get("store", True)
     lossless = values["profile"] == "light" or not is_stored
     options = {key: values[key] for key in vars(keys.HOOK_OPTIONS)} | {"ccr_enabled": is_stored}
@@ -62,7 +63,7 @@ def decide(call: ToolCall, base: Settings | None = None) -> Decision:
         kind=ContentKind(values["kind"]) if "kind" in values else None,
         repeats=values["repeats"] and is_stored and may_repeat,
         remembered=values["repeats"] and is_stored and (not is_raw or reason in _FILE_TEXT),
-        ledger=values["ledger"],
+        ledger=values["ledger"] and not (own and own_output.is_counted(call)),
         open_reason=None if is_raw else reason,
         exact_lines=_exact_lines(call, reason),
     )

@@ -69,7 +69,7 @@ def _enter_call(call: ToolCall, result: CompressOutput, seconds: float) -> None:
     before = _estimate(call.output if call.host_shows is None else call.host_shows)
     originals: tuple[str, ...] = (result.ccr_token,) if result.ccr_token else ()
     if result.reason == Reason.RETRIEVAL:
-        originals = _asked_for(call.command or "")
+        originals = _asked_for(call.asked_token or call.command or "")
     _append(
         host=call.host,
         reason=Reason.COMPRESSED if result.applied else _without_quotations(result.reason),

@@ -73,6 +73,11 @@ def is_token(word: str) -> bool:
     return word.isascii() and word.isdigit() and TOKEN_DIGITS <= len(word) <= _LONGEST_TOKEN
 
 
+def token_from(argument: object) -> str:
+    """A model may give a tool the token as a number, which drops its leading zeros."""
+    return str(argument).zfill(TOKEN_DIGITS) if type(argument) is int else str(argument).strip()
+
+
 def _digest(data: bytes) -> str:
     number = int.from_bytes(hashlib.sha256(data).digest())
     return str(number % 10**_LONGEST_TOKEN).zfill(_LONGEST_TOKEN)

@@ -1,5 +1,6 @@
 """The notation. Our own words stand in square brackets, and `…` always means "left out here"."""
 
+import re
 from collections import Counter
 
 from tinyjuice.view.draft import Span
@@ -62,6 +63,13 @@ def tool_footer(tool: str, token: str, with_flags: bool) -> str:
     """For a reader that gets originals from a tool. The token is quoted because it is a string."""
     parts = " (takes lines, grep)" if with_flags else ""
     return f'{_FOOTER_TAG} original{parts}: call the tool {tool} with token "{token}"'
+
+
+def last_footer(text: str) -> tuple[str, str] | None:
+    """The token of the last footer in `text`, which may be inside JSON, and what follows it."""
+    _, tag, rest = text.rpartition(f"{_FOOTER_TAG} original")
+    found = tag and re.match(r'.*?(?: retrieve | with token \\?")(\d+)(?:\\?")?', rest)
+    return (found[1], rest[found.end() :]) if found else None
 
 
 def disarm(text: str) -> str:

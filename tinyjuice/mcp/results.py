@@ -1,0 +1,76 @@
+"""Views in the answer to a `tools/call`: of its text blocks, and of their structured copies."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from tinyjuice import deadline
+from tinyjuice.adapters import Json, payloads
+from tinyjuice.call import ToolCall
+from tinyjuice.hosts import HOOK_FLOOR
+from tinyjuice.mcp import wire
+from tinyjuice.retrieval.json_source import children
+
+# A text this long is a document of its own, whose kind a neighbour's words would disguise.
+_LARGE_BLOCK = 2048
+_SCHEMA_NOTES = {"type", "title", "description", "default", "examples", "$schema", "$comment"}
+_PLAIN_OBJECT = _SCHEMA_NOTES | {"properties", "required", "additionalProperties", "$defs"}
+
+
+def compacted(line: bytes, result: Json, call: ToolCall, tool: Json | None) -> bytes:
+    """`line`, which holds `result`, with views. `tool` is the tool's definition, if it is known."""
+    blocks = result.get("content")
+    if result.get("isError") or not isinstance(blocks, list):
+        return line
+    views: list[tuple[list[int], str, str]] = []
+    for run in _runs(blocks):
+        text = "\n".join(blocks[n]["text"] for n in run)
+        is_worth_trying = len(text) >= HOOK_FLOOR and not deadline.has_passed()
+        if is_worth_trying and (view := payloads.view(call.replace(output=text))):
+            views.append((run, text, view))
+    if not views:
+        return line
+
+    source = wire.result_in(line)
+    nodes = children(wire.member(source, "content"))
+    edits: list[wire.Edit] = []
+    for run, text, view in views:
+        first = wire.member(nodes[run[0]], "text")
+        edits.append((first.start, first.end, wire.spelled(view)))
+        edits.append((nodes[run[0]].end, nodes[run[-1]].end, ""))
+        # Many hosts show the model the structured form, in place of the text or beside it.
+        for name, value in wire.object_at(result, "structuredContent").items():
+            if value == text and _takes_any_text(tool, name):
+                copy = wire.member(wire.member(source, "structuredContent"), name)
+                edits.append((copy.start, copy.end, wire.spelled(view)))
+    # Two equal blocks have one copy between them.
+    return wire.edited(source.text, {edit[:2]: edit for edit in edits}.values())
+
+
+def _runs(blocks: list[object]) -> Iterator[list[int]]:
+    """The positions of neighbouring text blocks that count as one text."""
+    for likeness, run in groupby(enumerate(blocks), lambda pair: _likeness(*pair)):
+        if likeness is not None:
+            yield [position for position, _ in run]
+
+
+def _likeness(position: int, block: object) -> object:
+    """Equal for blocks that may be joined, and None for one that must stay as it is."""
+    text = payloads.text_at(block, "text")
+    if not isinstance(block, dict) or block.get("type") != "text" or text is None:
+        return None
+    if wire.object_at(block, "annotations").get("audience") == ["user"]:
+        return None
+    # Servers send a list as a block for each item.
+    is_row = text.startswith("{") and text.rstrip().endswith("}")
+    is_alone = len(text) >= _LARGE_BLOCK and not is_row
+    return block | {"text": None}, is_row, position if is_alone else None
+
+
+def _takes_any_text(tool: Json | None, name: str) -> bool:
+    """Whether the output schema is sure to hold with a view in this field."""
+    if tool is None:
+        return False
+    schema = wire.object_at(tool, "outputSchema")
+    field = wire.object_at(schema, "properties").get(name, schema.get("additionalProperties", {}))
+    is_free = field is True or (isinstance(field, dict) and field.keys() <= _SCHEMA_NOTES)
+    return is_free and schema.keys() <= _PLAIN_OBJECT
