@@ -4,7 +4,7 @@ HOSTS ?= .hosts
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test test-hosts test-package lint speed
+.PHONY: demo test test-hosts test-mcp-servers test-examples test-package lint speed
 
 demo: $(READY)
 	@$(BIN)/python demo/run.py
@@ -15,6 +15,12 @@ test: $(READY)
 test-hosts: $(READY)
 	PATH="$(abspath $(BIN)):$$PATH" bash tests/hosts/install-hosts.sh $(HOSTS)
 	TINYJUICE_TEST_HOSTS="$(abspath $(HOSTS))" $(BIN)/python -m pytest -q -o addopts= tests/hosts
+
+test-mcp-servers: $(READY) $(VENV)/mcp-servers/.ready
+	TINYJUICE_TEST_MCP_SERVERS="$(abspath $(VENV))/mcp-servers" $(BIN)/python -m pytest -q -o addopts= tests/integrations/test_mcp_servers.py
+
+test-examples: $(VENV)/frameworks/.ready
+	$(VENV)/frameworks/bin/python -m pytest -q -o addopts= tests/integrations/test_examples.py
 
 test-package: $(READY)
 	bash .ci/check-package $(BIN)/python
@@ -36,4 +42,15 @@ speed: $(READY)
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
+
+$(VENV)/mcp-servers/.ready: tests/integrations/mcp-servers.txt
+	mkdir -p $(@D)
+	npm install --prefix $(@D) --no-save --no-package-lock --ignore-scripts --no-audit --no-fund $$(cat $<)
+	touch $@
+
+# The frameworks have an environment of their own, so that nothing else comes to depend on them.
+$(VENV)/frameworks/.ready: tests/integrations/frameworks.txt pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile --requirement $< --editable .
 	touch $@
