@@ -60,7 +60,6 @@ def test_a_ref_from_a_view_can_be_clicked(shop, project):
             tool, token = footer_of(view)
             original = await text_of(client, tool, token=token, max_bytes=10**6)
             assert 'button "Refund 17" [ref=' in original and len(view) < len(original) * 0.8
-            print(len(original), len(view), view[:900])
             ref = re.search(r'"Refund 17".*?\b((?:f\d+)?e\d+)\b', view)[1]
             await text_of(client, "browser_click", element="Refund 17", target=ref)
             title = await text_of(client, "browser_evaluate", function="() => document.title")
