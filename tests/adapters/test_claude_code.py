@@ -6,6 +6,9 @@ import pytest
 from tests.adapters.support import LOG, claude_code, original_of, recorded, reply
 from tests.hosts.logs import FAILURE, NOTES, pytest_log
 from tests.support import cli
+from tinyjuice.adapters.claude_code import footer
+from tinyjuice.adapters.command import Flags
+from tinyjuice.hosts import HOSTS
 from tinyjuice.storage import ledger
 
 HITS = "\n".join(f"src/billing/invoices/tax.py:{n}:    rate = {n * 7}" for n in range(1, 60))
@@ -93,3 +96,55 @@ def test_a_reset_forgets(event):
     assert cli("hook", "claude-code", stdin=json.dumps(payload)).stdout == ""
     assert not _is_referred_back(session_id="s")
     assert _is_referred_back(session_id="s")
+
+
+def test_only_the_read_of_a_hosts_log_leaves_the_fast_path():
+    read = recorded("claude-code/read")
+    read["tool_response"]["file"]["content"] = f"{LOG} tinyjuice retrieve 1, saved to tool-results"
+    host = HOSTS["claude-code"]
+    assert host.needs_no_work(json.dumps(read, separators=(",", ":")).encode())
+    assert host.needs_no_work(json.dumps(read).encode())
+    for path in ("/tmp/claude-0/p/s/tasks/b1.output", "C:\\s\\tool-results\\b1.txt"):
+        assert not host.needs_no_work(
+            json.dumps(read | {"tool_input": {"file_path": path}}).encode()
+        )
+
+
+def _read_of_log(home, command, name="tasks/b1.output"):
+    use = {"type": "tool_use", "id": "t1", "name": "Bash", "input": {"command": command}}
+    result = {"type": "tool_result", "tool_use_id": "t1", "content": "See /x/tasks/b1.output."}
+    records = ({"message": {"content": [block]}} for block in (use, result))
+    (home / "s.jsonl").write_text("".join(f"{json.dumps(record)}\n" for record in records))
+    read = recorded("claude-code/read", transcript_path=str(home / "s.jsonl"))
+    read["tool_response"]["file"]["content"] = f"{LOG}\n[exited with code 1]\n"
+    return updated(read | {"tool_input": {"file_path": f"/x/{name}"}})
+
+
+def test_a_log_that_is_read_is_judged_by_the_command_that_wrote_it(home):
+    file = _read_of_log(home, "pytest -v")["file"]
+    assert original_of(file["content"]) == LOG
+    assert file["numLines"] == file["totalLines"] == len(file["content"].split("\n"))
+    assert _read_of_log(home, "cat shop.py") is None
+    assert "retrieve" not in str(_read_of_log(home, "cat .env; pytest -v"))
+    assert _read_of_log(home, "pytest -v", "tasks/unknown.output") is None
+
+
+def test_an_agent_whose_tools_are_unknown_gets_no_footer():
+    mcp = recorded("claude-code/mcp_text", tool_response=[{"type": "text", "text": LOG}])
+    assert "retrieve" in str(updated(mcp))
+    assert "retrieve" not in str(updated(mcp | {"agent_id": "a1", "agent_type": "reviewer"}))
+
+
+@pytest.mark.parametrize(
+    ("shell_path", "is_bare"), [("bin", True), ("other:bin", False), ("", False)]
+)
+def test_the_bare_name_follows_the_shells_path(home, monkeypatch, shell_path, is_bare):
+    for name in ("bin/tinyjuice", "other/tinyjuice", ".claude/shell-snapshots/snapshot.sh"):
+        (home / name).parent.mkdir(parents=True)
+        folders = ":".join(str(home / folder) for folder in shell_path.split(":"))
+        (home / name).write_text(f"# aliases\nexport PATH={folders}\n")
+    monkeypatch.setenv("PATH", str(home / "bin"))
+    flags = Flags(("--program", f"{home}/bin/tinyjuice"))
+    assert footer.program_for("s", flags) == flags.program
+    spelled = footer.program_for("s", Flags((*flags.words, "--by-name")))
+    assert spelled == ("tinyjuice" if is_bare else flags.program)
