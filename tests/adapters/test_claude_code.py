@@ -148,3 +148,11 @@ def test_the_bare_name_follows_the_shells_path(home, monkeypatch, shell_path, is
     assert footer.program_for("s", flags) == flags.program
     spelled = footer.program_for("s", Flags((*flags.words, "--by-name")))
     assert spelled == ("tinyjuice" if is_bare else flags.program)
+
+
+def test_powershells_own_ways_to_read_a_file_and_to_set_a_variable():
+    def view_of(command):
+        return updated(claude_code(command=command, tool_name="PowerShell"))
+
+    assert view_of('[IO.File]::ReadAllText("shop.py")') is None
+    assert original_of(view_of('$env:API_KEY = "x"; pytest -v')["stdout"]) == LOG

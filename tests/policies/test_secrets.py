@@ -37,6 +37,9 @@ from tinyjuice.storage import store
         "tofu -chdir=infra state pull",
         "echo ${PGPASSWORD:-none}",
         "printenv STRIPE_KEY",
+        "Get-ChildItem -Path Env: | Sort-Object Name",
+        "echo $env:STRIPE_KEY; pytest -v",
+        "Select-String -Path .env -Pattern KEY",
     ],
 )
 def test_secrets_are_neither_stored_nor_cut(command):

@@ -41,6 +41,8 @@ def why_exact(command: str, logs_are_exact: bool = False, output: str = "") -> R
 
 
 def is_understood(command: str) -> bool:
+    if "file]::read" in command.lower():  # PowerShell's `[IO.File]::ReadAllText(…)`
+        return False
     reached = reach.of(command)
     stages = (stage for pipeline in reached.pipelines for stage in pipeline)
     # `$PAGER FILE` could be any program.

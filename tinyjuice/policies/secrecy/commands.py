@@ -9,6 +9,8 @@ from tinyjuice.shell.stage import Pipeline, Simple
 
 # `$NAME` and `${NAME…}`, but not `${NAME:+set}`, which prints only that it is set.
 _VARIABLE = r"\$(?:(\w+)|\{(\w++)(?!:?\+))"
+# PowerShell's `Env:` as a whole or with a wildcard, and `$env:NAME` where it is not being set.
+_ENV_DRIVE = r"(?i)(?:\$\{?|\b(?:get-\w+|gci|gi|dir|ls)\s[^;|]*?\b)env:[/\\]?([\w*]*+)(?!\}?\s*=)"
 _NO_PATCH = ("--stat", "--numstat", "--shortstat", "--name-only", "--name-status", "--quiet")
 
 
@@ -19,7 +21,13 @@ def prints_secrets(command: str) -> bool:
         any(map(_prints_secrets, stages))
         or any(map(_lists_variables, reached.typed))
         or any(map(is_secret_path, reached.inputs))
+        or _prints_powershell_secrets(command)
     )
+
+
+def _prints_powershell_secrets(command: str) -> bool:
+    asked = re.findall(_ENV_DRIVE, command) if "env:" in command.lower() else []
+    return any(not name or "*" in name or is_secret_variable(name) for name in asked)
 
 
 def _heard(pipeline: Pipeline) -> list[Simple]:
@@ -77,6 +85,8 @@ def _files_quoted(stage: Simple) -> list[str]:
         return [] if given.has(*_NO_PATCH) else paths
     if stage.runs("diff", "sdiff", "comm", "strings"):
         return [] if given.has("-q", "--brief") else list(given.operands)
+    if stage.name.lower() in ("select-string", "sls", "findstr"):
+        return list(stage.arguments)
     if stage.name == "xargs":
         return [*given.operands, *stage.input_files]
     return readers.files_printed(stage, None)
