@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from itertools import islice
+from itertools import compress, islice
 
 Column = list[str]
 
 _CHUNK_ROWS = 2_000
 _SAMPLE_VALUES = 400
+_FIRST_VALUES = 50
 _NAME_CHARS = 120
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 # A unit may follow, as in `30ms` and `5%`.
-_QUANTITY = r"-?0{1,30}(?:\.0+)?([^\W\d_]{0,5}|%)"
+_QUANTITY = r"-?0{1,30}(?:\.0+)?([^\W\d_]{0,5}|%)\Z"
 # Times that sort as text does. With an offset from UTC they do so only if it is the same in all.
 _TIME = r'"?(?:\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d[\d:.,]*)?|\d?\d:\d\d:\d\d[\d.,]*)(?!\d)'
 TO_ZEROS = str.maketrans("123456789", "000000000")
@@ -33,14 +34,8 @@ def transposed(rows: Iterable[Sequence[str]]) -> list[Column]:
 
 def quantities(values: Collection[str]) -> dict[str, float]:
     """Of distinct values, the numbers of one unit. Empty unless nearly all are such."""
-    units, blanks = set(), 0
-    numbers: list[str] = []
-    for shape, alike in _by_shape(values):
-        if parts := re.fullmatch(_QUANTITY, shape):
-            units.add(parts[1])
-            numbers += alike
-        elif (blanks := blanks + len(alike)) > _MAX_BLANKS:
-            return {}
+    numbers, shapes = _matching(values, _QUANTITY)
+    units = {shape[1] for shape in shapes}
     text = "\n" + "\n".join(numbers)
     # `007` is a code, and no number.
     if len(units) != 1 or re.search(r"\n0[0-9]", text):
@@ -53,30 +48,26 @@ def quantities(values: Collection[str]) -> dict[str, float]:
 
 def times(values: Collection[str]) -> list[str]:
     """Of distinct values, the times of one layout. Empty unless nearly all are such."""
-    moments: list[str] = []
-    blanks = 0
-    for shape, alike in _by_shape(values):
-        if not (found := re.match(_TIME, shape)):
-            blanks += len(alike)
-        elif moments or len({value[found.end() :] for value in alike}) > 1:
-            return []
-        else:
-            moments = alike
-        if blanks > _MAX_BLANKS:
-            return []
-    return moments
+    moments, shapes = _matching(values, _TIME)
+    if len(shapes) != 1:
+        return []
+    end = shapes[0].end()
+    has_one_zone = "0" not in shapes[0].string[end:] or len({one[end:] for one in moments}) == 1
+    return moments if has_one_zone else []
 
 
-def _by_shape(values: Collection[str]) -> Iterable[tuple[str, list[str]]]:
-    """Values that differ only in their digits, so that a pattern is tried once for them all."""
-    first = list(islice(values, _MAX_BLANKS + 1))
-    if len(first) > _MAX_BLANKS and not any(value.lstrip('-"')[:1].isdigit() for value in first):
-        return [("", first)]
-    groups: dict[str, list[str]] = {}
+def _matching(values: Collection[str], pattern: str) -> tuple[list[str], list[re.Match[str]]]:
+    """The values that match, and the match of each shape: a value with zeros for its digits."""
+    match = re.compile(pattern).match
+    first = (value.translate(TO_ZEROS) for value in islice(values, _FIRST_VALUES))
+    if sum(not match(shape) for shape in first) > _MAX_BLANKS:
+        return [], []
     shapes = "\n".join(values).translate(TO_ZEROS).split("\n")
-    for shape, value in zip(shapes, values, strict=True):
-        groups.setdefault(shape, []).append(value)
-    return groups.items()
+    matches = {shape: match(shape) for shape in set(shapes)}
+    found = list(compress(values, map(matches.__getitem__, shapes)))
+    if len(values) - len(found) > _MAX_BLANKS:
+        return [], []
+    return found, list(filter(None, matches.values()))
 
 
 def sample(column: Column) -> Column:

@@ -143,6 +143,6 @@ def _shared_ends(values: set[str]) -> tuple[str, str]:
     after = some[max(len(some.rstrip(_AFTER_A_VALUE)), cut) :]
     while after and not all(one.endswith(after, cut) for one in values):
         after = after[1:]
-    if any(len(one) == cut + len(after) for one in values):
+    if min(map(len, values)) == cut + len(after):
         return "", ""
     return start[:cut], after
