@@ -282,3 +282,13 @@ def test_summaries_and_names_leave_room_under_a_hosts_cap(cap):
 def test_a_document_that_quotes_some_records_is_left_alone():
     prose = [" ".join(names(n + 3)) for n in range(40)]
     assert draft("records", "\n".join([*prose, *requests(40)])) is None
+
+
+def test_a_summary_does_not_pass_for_that_of_one_part_if_it_covers_more():
+    def runs(count):
+        return body_of([one for n in range(count) for one in (f"== run {n}", *requests(300 + n))])
+
+    assert re.findall(r"== run (\d)\n\[(\d+) lines,", runs(3)) == [
+        (str(n), str(300 + n)) for n in range(3)
+    ]
+    assert "[2736 lines under the 9 titles from here on" in runs(9)

@@ -48,13 +48,13 @@ def read(header: str, rows: list[str]) -> tuple[list[str], list[Column]] | None:
     fewest, most = min(counts := [len(row.split()) for row in rows]), max(counts)
     if fewest == most == len(words):
         return words, columns.transposed(map(str.split, rows))
-    if len(phrases) > 1 and all(len(_phrases(row)) == len(phrases) for row in rows):
-        return phrases, columns.transposed(map(_phrases, rows))
     # A value too wide for its column pushes the others aside. The last, a command, may have spaces.
     # `ps -o lstart` has spaces in an earlier column too.
     if fewest >= len(words) and words[-1] in COMMANDS and "STARTED" not in words:
         cells = (row.rstrip().split(maxsplit=len(words) - 1) for row in rows)
         return words, columns.transposed(cells)
+    if len(phrases) > 1 and all(len(_phrases(row)) == len(phrases) for row in rows):
+        return phrases, columns.transposed(map(_phrases, rows))
     by_position = _by_position(header, rows)
     least = max(len(phrases) * _MIN_PARTED_SHARE, 2)
     return by_position if by_position and len(by_position[0]) >= least else None

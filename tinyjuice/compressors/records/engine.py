@@ -1,9 +1,11 @@
 """Finds the records among a draft's lines, and folds or thins them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from tinyjuice.compressors.records import blocks, columns, folding, tables, templates
+from tinyjuice.compressors.records.columns import Column
 from tinyjuice.compressors.records.tables import Table
+from tinyjuice.compressors.records.templates import Template
 from tinyjuice.compressors.records.thinning import MIN_BULK, Thinning
 from tinyjuice.view import finish
 from tinyjuice.view.draft import Draft
@@ -33,7 +35,7 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
             rest[index] = ""
     others = [index for index, text in enumerate(rest) if text]
     count = len(texts) - texts.count("") - len(others)
-    if is_long and draft.budget and _is_mostly_bulk(draft, job, found_tables):
+    if is_long and draft.budget and _is_mostly_bulk(draft, job, texts, found_tables, groups):
         draft.budget = min(draft.budget, job.budget)
 
     excess = _excess(draft, job)
@@ -72,12 +74,19 @@ def _texts(draft: Draft, job: Job, indexes: Iterable[int]) -> list[str]:
     return texts
 
 
-def _is_mostly_bulk(draft: Draft, job: Job, found: list[Table]) -> bool:
-    """Hundreds of rows without names, and little else, deserve no patience."""
-    large = [table for table in found if len(table.rows) >= _HUNDREDS]
-    bulk = [table.rows for table in large if not any(map(columns.are_names, table.columns))]
-    in_bulk = sum(len(draft.shown[row] or "") for rows in bulk for row in rows)
-    return bool(bulk) and sum(map(len, filter(None, draft.shown))) - in_bulk <= job.budget
+def _is_mostly_bulk(
+    draft: Draft, job: Job, texts: list[str], found: list[Table], groups: list[list[int]]
+) -> bool:
+    """Hundreds of records without names, and little else, deserve no patience."""
+    kinds: list[tuple[Sequence[int], list[Column]]] = [(one.rows, one.columns) for one in found]
+    for lines in (lines for lines in groups if len(lines) >= _HUNDREDS):
+        kinds.append((lines, Template(texts, lines[:: len(lines) // _HUNDREDS]).columns))
+    in_bulk = sum(
+        sum(len(draft.shown[row] or "") for row in rows)
+        for rows, fields in kinds
+        if len(rows) >= _HUNDREDS and not any(map(columns.are_names, fields))
+    )
+    return in_bulk > 0 and sum(map(len, filter(None, draft.shown))) - in_bulk <= job.budget
 
 
 def _take(texts: list[str], span: range) -> None:

@@ -18,7 +18,7 @@ _MIN_TABLE_SAVING, _MIN_TEMPLATE_SAVING = 0.12, 0.25
 _MIN_SAVED_TOKENS = 60
 _SAMPLE_ROWS = 200
 # Values are told apart by their position, which a reader can follow only so far.
-_MAX_PLACES = 8
+_MAX_PLACES = 6
 _QUOTATION = r"""(?<![\w'"])(?:"[^"]*"|'[^']*')(?![\w'"])"""
 
 

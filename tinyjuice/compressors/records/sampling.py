@@ -26,6 +26,8 @@ _OUTLIERS_PER_END = 3
 _OUTLIER_DISTANCE = 3
 _LEAP = 5
 _OUTLYING = 5.0
+# A number that rises more often than this is a clock or a counter, and no setting.
+_MAX_SETTINGS = 6
 _MAX_KINDS = 24
 _DISTANCE_SCALE = 1000
 
@@ -65,7 +67,7 @@ def _odd_rows(column: Column) -> Iterator[tuple[int, float]]:
 def _unusual(column: Column) -> Iterator[tuple[int, float]]:
     some = columns.sample(column)
     # Time passes, so neither a rare time nor a change of time is news.
-    is_time = len(columns.times(set(some))) > 1
+    is_time = len(columns.times(set(some))) > 1 or _counts_up(some)
     if is_time or len(set(some)) > _MAX_KINDS >= len(set(map(columns.without_digits, some))):
         # Messages that differ only in their numbers are of one kind, and a rare kind is odd.
         kinds = columns.without_digits("\0".join(column)).split("\0")
@@ -73,6 +75,12 @@ def _unusual(column: Column) -> Iterator[tuple[int, float]]:
             yield from _limited(kinds)
     if not is_time and len(set(some)) * 2 <= len(some):
         yield from _limited(column)
+
+
+def _counts_up(values: Column) -> bool:
+    numbers = columns.quantities(set(values))
+    in_order = [numbers[value] for value in values if value in numbers]
+    return len(numbers) > _MAX_SETTINGS and in_order == sorted(in_order)
 
 
 def _limited(column: Column) -> Iterator[tuple[int, float]]:

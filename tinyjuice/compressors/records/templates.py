@@ -14,8 +14,9 @@ _VALUE = "*"
 # Lines that differ only in numbers and ids have one form, which is worked out once.
 _HEX_TO_ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 _REMEMBERED_SHAPES = 20_000
-# These open a part of the output, or are a piece of code or of a diff.
-_NO_RECORD_STARTS = ("==", "--", "**", "##", "# ", "+", "}", ")", "<")
+TITLE_STARTS = ("==", "-- ", "---", "**", "##", "# ", ">>>")
+# The others are pieces of a diff, of code or of markup.
+_NO_RECORD_STARTS = (*TITLE_STARTS, "+", "}", ")", "<")
 _BEFORE_A_VALUE, _AFTER_A_VALUE = "=\"'([", "\"',;:)]}"
 
 # A line's words, with `_VALUE` for those that are surely values.
@@ -113,6 +114,8 @@ def _split(forms: list[_Form], by_form: dict[_Form, list[int]], least: int) -> I
     worded = [at for at in varying if len(places[at] - {_VALUE}) > 1]
     shared = sum(1 if _VALUE not in words else 0.5 for words in places if len(words) == 1)
     is_one = not varying or (not keyed and shared >= max(len(worded) * 2, len(varying), 1) - 1)
+    has_only_names = not keyed and all(len(places[at]) >= _MIN_NAMES for at in worded)
+    is_one = is_one or (has_only_names and shared * 3 >= len(places))
     is_one = is_one and (not worded or shared >= 1)
     parts: dict[str, list[_Form]] = {}
     for at in sorted(varying, key=lambda at: len(places[at])):

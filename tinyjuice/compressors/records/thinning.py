@@ -1,13 +1,15 @@
 """Records past the budget: a summary speaks for all, and only the telling rows outlast the cut."""
 
+from bisect import bisect
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import partial
+from itertools import groupby, pairwise
 
 from tinyjuice.compressors.records import columns, sampling, summary
 from tinyjuice.compressors.records.blocks import Blocks
 from tinyjuice.compressors.records.columns import Column
 from tinyjuice.compressors.records.tables import Table
-from tinyjuice.compressors.records.templates import Template
+from tinyjuice.compressors.records.templates import TITLE_STARTS, Template
 from tinyjuice.view import failures
 from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.job import Job
@@ -24,6 +26,7 @@ _CHATTER = 100
 _NEAREST = 2
 # Summaries are never cut, so together they take no more than this share of the budget or the cap.
 _SUMMARIES_SHARE = 0.4
+_MAX_PARTS = 6
 _CHARS_PER_TOKEN = 3
 
 
@@ -40,6 +43,7 @@ class Thinning:
         self._is_near_text = bytearray(len(texts) + 1)
         for index in others:
             self._is_near_text[index - 1] = self._is_near_text[index + 1] = True
+        self._titles = [at for at in others if texts[at].startswith(TITLE_STARTS)]
         self._filled = sum(text is not None for text in draft.shown)
         # Lines that were picked or sorted are the answer, so more of them stay.
         is_answer = job.reading.picks_lines or job.reading.asks_for_order
@@ -67,10 +71,22 @@ class Thinning:
         markers = MARKER_CHARS * sum(later - index > 1 for index, later in pairwise(lines))
         if self._left + markers <= self._enough or not self._is_bulk(lines):
             return
+        # A summary under one title would be taken for that part's alone, so each part has its own.
+        parts = [list(part) for _, part in groupby(lines, partial(bisect, self._titles))]
+        if len(parts) <= _MAX_PARTS:
+            for part in parts:
+                if len(part) >= MIN_BULK:
+                    self._thin_lines(part, "")
+        else:
+            self._thin_lines(lines, f" under the {len(parts)} titles from here on")
+
+    def _thin_lines(self, lines: list[int], where: str) -> None:
         template = Template(self._texts, lines)
         # Templates that take turns have their summaries together, which splits no gap.
         top = next((one.start for one in self._stretches if lines[0] in one), lines[0])
-        if self._say(top, f"[{len(lines)} lines, shown or not: {template.with_summaries()}]"):
+        if self._say(
+            top, f"[{len(lines)} lines{where}, shown or not: {template.with_summaries()}]"
+        ):
             is_named = any(map(columns.are_names, template.columns))
             self._spare(lines, Rank.FILLER if is_named else self._rank, _SIMILAR)
             self._keep(lines, template.columns, (top == lines[0], 1))
@@ -89,14 +105,14 @@ class Thinning:
         for span in spans:
             blanks = [at for at in (span.stop,) if draft.shown[at : at + 1] == [""]]
             self._spare([*span, *blanks], self._rank, draft.cut_label)
-            draft.parents |= self._titles(span)
+            draft.parents |= self._parents(span)
         for index in (*spans[0], *spans[-1][: len(spans[-1]) if fields else 0]):
             draft.raise_rank(index, Rank.HEADING if index in spans[0] else Rank.CONTEXT)
         telling = sampling.telling_rows(blocks.columns, len(spans), (0, 0))
         for row, place in sampling.odd_fields(blocks.columns, telling):
             draft.raise_rank(spans[row][blocks.offsets[place]], *telling[row])
 
-    def _titles(self, span: range) -> dict[int, int]:
+    def _parents(self, span: range) -> dict[int, int]:
         """Each line's parent: the nearest that is less indented, or else the block's first."""
         parents, trail = {}, [(-1, span.start)]
         for index in span[1:]:
