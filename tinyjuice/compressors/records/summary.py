@@ -10,7 +10,7 @@ from tinyjuice.view.job import PATIENT, Job
 
 # Each value is counted if there are no more than this, and they come to no more characters.
 _MAX_COUNTED, _COUNTED_CHARS = 16, 300
-# More numbers than this are a range, unless one of them is usual, as a status of 200 is.
+# More numbers or times than this are a range, unless one number is usual, as a status of 200 is.
 _MAX_CODES = 6
 _USUAL_SHARE = 0.3
 # Of a field with too many values to count, those that this share of rows have are still named.
@@ -38,7 +38,7 @@ def describe(column: Column, spell: Spelling = quoted) -> str:
     if len(counts) == 1:
         return spell(column[0]) if len(column[0]) <= _COUNTED_CHARS else "1 long value"
     ends, within = _range(counts)
-    has_usual = max(counts.values()) >= len(column) * _USUAL_SHARE
+    has_usual = max(counts.values()) >= len(column) * _USUAL_SHARE and ":" not in ends
     is_few = len(counts) <= (_MAX_COUNTED if has_usual or not ends else _MAX_CODES)
     if is_few and sum(map(len, counts)) <= _COUNTED_CHARS:
         return ", ".join(f"{spell(value)} ×{count}" for value, count in counts.most_common())
