@@ -277,3 +277,13 @@ def test_a_gap_in_a_long_text_has_the_path_to_its_characters():
     body = view("json", text).body
     hidden = [line for _, _, flag in gaps(body) for line in fetch(text, flag).splitlines()]
     assert sorted(hidden + re.findall(r"sentence .*", body)) == sorted(lines)
+
+
+def test_the_odd_value_of_a_long_list_or_map_stays():
+    values = [100 + n % 40 for n in range(9000)]
+    values[5000] = 987654
+    assert re.search(r"\d,987654|987654,\d", view("json", json.dumps({"ms": values})).body)
+    assert (
+        "host5000: 987654"
+        in view("json", json.dumps({f"host{n}": v for n, v in enumerate(values)})).body
+    )

@@ -292,3 +292,10 @@ def test_a_summary_does_not_pass_for_that_of_one_part_if_it_covers_more():
         (str(n), str(300 + n)) for n in range(3)
     ]
     assert "[2736 lines under the 9 titles from here on" in runs(9)
+
+
+def test_no_line_of_a_block_is_shown_without_the_blocks_first():
+    block = "  File: f{0}\nSize: {0}\nMode: {1}\nChange: {0}\n Birth: -"
+    body = body_of([block.format(n, "setuid" if n == 700 else "plain") for n in range(1500)])
+    after_gaps = re.findall(r"(?m)^\[….*\n(.*)", body)
+    assert after_gaps == ["  File: f700", "  File: f1499"]

@@ -14,7 +14,8 @@ _MOST_FROM_NOISE = 12
 _NOTEWORTHY = 2.0
 # Of a group of look-alikes, this many at each end stand for the rest.
 _EXAMPLES = 2
-# Summarised lines get a second look only while that is quick.
+# Summarised lines get a second look only while that is quick, and not in a rewrite, whose
+# values were parsed and not guessed.
 _MOST_SURVEYED_TWICE = 20_000
 _DISTANCE_SCALE = 1000
 
@@ -32,7 +33,7 @@ def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
         for line, text in zip(draft.lines, draft.shown, strict=True)
     ]
     among: Sequence[int] = range(len(texts))
-    if len(draft.summarised) > _MOST_SURVEYED_TWICE:
+    if len(draft.summarised) > _MOST_SURVEYED_TWICE or draft.origins is not None:
         among = [index for index in among if index not in draft.summarised]
     found = odd.survey(texts, among)
     if will_be_cut:

@@ -74,6 +74,7 @@ class Outline:
     def _object(self, label: str, found: Object, spot: Spot) -> None:
         depth, parent = self._open(label, spot)
         draft, is_unique = self.page.draft, len(set(found.keys)) == len(found.keys)
+        first_leaf = len(self.leaves)
         for position, key, inner in found.members():
             place, index = places.member(spot.place, found, position, is_unique), len(draft.lines)
             span = found.member_span(position) or spot.span
@@ -82,6 +83,15 @@ class Outline:
                 thinning.keep_name(self.page, range(index, len(draft.lines)))
             elif not label and len(found.keys) <= _MAX_NAMED_KEYS:
                 draft.raise_rank(index, Rank.CONTEXT, len(draft.lines[index]))
+        if len(found.keys) > _MAX_NAMED_KEYS:
+            own = [
+                leaf for leaf in self.leaves[first_leaf:] if draft.parents.get(leaf[0]) == parent
+            ]
+            lines, texts = [index for index, _, _ in own], [text for _, _, text in own]
+            if len(own) > _MAX_NAMED_KEYS:
+                self.page.thinners.append(
+                    partial(thinning.thin_values, self.page, None, lines, texts)
+                )
 
     def _array(self, label: str, items: list[Value], spot: Spot) -> None:
         depth, parent = self._open(label, spot, f"[{len(items)} items]" if items[1:] else "")
@@ -94,20 +104,19 @@ class Outline:
         # The line of the opening bracket, if each item has a line of its own after it.
         above = span[0] if span and span[1] - span[0] == len(items) + 1 else None
         start = width = 0
-        first = len(self.page.draft.lines)
+        written: list[int] = []
         for stop, text in enumerate(texts, 1):
             width += len(text) + 1
             if width > _LINE_CHARS or stop == len(items):
                 lines = (above + start + 1, above + stop) if above else span
                 place = places.part(spot.place, start, stop)
                 self._leaf("", ",".join(texts[start:stop]), Spot(depth, parent, lines, place))
+                written += [self.leaves[-1][0]] * (stop - start)
                 start, width = stop, 0
-        if (
-            parent is not None
-            and len(lines_written := range(first, len(self.page.draft.lines))) > 2
-        ):
-            thin = partial(thinning.thin_items, self.page, parent, lines_written, texts)
-            self.page.thinners.append(thin)
+        if len(set(written)) > 2:
+            self.page.thinners.append(
+                partial(thinning.thin_values, self.page, parent, written, texts)
+            )
 
     def _string(self, label: str, text: str, spot: Spot) -> None:
         if len(text) > _INLINE_CHARS and text.lstrip()[:1] in ("[", "{"):

@@ -13,6 +13,8 @@ from tinyjuice.view.labels import Label
 # keys of a large map, take longer turns: some of them whole say more than the start of each.
 _TURN_CHARS, _LONG_TURN_CHARS = 400, 3_000
 _FEW_KEYS = 60
+# One more of many plain values says less than one more key does, so it counts as this much longer.
+_VALUES_WEIGHT = 4
 _TOP = -1
 
 
@@ -27,6 +29,8 @@ class Page:
         self.lists: set[int] = set()
         # Those under which stand rows, which all come before what is written under any of them.
         self.tables: set[int] = set()
+        # The lines of long lists and maps of plain values.
+        self.plain_values: set[int] = set()
         # None for a line that is no part of the document.
         self._places: list[Place | None] = []
 
@@ -74,7 +78,9 @@ class Page:
                 for index in (child, *orders.pop(child, ())):
                     is_later = index != child and parent in self.tables
                     timed.append((spent // turn + is_later, len(timed), index))
-                    if (spent := spent + len(draft.lines[index]) + 1) > most_chars:
+                    size = len(draft.lines[index]) + 1
+                    spent += size * _VALUES_WEIGHT if index in self.plain_values else size
+                    if spent > most_chars * _VALUES_WEIGHT:
                         break
             orders[parent] = [index for _, _, index in sorted(timed)]
         order = {index: distance for distance, index in enumerate(orders.get(_TOP, ()))}

@@ -77,8 +77,11 @@ def keep_name(page: Page, member: range) -> None:
 def thin_text(page: Page, lines: range, is_attached: bool) -> None:
     draft = page.draft
     draft.cut_labels |= dict.fromkeys(lines, _TEXT)
-    # A piece of a document is no record, so it takes much to make it odd.
-    draft.summarised.update(lines)
+    # No line of prose or of source code is odd, but a long text may be a log.
+    indent = " " * (indent_of(draft.lines[lines.start - 1]) + 2)
+    indented = sum(draft.lines[index].startswith(indent) for index in lines)
+    if len(lines) <= _LONG_TEXT_LINES or indented * 2 > len(lines):
+        draft.summarised.update(lines)
     if is_attached and len(lines) > _LONG_TEXT_LINES:
         page.spare(lines[_TEXT_HEAD:-_TEXT_TAIL], _TEXT)
     # Source code is full of the words of failure, and so is a discussion of a bug.
@@ -88,10 +91,16 @@ def thin_text(page: Page, lines: range, is_attached: bool) -> None:
         draft.raise_rank(lines[at], Rank.NOTABLE, earlier)
 
 
-def thin_items(page: Page, top: int, lines: range, texts: list[str]) -> None:
-    """The end of a list, such as its latest version, says as much as its start."""
-    page.draft.raise_rank(lines[-1], Rank.CONTEXT, len(page.draft.lines[lines[-1]]))
-    page.rewrite(top, f"{page.draft.lines[top][:-1]}: {summary.describe(texts, _spelled)}]")
+def thin_values(page: Page, top: int | None, lines: list[int], texts: list[str]) -> None:
+    """A long list or map of plain values. `lines` has the line of each, and `top` counts them."""
+    draft = page.draft
+    draft.summarised.update(lines)
+    page.plain_values.update(lines)
+    # The end, such as the latest version, says as much as the start.
+    for row, standing in sampling.telling_rows([texts], len(texts), (0, 1)).items():
+        draft.raise_rank(lines[row], *standing)
+    if top is not None:
+        page.rewrite(top, f"{draft.lines[top][:-1]}: {summary.describe(texts, _spelled)}]")
 
 
 def thin_table(page: Page, table: Table, top: int, starts: list[int], job: Job) -> None:

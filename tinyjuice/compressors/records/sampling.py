@@ -13,7 +13,7 @@ from tinyjuice.view.labels import Grounds, Label
 
 ROWS = Label("rows", Grounds.CUT)
 # The rows shown from the start and from the end of a table.
-TABLE_ENDS = 8, 3
+TABLE_ENDS = 5, 2
 
 _MAX_ODD_ROWS = 24
 # Rows shown for one rare value. A rare state, such as `Evicted`, makes each row worth knowing.

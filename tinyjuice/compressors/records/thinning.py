@@ -106,6 +106,8 @@ class Thinning:
             blanks = [at for at in (span.stop,) if draft.shown[at : at + 1] == [""]]
             self._spare([*span, *blanks], self._rank, draft.cut_label)
             draft.parents |= self._parents(span)
+        # Otherwise an indented first line, as stat's is, would bring the end of the block before.
+        draft.parents |= {span.start: spans[0].start for span in spans[1:]}
         for index in (*spans[0], *spans[-1][: len(spans[-1]) if fields else 0]):
             draft.raise_rank(index, Rank.HEADING if index in spans[0] else Rank.CONTEXT)
         telling = sampling.telling_rows(blocks.columns, len(spans), (0, 0))
