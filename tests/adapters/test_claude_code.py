@@ -150,9 +150,22 @@ def test_the_bare_name_follows_the_shells_path(home, monkeypatch, shell_path, is
     assert spelled == ("tinyjuice" if is_bare else flags.program)
 
 
-def test_powershells_own_ways_to_read_a_file_and_to_set_a_variable():
-    def view_of(command):
-        return updated(claude_code(command=command, tool_name="PowerShell"))
+def test_a_file_that_powershell_reads_through_dotnet_stays_exact():
+    assert updated(claude_code(tool_name="PowerShell"))
+    command = '[IO.File]::ReadAllText("shop.py")'
+    assert updated(claude_code(command=command, tool_name="PowerShell")) is None
 
-    assert view_of('[IO.File]::ReadAllText("shop.py")') is None
-    assert original_of(view_of('$env:API_KEY = "x"; pytest -v')["stdout"]) == LOG
+
+def test_powershell_gets_no_footer_that_its_rule_could_not_allow():
+    payload = claude_code(tool_name="PowerShell")
+    assert " C:/zoë/tinyjuice " in updated(payload, "--program", "'C:/zoë'/tinyjuice")["stdout"]
+    assert "retrieve" not in str(updated(payload, "--program", "'C:/my tools'/tinyjuice"))
+
+
+def test_a_diff_just_under_the_hosts_limit_loses_no_line():
+    added = [f"+value_{n} = {n * 7919:x}" for n in range(1400)]
+    head = ["diff --git a/a b/a", "--- a/a", "+++ b/a", "@@ -0,0 +1,1400 @@"]
+    diff = "\n".join(head + added)
+    diff += "0" * (29_990 - len(diff))
+    response = updated(claude_code(diff, "git diff"))
+    assert (response["stdout"] if response else diff).count("+value_") == 1400

@@ -262,16 +262,16 @@ def test_a_raised_limit_keeps_a_long_diff_whole(claude, home, project, place):
 
 @pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not installed")
 def test_powershell(claude, home, project):
-    (folder := home / "it's my (x86) tools").mkdir()
+    (folder := home / "zoë").mkdir()
     (folder / "tinyjuice").symlink_to(TINYJUICE)
-    (project / "tests.log").write_text(pytest_log())
+    (project / "shop.py").write_text(pytest_log())
     succeed("install", "claude-code", env={"HOME": str(home), "PATH": str(folder)})
     pwsh, command = Path(shutil.which("pwsh")), suite(project)
 
     view, original, read = claude(
         Call("PowerShell", {"command": command}),
         Call("PowerShell", RETRIEVE.input),
-        Call("PowerShell", {"command": "Get-Content tests.log"}),
+        Call("PowerShell", {"command": "Get-Content shop.py"}),
         allow=[f"PowerShell({command})"],
         env={
             "PATH": f"{os.defpath}:{pwsh.parent}",

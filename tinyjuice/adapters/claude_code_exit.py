@@ -40,18 +40,16 @@ def answer(script: str, flags: Flags) -> None:
     if (path := output_file.find(session)) is None or output_file.has_other_writer(path):
         return
     # A sandbox may refuse this, and then no saving must be entered in the ledger.
-    with open(path, "r+b") as file:
-        size, output = os.fstat(file.fileno()).st_size, read_saved(path)
-        call = ToolCall(config.NAME, "", command=command, cwd=os.getcwd()).replace(
-            program=footer.program_for(session, flags),
-            can_retrieve=not flags.has("--lossless") and _may_store(),
-        )
-        text = view(with_failure(call, output, exit_code, int(flags.value("--kept-chars"))))
-        if text is not None and os.fstat(file.fileno()).st_size == size:
-            deadline.lift()
-            # Over the old text and then cut, so that a full disk cannot leave the file empty.
-            file.write(to_bytes(text))
-            file.truncate()
+    descriptor = output_file.open_for_writing(path)
+    size, output = os.fstat(descriptor).st_size, read_saved(path)
+    call = ToolCall(config.NAME, "", command=command, cwd=os.getcwd()).replace(
+        program=footer.program_for(session, flags),
+        can_retrieve=not flags.has("--lossless") and _may_store(),
+    )
+    text = view(with_failure(call, output, exit_code, int(flags.value("--kept-chars"))))
+    if text is not None and os.fstat(descriptor).st_size == size:
+        deadline.lift()
+        output_file.rewrite(descriptor, to_bytes(text))
 
 
 def _may_store() -> bool:

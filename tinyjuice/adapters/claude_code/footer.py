@@ -21,8 +21,15 @@ def for_reader(call: ToolCall, payload: Json, flags: Flags, settings: Settings) 
     shell = _shell_of(payload)
     if shell is None or is_walled_off(settings):
         return call.replace(can_retrieve=False)
-    program = program_for(text_at(payload, "session_id") or "", flags)
-    return call.replace(program=for_powershell(program) if shell == "PowerShell" else program)
+    program = spelled_for(shell, program_for(text_at(payload, "session_id") or "", flags))
+    return call.replace(program=program) if program else call.replace(can_retrieve=False)
+
+
+def spelled_for(shell: str, program: str) -> str | None:
+    """None if no rule could allow it. In PowerShell none matches a path with escapes or quotes."""
+    if shell != "PowerShell":
+        return program
+    return None if "`" in (spelled := for_powershell(program)) else spelled
 
 
 def is_walled_off(settings: Settings) -> bool:

@@ -45,6 +45,22 @@ def has_other_writer(path: str) -> bool:
     return _is_in_proc(path) if os.path.islink(_PROC_LINK) else _outlives_our_copy(path)
 
 
+def open_for_writing(path: str) -> int:
+    """The sandbox lets a command write only through the descriptor that it was given."""
+    is_still_ours = os.path.samestat(os.fstat(1), os.stat(path))
+    return os.dup(1) if is_still_ours else os.open(path, os.O_WRONLY)
+
+
+def rewrite(descriptor: int, data: bytes) -> None:
+    """Over the old text and then cut, so that a full disk cannot leave the file empty."""
+    mode = fcntl.fcntl(descriptor, fcntl.F_GETFL)
+    fcntl.fcntl(descriptor, fcntl.F_SETFL, mode & ~os.O_APPEND)
+    with open(descriptor, "wb", closefd=False) as file:
+        file.seek(0)
+        file.write(data)
+        file.truncate()
+
+
 def _is_in_proc(path: str) -> bool:
     ours = _ancestors()
     for process in os.listdir("/proc"):

@@ -61,10 +61,13 @@ def with_output(call: ToolCall, output: str, limit: int | None = None) -> ToolCa
     `limit` is the most that the host shows, where that is not the usual for this tool.
     """
     limit = limit or _INLINE_CHARS.get(call.tool, _INLINE_MCP_CHARS)
+    is_cut = js_length(output) > limit
+    # A view is shorter than its output, and the host adds nothing to a command's.
+    needs_cap = is_cut or call.tool != "shell"
     return call.replace(
         output=output,
-        max_chars=cap_within(limit - _MARGIN, output),
-        host_shows=output[:_PREVIEW_CHARS] if js_length(output) > limit else None,
+        max_chars=cap_within(limit - _MARGIN, output) if needs_cap else None,
+        host_shows=output[:_PREVIEW_CHARS] if is_cut else None,
     )
 
 
@@ -103,7 +106,9 @@ def _shell(call: ToolCall, response: Json, settings: config.Settings) -> Json | 
     limit = _shell_limit(response, settings)
     if saved := text_at(response, "persistedOutputPath"):
         output = read_saved(saved)
-        call = with_output(call, output, limit).replace(host_shows=output[:_PREVIEW_CHARS])
+        # The host counts bytes here, so it may save an output of fewer characters than its limit.
+        cap = cap_within(limit - _MARGIN, output)
+        call = call.replace(output=output, max_chars=cap, host_shows=output[:_PREVIEW_CHARS])
     else:
         call = with_output(call, output, limit)
     if (call.exit_code and is_a_view(output)) or (text := view(call)) is None:
@@ -123,8 +128,7 @@ def _shell_limit(response: Json, settings: config.Settings) -> int:
         seen = max(len(to_bytes(output)), config.LOWEST_SHELL_CHARS)
         # Bytes that are not UTF-8 have grown on their way here, so only characters can raise it.
         return min(seen, chosen or max(config.DEFAULT_SHELL_CHARS, len(output)))
-    is_raised = js_length(output) > config.DEFAULT_SHELL_CHARS
-    return chosen or (js_length(output) + _MARGIN if is_raised else config.DEFAULT_SHELL_CHARS)
+    return chosen or max(config.DEFAULT_SHELL_CHARS, js_length(output))
 
 
 def _search(call: ToolCall, response: Json) -> Json | None:

@@ -1,5 +1,6 @@
 """What keeps Claude Code from running our hook or our trap, or its agent from retrieving."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -8,7 +9,7 @@ from fnmatch import fnmatchcase
 
 from tinyjuice.adapters.claude_code import FAILURES, NAME, RESET_EVENTS, config, sandbox, trap
 from tinyjuice.adapters.claude_code.config import Settings
-from tinyjuice.adapters.claude_code.footer import BARE_NAME
+from tinyjuice.adapters.claude_code.footer import BARE_NAME, spelled_for
 from tinyjuice.adapters.command import REPEATS, SHARED, Flags
 from tinyjuice.install import commands, hook_table
 from tinyjuice.install.claude_code import entries
@@ -29,7 +30,7 @@ _ASK_ADMINISTRATOR = "ask the administrator of that file to"
 def findings() -> list[Finding]:
     settings = config.load(str(project_root()))
     checks = (_own_files(), _switched_off(settings), _retrieval(settings), _sandbox(settings))
-    return [finding for check in (*checks, _version()) for finding in check]
+    return [finding for check in (*checks, _powershell(), _version()) for finding in check]
 
 
 def coverage() -> Coverage:
@@ -142,6 +143,15 @@ def _sandbox(settings: Settings) -> Iterator[Finding]:
         message = "the sandbox may not write originals, so a failed command is only folded"
         fix = f"for full views, list {store.folder()} in sandbox.filesystem.allowWrite"
         yield Finding(NAME, Status.WARNING, message, fix)
+
+
+def _powershell() -> Iterator[Finding]:
+    is_used = commands.POWERSHELL or os.environ.get("CLAUDE_CODE_USE_POWERSHELL_TOOL") == "1"
+    programs = (flags.program for flags in _active_flags(EVENT))
+    unspellable = [program for program in programs if not spelled_for("PowerShell", program)]
+    if is_used and unspellable and not shutil.which(BARE_NAME):
+        message = f"no rule can allow {unspellable[0]} in PowerShell, so views there are lossless"
+        yield Finding(NAME, Status.WARNING, message, "put tinyjuice on PATH")
 
 
 def _version() -> Iterator[Finding]:

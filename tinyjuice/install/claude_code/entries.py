@@ -6,13 +6,12 @@ from pathlib import Path
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.claude_code import FAILURES, NAME, NO_FAILURES, RESET_EVENTS, tools
 from tinyjuice.adapters.claude_code.config import config_dir
-from tinyjuice.adapters.claude_code.footer import BARE_NAME, BY_NAME
+from tinyjuice.adapters.claude_code.footer import BARE_NAME, BY_NAME, spelled_for
 from tinyjuice.adapters.command import (
     QUIET_BOOTSTRAP,
     REPEATS,
     SHARED,
     Flags,
-    for_powershell,
     hook_argv,
     read_flags,
 )
@@ -52,9 +51,9 @@ def rules_for(flags: Flags, shells: tuple[str, ...] = tools.SHELLS) -> list[str]
     rules = []
     for shell in shells:
         for program in (flags.program, *([BARE_NAME] if flags.has(BY_NAME) else [])):
-            spelled = for_powershell(program) if shell == "PowerShell" else program
-            escaped = re.sub(r"[\\()]", r"\\\g<0>", spelled)
-            rules.append(f"{shell}({escaped} retrieve:*)")
+            if spelled := spelled_for(shell, program):
+                escaped = re.sub(r"[\\()]", r"\\\g<0>", spelled)
+                rules.append(f"{shell}({escaped} retrieve:*)")
     return rules
 
 

@@ -150,5 +150,5 @@ def _hooked(result: Returned, *texts: str) -> Returned:
     output = "".join(texts)
     whole = tools.with_output(result.call, output)
     if whole.host_shows is not None and output in result.shown:  # the user has raised the limit
-        whole = tools.with_output(result.call, output, 2 * js_length(output))
+        whole = tools.with_output(result.call, output, js_length(output))
     return replace(result, hooked=tuple(shared_out(whole, texts)))
