@@ -35,7 +35,7 @@ def test_a_note_on_a_shared_folder_ends_where_its_files_do():
 
 
 @pytest.mark.parametrize(
-    "command", ["docker logs api", "./report | grep compute", "grep x out.txt"]
+    "command", ["docker logs api", "./report | grep compute", "grep x out.txt", "rg -n TODO; make"]
 )
 def test_what_no_searcher_named_is_not_regrouped(command):
     assert hook(hits("src/deep/app.py", 80), command).compressor != "search"
@@ -57,7 +57,7 @@ def test_times_of_day_are_not_line_numbers(call):
 def test_columns_are_not_merged_as_lines():
     text = "".join(f"src/app.py:{n // 2}:{n % 2 + 5}:    use(use, again)\n" for n in range(2, 80))
     lines = hook(text, "rg --vimgrep use").body.splitlines()
-    assert lines[:3] == ["[line:column:text]", "src/app.py", "1:5,1:6:use(use, again)"]
+    assert lines[:3] == ["[line:column:text]", "src/app.py", "1:5,1:6:    use(use, again)"]
 
 
 @pytest.mark.parametrize(

@@ -107,6 +107,12 @@ def test_recursive_ls_keeps_empty_folders():
     assert body == "lib/\n ./: api.js cli.js\n empty/\n rules/: a.js b.js"
 
 
+def test_names_stay_in_their_folders_when_a_filter_took_the_blank_lines():
+    text = "lib:\napi.js\ncli.js\nlib/rules:\na.js\nls: b: gone\nc.js\nlib/web:\nd.js\n"
+    body = view("listing", text, command="ls -R lib | grep .").body
+    assert " ./: api.js cli.js\n rules/: a.js c.js\n" in body
+
+
 TREE = """\
 app
 ├── a.py

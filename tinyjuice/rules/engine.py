@@ -271,7 +271,7 @@ def _fold_blanks_between_gaps(draft: Draft) -> None:
     for before, after in pairwise(worded):
         if before in draft.hidden and after in draft.hidden:
             for index in range(before + 1, after):
-                if draft.shown[index] is not None:
+                if draft.is_visible(index):
                     draft.hidden[index] = labels.OTHER
 
 

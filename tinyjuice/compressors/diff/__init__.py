@@ -66,7 +66,9 @@ def _fold_what_git_adds(draft: Draft, job: Job, patches: list[FilePatch]) -> Non
 def _git_header(first: str, rest: list[str], path: str) -> str | None:
     moved = next((line for line in rest if line.startswith(("rename from ", "copy from "))), "")
     verb, _, old = moved.partition(" from ")
-    if first != f"diff --git a/{old or path} b/{path}":
+    if first != f"diff --git a/{old or path} b/{path}" or (
+        moved and f"{verb} to {path}" not in rest
+    ):
         return None
     said = [f"diff {moved} to {path}" if moved else f"diff {path}"]
     for line in rest:

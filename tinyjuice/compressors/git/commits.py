@@ -58,7 +58,8 @@ class Log:
         if self._near_count < len(self.commits):
             stop = self.commits[self._near_count].start
         # The lines that have a chance of being shown, and so are worth folding.
-        self.near = [at for span in spans or [range(stop)] for at in span if at < stop]
+        near = (at for span in spans or [range(stop)] for at in span if at < stop)
+        self.near = [at for at in near if at not in job.literal]
         if self._has_headers and len(self.commits) >= _MIN_COMMITS:
             self._fold()
 
@@ -94,7 +95,8 @@ class Log:
                 draft.headings |= dict.fromkeys(commit, f"Author: {header.fields['Author']}")
         draft.names_every_heading = False
         draft.prefaces[headers[0].span.start] = _legend(len(self.commits), headers, zone, by_author)
-        draft.leave_out("ends of commit hashes, weekdays, seconds", _SHORTENED)
+        has_weekdays = any(_DATE.match(_date_of(header)) for header in headers)
+        draft.leave_out(f"ends of commit hashes{', weekdays, seconds' * has_weekdays}", _SHORTENED)
 
     def rank(self, may_cut: bool) -> bool:
         """Whether the log is so long that it may be cut."""
@@ -132,7 +134,7 @@ def _header(lines: list[str], commit: range) -> _Header | None:
         if graph.strip(_GRAPH):
             return None
         turns += [graph.rstrip()] if graph.strip("| ") else []
-        if field := _FIELD.match(text):
+        if (field := _FIELD.match(text)) and field[1] not in fields:
             fields[field[1]] = field[2]
         elif text.startswith("    ") and text.strip() and "Author" in fields:
             name = f"{found[1]}{found[2][:_HASH_CHARS]}{found[3]}"

@@ -1,6 +1,5 @@
 """git's lists of paths. Neighbours in one folder name it once, and their order stays."""
 
-import os
 import re
 import sys
 from collections import Counter
@@ -55,8 +54,8 @@ class Rows:
         for index in indexes:
             line = draft.lines[index]
             if draft.shown[index] == line and (found := entry.match(line)) and line[:2] != "  ":
-                state, path = (group for group in found.groups() if group is not None)
-                folder, name = ("", "") if set(path) & set('{},"') else _folder_and_name(path)
+                last = found.lastindex or 0
+                state, (folder, name) = found[last - 1], _folder_and_name(found[last])
                 entries.append(_Entry(index, index - len(entries), state, folder, name))
         for row in _rows(entries, _ROW_CHARS if self._is_long else sys.maxsize):
             state, folder = row[0].state, row[0].folder
@@ -134,12 +133,16 @@ def _rows(entries: list[_Entry], most: int) -> list[list[_Entry]]:
 
 
 def _folder_and_name(path: str) -> tuple[str, str]:
-    """A move that keeps a file's name has git's own short form as its folder: `{a => b}/`."""
+    """Both are empty for a path that cannot share a row.
+
+    A move that keeps a file's name has git's own short form as its folder: `{a => b}/`.
+    """
+    if "," in path or "{" in path or "}" in path or '"' in path:
+        return "", ""
     old, arrow, new = path.partition(" -> ")
-    name = os.path.basename(old.rstrip("/")) + "/" * old.endswith("/")
-    folder = old.removesuffix(name)
+    start = old.rfind("/", 0, -1) + 1
+    folder, name = old[:start], old[start:]
     if not arrow:
         return folder, name
-    if os.path.basename(new) != name:
-        return "", ""
-    return f"{{{folder.rstrip('/')} => {os.path.dirname(new)}}}/", name
+    new_folder, _, new_name = new.rpartition("/")
+    return (f"{{{folder[:-1]} => {new_folder}}}/", name) if new_name == name else ("", "")

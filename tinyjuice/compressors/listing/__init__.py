@@ -10,7 +10,7 @@ _NAMES_ONLY = ("-l", "-L", "--files-with-matches", "--files-without-match", "--n
 
 
 def compress(job: Job) -> Draft | None:
-    if len(job.lines) < _MIN_LINES:
+    if len(job.lines) < _MIN_LINES or job.literal:
         return None
     sample = [line[:300] for line in job.lines[:: len(job.lines) // _SAMPLE_LINES + 1] if line]
     # Nothing but a lister prints rows of this shape, whoever ran it.

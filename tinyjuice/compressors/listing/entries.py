@@ -62,8 +62,8 @@ def _paths(lines: list[str], only_names: bool) -> list[Entry]:
         elif _is_path(line, spaces=only_names) and not (section and "/" in line[:-1]):
             folder = parent_of(line)
             entries.append((index, section or folder, line[len(folder) :]))
-        elif not (only_names or line.startswith("ls: ")):
-            # Another command may have begun, and its lines are not in this folder.
+        elif not line.startswith("ls: "):
+            # Another command or folder may have begun, and its lines are not in this one.
             section = ""
     return entries
 
@@ -71,6 +71,8 @@ def _paths(lines: list[str], only_names: bool) -> list[Entry]:
 def is_title(lines: list[str], index: int, spaces: bool) -> bool:
     """Whether a line heads one folder's part of the output of `ls`."""
     starts_section = index == 0 or not lines[index - 1] or lines[index - 1].startswith("ls: ")
+    # A filter may have taken the blank lines.
+    starts_section = starts_section or (spaces and "/" in lines[index])
     return starts_section and lines[index].endswith(":") and _is_path(lines[index][:-1], spaces)
 
 

@@ -13,7 +13,7 @@ _PATHS = Label("paths", Grounds.CUT)
 
 
 def compress(job: Job) -> Draft | None:
-    found = [] if job.literal else entries.read(job)
+    found = entries.read(job)
     if len(found) * 2 <= len(job.lines) - job.lines.count(""):
         return None
     is_tree, is_ranked = entries.is_tree(job), rows.is_ranked(job)
@@ -47,6 +47,8 @@ def _blocks(found: list[Entry], lines: list[str]) -> list[list[Entry]]:
     blocks = [[found[0]]]
     for entry in found[1:]:
         between = lines[blocks[-1][-1][0] + 1 : entry[0]]
+        # `ls` reports errors on another stream, so their place among the names means nothing.
+        between = [line for line in between if not line.startswith("ls: ")]
         if any(between) or (between and entry[2]):
             blocks.append([])
         blocks[-1].append(entry)
@@ -83,7 +85,7 @@ def _neighbours(block: list[Entry], most: int) -> list[tuple[str, list[Entry]]]:
 
 
 def _by_folder(draft: Draft, block: list[Entry]) -> list[tuple[str, list[Entry]]]:
-    draft.unordered.update(index for index, _, _ in block)
+    draft.unordered.update(range(block[0][0], block[-1][0] + 1))
     folders: dict[str, list[Entry]] = {folder: [] for _, folder, _ in block}
     for index, folder, name in block:
         # A folder that has a row of its own needs no mention in its parent's.

@@ -2,7 +2,9 @@
 
 import heapq
 import re
+import sys
 from collections import Counter
+from typing import NamedTuple
 
 from tinyjuice.compressors.listing import entries, rows
 from tinyjuice.compressors.listing.entries import Entry, quoted
@@ -21,7 +23,6 @@ _ROW = re.compile(
 )
 _MAX_ROW_CHARS = 1000
 _MOST_ODD = 3
-_SHARED_COLUMNS = ("date", "mode", "owner")
 _KINDS = {"-": "files", "d": "folders/", "l": "symlinks"}
 # A folder's link count and size, or a link's, say nothing about what it holds.
 _WITHOUT_SIZE = {"d": "folders", "l": "symlinks"}
@@ -29,7 +30,19 @@ _BOOKKEEPING = r"(?<=^[dl][-rwxsStT]{9})[@+.]? +\d+ +\S+(?: +\S+)? +\d[\d.,]*[BK
 _ASKS_FOR_TIMES = ("--time-style", "--full-time", "--time", "-T", "-u", "-c")
 _ENTRIES = Label("entries", Grounds.CUT, "entry")
 
-Row = dict[str, str]
+
+class Row(NamedTuple):
+    mode: str
+    links: str
+    owner: str
+    size: str
+    date: str
+    name: str
+
+    @property
+    def shared(self) -> tuple[str, str, str]:
+        """The columns in which most rows agree."""
+        return self.date, self.mode, self.owner
 
 
 def compress(job: Job) -> Draft | None:
@@ -73,17 +86,17 @@ def _write_rows(draft: Draft, job: Job, found: dict[int, Row]) -> None:
     draft.ranks, title = [Rank.NOTABLE] * len(draft.lines), None
     for index, line in enumerate(draft.lines):
         if row := found.get(index):
-            kind = row["mode"][0]
-            draft.restate(index, _row(row, usual.get(kind, {}), may_omit and kind in _WITHOUT_SIZE))
+            kind = row.mode[0]
+            draft.restate(index, _row(row, usual.get(kind, []), may_omit and kind in _WITHOUT_SIZE))
             draft.ranks[index], draft.cut_labels[index] = Rank.CONTEXT, _ENTRIES
             if title is not None:
                 draft.parents[index] = title
         elif line.endswith(":"):
             title = index
-    kinds = {row["mode"][0] for row in found.values()}
+    kinds = {row.mode[0] for row in found.values()}
     if may_omit and (owners := [name for kind, name in _WITHOUT_SIZE.items() if kind in kinds]):
         draft.leave_out(f"sizes and link counts of {' and '.join(owners)}", _BOOKKEEPING)
-    said = [f"{_KINDS[kind]} {' '.join(one.values())}" for kind, one in usual.items() if one]
+    said = [f"{_KINDS[kind]} {' '.join(one)}" for kind, one in usual.items() if one]
     legend = f"[name, size; unless shown: 1 link{''.join(f'; {one}' for one in said)}]"
     draft.prefaces[min(found)], draft.is_understood = legend, True
 
@@ -91,14 +104,14 @@ def _write_rows(draft: Draft, job: Job, found: dict[int, Row]) -> None:
 def _odd_rows(named: list[Entry], found: dict[int, Row]) -> list[str]:
     """What stands out in the columns that a view of names leaves out."""
     by_path = {folder + name: found[index] for index, folder, name in named if name}
-    files = [path for path, row in by_path.items() if row["mode"][0] == "-"]
-    largest = heapq.nlargest(_MOST_ODD, files, key=lambda path: _bytes(by_path[path]["size"]))
-    access = {path: f"{row['mode']} {row['owner']}" for path, row in by_path.items()}
+    files = [path for path, row in by_path.items() if row.mode[0] == "-"]
+    largest = heapq.nlargest(_MOST_ODD, files, key=lambda path: _bytes(by_path[path].size))
+    access = {path: sys.intern(f"{row.mode} {row.owner}") for path, row in by_path.items()}
     counts = Counter(access.values())
     rare = [path for path, said in access.items() if counts[said] <= _MOST_ODD]
     rare.sort(key=lambda path: counts[access[path]])
     notes = {
-        "largest files": [f"{quoted(path)} {by_path[path]['size']}" for path in largest],
+        "largest files": [f"{quoted(path)} {by_path[path].size}" for path in largest],
         "rarest modes or owners": [f"{quoted(path)} {access[path]}" for path in rare[:_MOST_ODD]],
     }
     return [f"[{title}: {'; '.join(parts)}]" for title, parts in notes.items() if parts]
@@ -118,7 +131,7 @@ def _entries(lines: list[str], found: dict[int, Row]) -> list[Entry]:
     named: list[Entry] = []
     section = ""
     for index, line in enumerate(lines):
-        if index in found and found[index]["name"] not in (".", "..", "./", "../"):
+        if index in found and found[index].name not in (".", "..", "./", "../"):
             name, arrow, target = _name(found[index]).partition(" -> ")
             folder = entries.parent_of(name)
             named.append((index, section + folder, name[len(folder) :] + arrow + target))
@@ -131,27 +144,26 @@ def _entries(lines: list[str], found: dict[int, Row]) -> list[Entry]:
 
 
 def _name(row: Row) -> str:
-    return entries.as_folder(row["name"]) if row["mode"][0] == "d" else row["name"]
+    return entries.as_folder(row.name) if row.mode[0] == "d" else row.name
 
 
 def _columns(match: re.Match[str]) -> Row:
-    spaced = {column: " ".join(match[column].split()) for column in ("owner", "date")}
-    return match.groupdict() | spaced
+    """Rows share the strings of columns with few values, to spare memory."""
+    mode, links, owner, size, date, name = match.groups()
+    owner, date = (sys.intern(" ".join(cell.split())) for cell in (owner, date))
+    return Row(sys.intern(mode), links, owner, size, date, name)
 
 
-def _usual(kind: str, found: list[Row]) -> Row:
-    found = [row for row in found if row["mode"][0] == kind]
-    usual = {}
-    for column in _SHARED_COLUMNS:
-        for value, count in Counter(row[column] for row in found).most_common(1):
-            if count > 1:
-                usual[column] = value
-    return usual
+def _usual(kind: str, found: list[Row]) -> list[str]:
+    """The values that several rows of this kind have, at most one for each shared column."""
+    columns = zip(*(row.shared for row in found if row.mode[0] == kind), strict=True)
+    commonest = (Counter(column).most_common(1)[0] for column in columns)
+    return [value for value, count in commonest if count > 1]
 
 
-def _row(row: Row, usual: Row, omits_bookkeeping: bool) -> str:
-    cells = [_name(row) if row["mode"][0] == "l" else quoted(_name(row))]
-    cells += [] if omits_bookkeeping else [row["size"]]
-    cells += [row[column] for column in _SHARED_COLUMNS if row[column] != usual.get(column)]
-    cells += [] if omits_bookkeeping or row["links"] == "1" else [f"[{row['links']} links]"]
+def _row(row: Row, usual: list[str], omits_bookkeeping: bool) -> str:
+    cells = [_name(row) if row.mode[0] == "l" else quoted(_name(row))]
+    cells += [] if omits_bookkeeping else [row.size]
+    cells += [value for value in row.shared if value not in usual]
+    cells += [] if omits_bookkeeping or row.links == "1" else [f"[{row.links} links]"]
     return " ".join(cells)

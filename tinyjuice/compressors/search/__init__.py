@@ -20,6 +20,7 @@ _MIN_FOLDER_SAVING, _SHORT_FOLDER_CHARS = 50, 6
 _MIN_MERGED_CHARS = 8
 # A longer row would be clipped in a cut, which would lose its text and keep its numbers.
 _MAX_MERGED = 40
+_SAMPLE_HITS = 50
 _SEPARATORS = ("", "--")
 
 
@@ -31,6 +32,8 @@ def compress(job: Job) -> Draft | None:
     has_long_lines = max(map(len, lines), default=0) > MINIFIED_LINE_CHARS
     if len(hits) * 2 < len(lines) - sum(map(lines.count, _SEPARATORS)) - len(_titles(lines, hits)):
         hits = {}
+    if hits and job.reading.is_sequence and _is_anothers(hits, query.terms(job)):
+        return None
     if not has_long_lines and (not hits or _is_one_log(lines, hits)):
         return None
     if not hits and job.command is None and not job.hint.query:
@@ -69,20 +72,28 @@ def _titles(lines: list[str], hits: dict[int, Hit]) -> list[int]:
     return [at - 1 for at in starts if lines[at - 1] not in _SEPARATORS]
 
 
+def _is_anothers(hits: dict[int, Hit], terms: list[str]) -> bool:
+    """A compiler beside a search prints `path:12:` too, but without the words that were sought."""
+    matches = [hit.body for hit in hits.values() if hit.is_match]
+    text = "\n".join(matches[:: len(matches) // _SAMPLE_HITS + 1]).lower()
+    return bool(terms) and not any(term.lower() in text for term in terms)
+
+
 def _is_one_log(lines: list[str], hits: dict[int, Hit]) -> bool:
     """The numbered lines of one log have more in common than a search's view can fold."""
-    sample = list(hits.values())[:: len(hits) // 50 + 1]
+    sample = list(hits.values())[:: len(hits) // _SAMPLE_HITS + 1]
     stamped = sum(hit.path is None and hit.body.lstrip("[")[:2].isdigit() for hit in sample)
     return stamped * 2 > len(sample) and not _titles(lines, hits)
 
 
 def _write_hits(draft: Draft, hits: dict[int, Hit], job: Job) -> None:
-    # With context a result is a piece of code, and its indentation is part of it.
+    # With context a result is a piece of code, and its indentation is part of it. A column
+    # counts it too.
     is_code = not all(hit.is_match for hit in hits.values())
     for index, hit in hits.items():
         if index in job.literal and hit.path is None:
             continue
-        is_exact = is_code or index in job.literal
+        is_exact = is_code or index in job.literal or ":" in hit.number
         draft.restate(index, f"{hit.number}{hit.sign}{hit.body if is_exact else hit.body.strip()}")
 
 
@@ -134,7 +145,7 @@ def _drop_separators(draft: Draft, hits: dict[int, Hit], job: Job) -> None:
             continue
         # Line numbers, or a new file's name, already show the break.
         is_plain = after and (after.number or before.path != after.path)
-        if (is_plain or (not line and before.path)) and not (line and index in job.literal):
+        if (is_plain or (not line and before.path)) and not (line and job.literal):
             draft.drop(index)
         elif after and index + 1 in draft.headings and before.path == after.path:
             draft.headings[index] = draft.headings[index + 1]
@@ -155,6 +166,7 @@ def _merge_equal_lines(draft: Draft, hits: dict[int, Hit], job: Job) -> None:
         for start in range(0, len(indexes), _MAX_MERGED):
             first, *others = row = indexes[start : start + _MAX_MERGED]
             numbers = ",".join(hits[index].number for index in row)
-            draft.restate(first, f"{numbers}:{hits[first].body.strip()}")
+            text = (draft.shown[first] or "").removeprefix(hits[first].number)
+            draft.restate(first, numbers + text)
             for index in others:
                 draft.fold(index, into=first)
