@@ -15,6 +15,7 @@ from tinyjuice.view.labels import Grounds, Label
 _DETAIL = Label(
     "lines of source and stack", Grounds.DETAIL, "line of source or stack", "source and stack"
 )
+_FURTHER = Label("lines of further failures", Grounds.CUT, "line of a further failure")
 REPEATS = Label("lines that repeat a failure", Grounds.SEEN, "line that repeats a failure")
 
 # A failure with more evidence than this stays where it is, line by line, so that it can be cut.
@@ -30,6 +31,8 @@ _CHARS_PER_BUDGET_TOKEN = 12
 _CAP_SHARE = 0.8
 # Where only some will be shown: the tests in one group, and the groups that come before all else.
 _TESTS_PER_GROUP, _FIRST_GROUPS = 10, 10
+# No view has room for more failures than this, so further ones are not worth reading.
+_MOST_READ = 1_000
 
 
 class Failure:
@@ -51,6 +54,13 @@ class Failure:
         # A line elsewhere that names the test better, and the title to make of it.
         self.alias: tuple[int, str] | None = None
         self._claim(self.head)
+        sheet.failures_met += 1
+        self.is_skimmed = sheet.failures_met > _MOST_READ
+
+    def skim(self, body: range) -> None:
+        """Leave the lines as they are, to be cut but for the odd ones."""
+        self._sheet.claimed[body.start : body.stop] = b"\1" * len(body)
+        self._sheet.set_aside(body, _FURTHER, self.head[0])
 
     def put_under(self, index: int) -> None:
         """Make the line above, such as its file's name, a part of the title."""
@@ -104,6 +114,8 @@ class Failure:
 
 
 def will_be_cut(sheet: Sheet, failures: list[Failure]) -> bool:
+    if sheet.failures_met > _MOST_READ:
+        return True
     texts = {text[:_MOST_CHARS] for failure in failures for text in failure.texts()}
     size = sum(map(len, texts)) + sum(len(failure.title) * 2 for failure in failures)
     cap = sheet.job.max_chars
@@ -122,6 +134,8 @@ def show(sheet: Sheet, rows: runs.Rows, *sections: list[Failure]) -> None:
     is_fixed = reading.picks_lines or reading.asks_for_order
     is_tight = will_be_cut(sheet, everything)
     for failure in everything:
+        for index in failure.head if failure.is_skimmed else ():
+            sheet.show(index, Rank.REPEATED_FAILURE)
         hide_rows(sheet, failure.rows)
         # Where the failure itself may be cut, its last row still names it.
         for index in failure.rows[-1:] if is_tight else ():
@@ -130,7 +144,8 @@ def show(sheet: Sheet, rows: runs.Rows, *sections: list[Failure]) -> None:
     shown = 0
     for section in sections:
         movable, groups = [], []
-        for failure in section if is_fixed else _without_repeats(sheet, section):
+        read = [failure for failure in section if not failure.is_skimmed]
+        for failure in read if is_fixed else _without_repeats(sheet, read):
             sheet.hide(failure.details, _DETAIL)
             sheet.set_aside(failure.output, runs.PRINTED, failure.head[0], Rank.FILLER)
             if is_fixed or _is_unwieldy(sheet, failure):

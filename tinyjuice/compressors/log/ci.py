@@ -55,6 +55,8 @@ class Run:
 def read(sheet: Sheet) -> Run | None:
     """The run, with the sheet cleared of the runner's own signs, or None if this is no CI log."""
     draft, opening = sheet.draft, sheet.job.lines[:_SAMPLE_LINES]
+    if len(sheet.job.literal) == len(sheet.lines):
+        return None  # A search for white space, in which even a prefix must stay.
     prefix = re.compile(_PREFIX)
     has_prefixes = sum(bool(prefix.match(line)) for line in opening) * 2 > len(opening)
     is_grouped = any(line.startswith(("##[group]", "##[section]")) for line in opening)

@@ -33,6 +33,9 @@ def until(sheet: Sheet, start: int, *enders: str) -> range:
 
 
 def read(sheet: Sheet, failure: Failure, body: range) -> None:
+    if failure.is_skimmed:
+        failure.skim(body)
+        return
     message: list[int] = []
     index = body.start
     while index < body.stop:

@@ -60,6 +60,8 @@ def trace_at(sheet: Sheet, index: int, stop: int) -> list[Frame]:
 
 def _frame_at(sheet: Sheet, index: int, stop: int) -> Frame | None:
     line = sheet.lines[index]
+    if not line:
+        return None
     following = sheet.lines[index + 1] if index + 1 < stop else ""
     if 'File "' in line and re.fullmatch(_PYTHON, line):
         end = index + 1
@@ -68,7 +70,7 @@ def _frame_at(sheet: Sheet, index: int, stop: int) -> Frame | None:
                 break
             end += 1
         return Frame(sheet, range(index, end), is_python=True)
-    if line and following[:1] in ("\t", " ") and line[-1] != ":":
+    if following[:1] in ("\t", " ") and line[-1] != ":":
         is_go_call = line[-1] == ")" or "created by " in line
         has_place = ".go:" in following or ".s:" in following
         if is_go_call and has_place and re.fullmatch(_GO_PLACE, following):

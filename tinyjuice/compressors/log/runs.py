@@ -74,31 +74,37 @@ def hide(sheet: Sheet, rows: Rows, has_failures: bool = False) -> None:
     going = {PROGRESS, *many, *(label for label in counts if label.grounds is not Grounds.ROUTINE)}
     if not many:
         going -= {TITLES}
-    has_printed = False
-    for index, label in sorted(rows.items()):
-        is_ended = has_printed and label in (PASSED, SKIPPED)
-        has_printed = _heads_output(sheet, rows, index)
-        if label not in going or has_printed or is_ended or _is_failure(sheet, index, label):
-            sheet.show(index, Rank.FILLER if label in going else Rank.ORDINARY)
-        else:
-            sheet.hide([index], label)
-    if PASSED in many:
+    staying = {index for index, label in rows.items() if label not in going}
+    staying.update(_read_as_failures(sheet, rows))
+    if STARTED in counts:
+        staying.update(_around_output(sheet, rows))
+    for index in staying:
+        sheet.show(index, Rank.FILLER if rows[index] in going else Rank.ORDINARY)
+    for label in going & counts.keys():
+        sheet.hide((at for at, own in rows.items() if own is label and at not in staying), label)
+    if PASSED in many and sheet.has(*_TICKS):
         _hide_titles(sheet, rows)
 
 
-def _is_failure(sheet: Sheet, index: int, label: Label) -> bool:
-    line = sheet.lines[index]
-    if label.grounds is not Grounds.ROUTINE or failures.is_pass(line):
-        return False
-    return failures.strength(line) is failures.Strength.REPORT
+def _read_as_failures(sheet: Sheet, rows: Rows) -> Iterator[int]:
+    routine = [index for index, label in rows.items() if label.grounds is Grounds.ROUTINE]
+    for position, strength in failures.scan([sheet.lines[at] for at in routine]).items():
+        if strength is failures.Strength.REPORT:
+            yield routine[position]
 
 
-def _heads_output(sheet: Sheet, rows: Rows, index: int) -> bool:
-    """The name of a test that printed something, or that never finished, is worth its line."""
-    if rows[index] is not STARTED:
-        return False
-    following = sheet.next_filled(index)
-    return following is None or not (following in rows or sheet.claimed[following])
+def _around_output(sheet: Sheet, rows: Rows) -> Iterator[int]:
+    """The rows that name a test which printed something, or which never finished."""
+    has_printed = False
+    for index in sorted(rows):
+        if has_printed and rows[index] in (PASSED, SKIPPED):
+            yield index
+        has_printed = False
+        if rows[index] is STARTED:
+            following = sheet.next_filled(index)
+            if following is None or not (following in rows or sheet.claimed[following]):
+                has_printed = True
+                yield index
 
 
 def _hide_titles(sheet: Sheet, rows: Rows) -> None:

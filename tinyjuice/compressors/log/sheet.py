@@ -37,6 +37,7 @@ class Sheet:
         self.is_ci = False
         # Whether some failed tests are counted but not named, or named but not counted.
         self.is_partial = False
+        self.failures_met = 0
         # Bulk that is no failure whatever its words say, with the rank that it may not pass.
         self.aside: dict[int, Rank] = {}
         self._movable = range(0)

@@ -21,13 +21,15 @@ _OF_PASSES = Label(
 _TURN_LINES = Label("scheduling lines", Grounds.DETAIL)
 _FURTHER = Label("further messages", Grounds.CUT)
 _TURNS = ("=== RUN ", "=== CONT ", "=== NAME ", "=== PAUSE ")
-_TURN = r"^=== (?:RUN|CONT|NAME|PAUSE) "
+_TURN = r"(?<!\S)=== (?:RUN|CONT|NAME|PAUSE) "
 _VERDICT = r" *--- (PASS|FAIL|SKIP): (\S+) \([\d.]+(?:s| seconds)\)"
 _OK = r"ok  \t\S+\t(?:[\d.]+s|\(cached\))"
 # A check in a loop reports once a turn. Past the budget, each place in a test keeps this many.
 _PER_PLACE = 2
 # A failed test that printed more than this stays where it is, line by line.
 _MOST_LINES, _MOST_CHARS = 30, 2_000
+# More printed lines than this will be cut, along with the names above them.
+_MOST_TIDIED_LINES = 10_000
 
 
 class _Test:
@@ -64,7 +66,7 @@ def claim(sheet: Sheet) -> None:
     if passes and not ends:
         # With nothing failed, the last package's line is the run's verdict.
         sheet.show(max(passes), Rank.TOTALS)
-    for tests in packages:
+    for tests in packages if len(sheet.aside) < _MOST_TIDIED_LINES else ():
         _fold_turns(sheet, tests)
     causes.show(sheet, {}, *sections)
     sheet.is_report |= any(packages)
@@ -138,7 +140,8 @@ def _claim_test(
     rows |= dict.fromkeys((at for at in test.turns if at not in headers), _TURN_LINES)
     for index in headers:
         sheet.show(index, Rank.NOTABLE)
-    _set_parents(sheet, test, headers)
+    if printed:
+        _set_parents(sheet, test, headers)
     if test.verdict == "FAIL":
         sheet.show(test.end, Rank.FAILURE)
         _rank_messages(sheet, test)

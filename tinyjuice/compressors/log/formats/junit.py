@@ -3,6 +3,8 @@
 from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.view.draft import Rank
+from tinyjuice.view.labels import OTHER
 
 _COUNTS = r"Tests run: \d+, +Failures: (\d+)(?:, Errors: (\d+), Skipped: \d+(?:, Flakes: \d+)?)?"
 _LEVEL = r"(?:\[[A-Z]+\] )?"
@@ -19,6 +21,8 @@ def claim(sheet: Sheet) -> None:
         ("Failures: 0, Errors: 0", rf"{_LEVEL}{_CLEAN}(?: --? in .+)?", runs.SUITES),
         ("Running ", rf"{_LEVEL}Running [\w$]+(?:\.[\w$]+)+", runs.STARTED),
     )
+    for index, _ in runs.matches(sheet, " <<< ", rf"{_LEVEL}{_COUNTS}, Time elapsed: .* <<< .*"):
+        sheet.show(index, Rank.FAILURE)
     heads = dict(runs.matches(sheet, ") ", r"\d+\) (\w+(?:\[.*\])?\([\w.$]+\))"))
     heads |= runs.matches(sheet, " FAILED", r"([^>\s].* > .*) FAILED")
     heads |= runs.matches(sheet, " <<< ", rf"{_LEVEL}(\S+) +(?:-- )?Time elapsed: .* <<< \w+!")
@@ -30,4 +34,6 @@ def claim(sheet: Sheet) -> None:
         else:
             body = evidence.until(sheet, head + 1, "[INFO]", "[ERROR]", "FAILURES!", "Results")
         evidence.read(sheet, failure, body)
+        if sheet.line(body.stop) == "[INFO]":
+            sheet.hide([body.stop], OTHER)
     causes.show(sheet, rows, found)

@@ -36,4 +36,5 @@ def claim(sheet: Sheet) -> None:
             by_number[row[1]].rows.append(index)
     causes.show(sheet, runs.ticks(sheet), found)
     counts = [runs.count_before("failing", sheet.lines[at]) for at in totals]
-    runs.record(sheet, [failure.name for failure in found], counts)
+    names = [failure.name for failure in found] or [row[2] for row in numbered.values()]
+    runs.record(sheet, names, counts)

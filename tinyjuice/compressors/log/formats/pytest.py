@@ -89,6 +89,9 @@ def _rows(sheet: Sheet, has_ended: bool) -> tuple[runs.Rows, dict[str, list[int]
     for index, line in sheet.unclaimed():
         if has_share := line.endswith("%]") and line[:-2].rpartition("[")[2].strip().isdecimal():
             line = line.rpartition("[")[0].rstrip()
+        if line.endswith(" PASSED") and _is_id(line[: -len(" PASSED")]):
+            rows[index] = PASSED
+            continue
         if "::" not in line:
             path, _, marks = line.rpartition(" ")
             if has_share and " " not in path and not marks.strip(".sxXFE" if has_ended else ".sxX"):
@@ -212,7 +215,8 @@ def _take_id(sheet: Sheet, failure: "Failure", index: int, title: str, message: 
     elif start != message and start[-1:].isalnum():
         sheet.draft.leave_out("the summary's copies of messages", _CUT_WORD)
     if failure.name.startswith("ERROR "):
-        title += f" ({' '.join(failure.name.split(' ')[1 : 3 if ' at ' in failure.name else 2])})"
+        words = failure.name.split(" ")[: 4 if failure.name.startswith("ERROR at ") else 2]
+        title = " ".join([*words, title.partition(" ")[2]])
     elif failure.name.startswith("[doctest] "):
         title += " (doctest)"
     failure.alias = index, title
@@ -226,6 +230,8 @@ def _share_messages(sheet: Sheet, listed: dict[int, tuple[str, str]]) -> None:
         if message and counts[message] > 1 and index not in sheet.job.literal:
             title = sheet.shown(index).removesuffix(f" - {message}")
             found.append(causes.Failure(sheet, [index], test, title))
+            if found[-1].is_skimmed:
+                break
             found[-1].message = found[-1].add_quoted(f"  {message}")
     causes.show(sheet, {}, found)
 
@@ -244,6 +250,9 @@ def _failure(sheet: Sheet, block: range, in_full: bool) -> "Failure":
     lines, name = sheet.lines, sheet.shown(block.start).strip("_").strip()
     sheet.restate(block.start, f"_ {name} _")
     failure = Failure(sheet, block[:1], name)
+    if failure.is_skimmed:
+        failure.skim(block[1:])
+        return failure
     captured = [at for at in block if lines[at][:3] == "---" and " Captured " in lines[at]]
     body = range(block.start + 1, captured[0] if captured else block.stop)
     if errors := [at for at in body if _is_error(lines[at])]:

@@ -1,6 +1,6 @@
 """XCTest and Swift Testing, as `swift test` and xcodebuild print them."""
 
-from tinyjuice.compressors.log import runs
+from tinyjuice.compressors.log import causes, runs
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.draft import Rank
@@ -31,14 +31,14 @@ def claim(sheet: Sheet) -> None:
             rows[index - 1], rows[index] = runs.SUITES, runs.TIMINGS
     runs.totals(sheet, dict(runs.matches(sheet, " Test run with ", r". Test run with \d+ test.*")))
     failed = dict(runs.matches(sheet, "' failed", rf"{_CASE} failed{_ENDING}"))
+    found = []
     for index, row in failed.items():
-        sheet.show(index, Rank.FAILURE)
-        start = index - 1
-        # Each of XCTest's messages names its test, so the line that started it can go.
-        while ": error: " in sheet.line(start) and row[1] in sheet.lines[start]:
-            sheet.show(start, Rank.FAILURE)
+        start = index
+        while ": error: " in sheet.line(start - 1) and row[1] in sheet.lines[start - 1]:
             start -= 1
+        found.append(causes.Failure(sheet, [index], row[1]))
+        found[-1].add_message(range(start, index))
     for index, _ in runs.matches(sheet, "✘ ", r"✘ (?:Test|Suite) .*"):
         sheet.show(index, Rank.FAILURE)
     sheet.is_report |= bool(rows)
-    runs.hide(sheet, rows, bool(failed) or sheet.has("\n✘ "))
+    causes.show(sheet, rows, found)
