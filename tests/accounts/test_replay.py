@@ -153,6 +153,7 @@ def test_a_view_larger_than_the_preview_is_a_loss():
 @pytest.mark.parametrize(
     ("path", "call", "flags", "why"),
     [
+        (CLAUDE / "first.jsonl", toolu(3), ["--no-failures"], ["failed-command"]),
         (CLAUDE / "edges.jsonl", toolu(4), ["--failures"], ["output-lost"]),
         (CLAUDE / "first.jsonl", toolu(5), [], []),  # Read
         (CODEX / "code-mode.jsonl", "call_0", [], ["script-call"]),

@@ -141,8 +141,8 @@ def _replay(
         typer.Argument(help="Transcripts, or folders of them. The hosts' own folders by default."),
     ] = None,
     failures: Annotated[
-        bool, typer.Option("--failures", help="Count Claude Code's failures (the default).")
-    ] = False,
+        bool, typer.Option("--failures/--no-failures", help="As for `install claude-code`.")
+    ] = True,
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """See what would have been saved in past Claude Code and Codex conversations."""

@@ -100,7 +100,7 @@ class Replay:
 
     def __init__(self, readers: Readers, advance: Callable[[int], None], failures: bool) -> None:
         self._readers = readers
-        self._flags = Flags(("--failures",) if failures else ())
+        self._flags = Flags(() if failures else ("--no-failures",))
         self.outcome = Outcome()
         self._advance = advance
         self._counted: set[int] = set()

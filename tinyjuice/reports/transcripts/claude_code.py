@@ -106,8 +106,8 @@ class Reader:
         result = replace(result, call=call)
         if notice := _SAVED_NOTICE.match(result.shown):
             return self._saved(result, notice[1], response)
-        if name == tools.RESOURCE and "contents" in fields:
-            return _hooked(result, *texts_of(fields["contents"]))
+        if name == tools.RESOURCE:
+            return _hooked(result, *texts_of(fields.get("contents")))
         output = text_at(fields, "stdout", "content") or "\n".join(fields.get("filenames", ()))
         if output and output in result.shown:
             # The host's own notes, such as "Found 9 files", stay around a view.
