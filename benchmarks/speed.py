@@ -40,14 +40,16 @@ def installed_hook() -> list[str]:
     install = [sys.executable, "-m", "tinyjuice", "install", "claude-code"]
     subprocess.run(install, check=True, capture_output=True)
     settings = json.loads(Path("~/.claude/settings.json").expanduser().read_text())
-    return ["/bin/sh", "-c", settings["hooks"]["PostToolUse"][0]["hooks"][0]["command"]]
+    handler = settings["hooks"]["PostToolUse"][0]["hooks"][0]
+    return [handler["command"], *handler["args"]]
 
 
 def payload(output: str, command: str, session: str) -> bytes:
     response = {"stdout": output, "stderr": "", "interrupted": False, "isImage": False}
     call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": response}
     event = {"session_id": session, "cwd": os.getcwd(), "hook_event_name": "PostToolUse"}
-    return json.dumps(event | call | {"tool_use_id": "toolu_" + "0" * 24}).encode()
+    ids = {"prompt_id": "p", "tool_use_id": f"toolu_{os.urandom(12).hex()}"}
+    return json.dumps(event | call | ids).encode()
 
 
 def cpu_seconds(command: list[str], stdin: bytes = b"") -> float:

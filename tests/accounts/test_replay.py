@@ -172,8 +172,6 @@ def test_no_saving_is_claimed_where_the_hook_could_not_act(path, call, flags, wh
 @pytest.mark.parametrize(
     ("path", "calls", "flags"),
     [
-        (CLAUDE / "first.jsonl", [toolu(3)], []),
-        (CLAUDE / "first.jsonl", [toolu(3)], ["--failures"]),
         (CLAUDE / "edges.jsonl", [toolu(1)], []),  # two blocks
     ],
 )

@@ -37,6 +37,12 @@ def test_only_the_whole_read_of_a_commands_log_gets_a_view(command, inputs, view
     assert total(write(started + used(2, "Read", inputs, numbered)))["views"] == views
 
 
+@pytest.mark.parametrize(("flags", "views"), [([], 1), (["--failures"], 1), (["--no-failures"], 0)])
+def test_a_failed_command_gets_a_view_unless_declined(flags, views):
+    failed = used(1, "Bash", {"command": "pytest -v"}, f"Exit code 1\n{LOG}", is_error=True)
+    assert total(write(failed), *flags)["views"] == views
+
+
 def test_powershell_gets_views_but_not_of_failures():
     inputs = {"command": "pytest -v"}
     assert total(write(used(1, "PowerShell", inputs, LOG)))["views"] == 1
