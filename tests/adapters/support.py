@@ -40,8 +40,14 @@ def codex(output=LOG, command="pytest -v", name="post_bash_fail"):
 
 
 def gemini(output=LOG, command="pytest -v"):
-    transcript = str(Path.home() / ".gemini/tmp/project/chats/session.jsonl")
-    payload = recorded("gemini/after_shell_fail", transcript_path=transcript)
+    transcript = Path.home() / ".gemini/tmp/project/chats/session.jsonl"
+    transcript.parent.mkdir(parents=True, exist_ok=True)
+    calls = [
+        {"name": "read_file", "args": {}, "status": "success"},
+        {"name": "run_shell_command", "args": {"command": command}, "status": "scheduled"},
+    ]
+    transcript.write_text(json.dumps({"type": "gemini", "toolCalls": calls}) + "\n")
+    payload = recorded("gemini/after_shell_fail", transcript_path=str(transcript))
     response = payload["tool_response"]
     response["llmContent"] = response["llmContent"].replace("out\nerr", output)
     return payload | {"tool_input": {"command": command}}

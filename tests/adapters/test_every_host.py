@@ -97,8 +97,7 @@ def test_copilot_reads_no_file_that_a_tool_merely_names(project):
     assert reply("copilot", support.copilot(notice)) is None
 
 
-def test_codex_forgets_at_a_compaction_even_once_that_has_left_the_transcripts_tail(monkeypatch):
-    monkeypatch.setattr(codex, "_TRANSCRIPT_TAIL_BYTES", 50_000)
+def test_codex_forgets_at_a_compaction_even_once_that_has_left_the_transcripts_tail():
     payload = support.codex(PROSE, "./story")
     transcript = Path(payload["transcript_path"])
 
@@ -109,4 +108,4 @@ def test_codex_forgets_at_a_compaction_even_once_that_has_left_the_transcripts_t
         return codex.answer(payload | {"tool_use_id": call_id}, Flags()) is not None
 
     assert [is_referred_to("first"), is_referred_to("second")] == [False, True]
-    assert not is_referred_to("third", {"type": "compacted"}, {"image": "x" * 60_000})
+    assert not is_referred_to("third", {"type": "compacted"}, {"image": "x" * codex.TAIL_BYTES})

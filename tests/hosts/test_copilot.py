@@ -1,5 +1,4 @@
 import json
-import os
 
 import pytest
 
@@ -12,12 +11,14 @@ from tests.hosts.common import (
     suite,
 )
 from tests.hosts.harness import copilot
+from tests.hosts.logs import FAILURE
 from tests.support import TINYJUICE
+from tinyjuice.storage import ledger
 
 
 @pytest.fixture
 def run(binary, home, project, host_env):
-    def run(*calls, args=(), **env):
+    def run(*calls, args=("--allow-all-tools",), **env):
         env = host_env | env
         result = copilot.run(binary("copilot"), calls, home=home, cwd=project, args=args, env=env)
         assert result.returncode == 0, result.stderr
@@ -49,17 +50,46 @@ def test_from_install_to_uninstall(run, home, project, monkeypatch):
     assert_is_view(mcp, 3000)
 
     succeed("uninstall", "copilot")
-    assert not list(folder.glob("hooks/*"))
+    assert not (folder / "hooks").exists()
 
 
-def test_off_the_path_retrieval_needs_its_folder_allowed(run, project):
+def test_a_headless_run_may_retrieve_and_nothing_more(run, project):
     succeed("install", "copilot")
-    calls = copilot.shell(suite(project)), copilot.shell("@ID@")
-    result = run(*calls, args=["--add-dir", os.path.dirname(TINYJUICE)])
-    assert_is_original(copilot.tool_results(result)[1])
+    command = suite(project)
+    calls = command, "@ID@", "@ID@ --grep 'a|FAILED'", "@ID@ && touch made", "@ID@ > made"
+    allowed = ["--allow-tool", f"shell({command})"]
+    view, original, found, *_ = copilot.tool_results(run(*map(copilot.shell, calls), args=allowed))
+    assert_is_view(view)
+    assert_is_original(original)
+    assert FAILURE in found
+    assert not (project / "made").exists()
 
 
-def test_a_missing_tinyjuice_leaves_the_output(run, home, project):
+def test_a_users_denial_of_retrieval_holds(run):
+    succeed("install", "copilot")
+    result = run(copilot.shell("tinyjuice retrieve 1"), args=["--deny-tool", "shell(tinyjuice:*)"])
+    assert "denied" in copilot.tool_results(result)[0]
+
+
+def test_the_hooks_of_claude_code_in_a_project_record_no_fault(run, home, project):
+    (home.parent / "tools/tinyjuice").symlink_to(TINYJUICE)
+    succeed("install", "claude-code", "--scope", "project")
+    path = project / ".claude/settings.json"
+    settings = json.loads(path.read_text())
+    witness = {"type": "command", "command": "touch ran"}
+    settings["hooks"]["PostToolUse"][0]["hooks"].append(witness)
+    path.write_text(json.dumps(settings))
+    (home / ".copilot").mkdir()
+    (home / ".copilot/config.json").write_text(json.dumps({"trustedFolders": [str(project)]}))
+    assert_is_original(*copilot.tool_results(run(copilot.shell(suite(project)))))
+    assert (project / "ran").exists()
+    assert ledger.recent_faults() == []
+
+
+def test_a_missing_tinyjuice_leaves_the_output_and_the_permissions(run, home, project):
     succeed("install", "copilot")
     break_installation(home / ".copilot/hooks/tinyjuice.json")
-    assert_is_original(*copilot.tool_results(run(copilot.shell(suite(project)))))
+    calls = copilot.shell(command := suite(project)), copilot.shell("touch made")
+    original, _ = copilot.tool_results(run(*calls, args=["--allow-tool", f"shell({command})"]))
+    assert_is_original(original)
+    assert not (project / "made").exists()

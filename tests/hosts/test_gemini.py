@@ -28,9 +28,9 @@ def settings(home, monkeypatch):
 
 @pytest.fixture
 def run(binary, home, project, host_env, settings):
-    def run(*calls):
+    def run(*calls, **options):
         env = host_env | {"GEMINI_CLI_HOME": str(settings.parents[1])}
-        result = gemini.run(binary("gemini"), calls, home=home, cwd=project, env=env)
+        result = gemini.run(binary("gemini"), calls, home=home, cwd=project, env=env, **options)
         assert result.returncode == 0, result.stderr
         return [response.get("output") or response for response in gemini.tool_results(result)]
 
@@ -53,6 +53,38 @@ def test_from_install_to_uninstall(run, settings, project):
 
     succeed("uninstall", "gemini")
     assert settings.read_text() == SETTINGS
+    assert not settings.with_name("policies").exists()
+
+
+def test_a_headless_run_may_retrieve_and_nothing_more(run, project):
+    command = suite(project)
+    calls = command, "@ID@", "@ID@ && touch made", "@ID@ > made", "@ID@ $(touch made)"
+    allowed = ["--allowed-tools", f"run_shell_command({command})"]
+    view, original, *_ = run(*map(gemini.shell, calls), args=allowed)
+    assert_is_view(view)
+    assert_is_original(original)
+    assert not (project / "made").exists()
+
+
+def test_a_sub_agent_without_read_file_gets_its_output(run, settings, project):
+    (agents := settings.with_name("agents")).mkdir()
+    about = "name: runner\ndescription: runs\ntools: [run_shell_command]"
+    (agents / "runner.md").write_text(f"---\n{about}\n---\nRun it.\n")
+    call = gemini.shell(suite(project))
+    start = gemini.call("invoke_agent", {"agent_name": "runner", "prompt": "go"})
+    in_sub_agent, _, in_parent = run(
+        start, call, gemini.call("complete_task", {"result": "ok"}), call
+    )
+    assert_is_original(in_sub_agent)
+    assert_is_view(in_parent)
+
+
+@pytest.mark.parametrize("is_flag", [False, True])
+def test_a_policy_that_denies_read_file_costs_no_output(run, settings, project, is_flag):
+    policy = project / "deny.toml" if is_flag else settings.parent / "policies/deny.toml"
+    policy.write_text('[[rule]]\ntoolName = "read_file"\ndecision = "deny"\npriority = 500\n')
+    args = ["--yolo", "--policy", str(policy)] if is_flag else ["--yolo"]
+    assert_is_original(*run(gemini.shell(suite(project)), args=args))
 
 
 def test_a_missing_tinyjuice_leaves_the_output(run, settings, project):

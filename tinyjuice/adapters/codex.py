@@ -9,7 +9,7 @@ import os
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
-from tinyjuice.adapters.payloads import text_at, tool_call, view
+from tinyjuice.adapters.payloads import TAIL_BYTES, read_tail, text_at, tool_call, view
 from tinyjuice.call import ToolCall
 from tinyjuice.text import from_bytes, to_bytes
 
@@ -22,8 +22,6 @@ _MARGIN = 600
 _INLINE_MCP_CHARS = 48_000
 _CUT_NOTICES = ("Warning: truncated output", "Total output lines: ")
 _CUT_IN_TRANSCRIPT = "\n... command output truncated for persistence ...\n"
-# Room for the entries of many commands that ended together.
-_TRANSCRIPT_TAIL_BYTES = 4 * 1024 * 1024
 # Types of the records after which the model may lack an earlier result.
 LOSSES = ("compacted", "thread_rolled_back", "turn_aborted")
 
@@ -56,7 +54,7 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     call = call_of(tool, payload.get("tool_input"), text_at(payload, "cwd"), flags, call_id)
     text, tail = None, b""
     if (transcript := text_at(payload, "transcript_path")) and os.path.isfile(transcript):
-        tail, start = _tail(transcript)
+        tail, start = read_tail(transcript)
         # A sub-agent has its own transcript, and so has a conversation after a rewind.
         epoch = _epoch(tail, start)
         call = call.replace(context=f"{text_at(payload, 'session_id')}/{transcript}/{epoch}")
@@ -76,13 +74,6 @@ def _room(output: str) -> int:
     return (_MAX_BYTES - _MARGIN) * len(output) // max(len(to_bytes(output)), 1)
 
 
-def _tail(transcript: str) -> tuple[bytes, int]:
-    """The end of the file, and where that starts."""
-    with open(transcript, "rb") as file:
-        start = file.seek(max(os.path.getsize(transcript) - _TRANSCRIPT_TAIL_BYTES, 0))
-        return file.read(), start
-
-
 def _epoch(tail: bytes, start: int) -> int:
     """A place in the transcript since which the model has lost nothing. Each loss moves it.
 
@@ -90,7 +81,7 @@ def _epoch(tail: bytes, start: int) -> int:
     """
     end = start + len(tail)
     places = (tail.rfind(f'"{kind}"'.encode()) for kind in LOSSES)
-    return max([end - end % _TRANSCRIPT_TAIL_BYTES, *(start + at for at in places if at >= 0)])
+    return max([end - end % TAIL_BYTES, *(start + at for at in places if at >= 0)])
 
 
 def _shell(call: ToolCall, shown: str, tail: bytes) -> str | None:

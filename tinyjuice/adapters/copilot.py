@@ -1,14 +1,18 @@
-"""GitHub Copilot CLI: postToolUse for the shell, search and MCP tools."""
+"""GitHub Copilot CLI: postToolUse for the shell, search and MCP tools.
+
+It also answers permissionRequest, for the footer's command alone: Copilot has no file of rules.
+"""
 
 import os
 import re
 import shutil
 
-from tinyjuice.adapters import Json
+from tinyjuice.adapters import Json, ancestors
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import is_directly_in, read_saved, text_at, tool_call, view
 
 NAME = "copilot"
+PERMISSION_EVENT = "permissionRequest"
 
 _SHELLS = ("bash", "read_bash", "powershell", "read_powershell")
 _TOOLS = dict.fromkeys(_SHELLS, "shell") | {"grep": "grep", "rg": "grep", "glob": "glob"}
@@ -16,14 +20,21 @@ _TOOLS = dict.fromkeys(_SHELLS, "shell") | {"grep": "grep", "rg": "grep", "glob"
 _MAX_CHARS = 20_000
 _SAVED_NOTICE = r"Output too large to read at once \([^)\n]*\)\. Saved to: (.+)"
 _SHELL_STATE = r"<[^<>]*shellId: [^<>]*>"
+# After `retrieve`: words in which bash finds nothing to run or expand.
+_PLAIN_WORDS = r"""(?: +(?:[\w:,.=/+-]|'[^'\n]*'|"(?:[^"$`\\!\n]|\\[\w.|()\[\]])*")+)+"""
 
 
 def recognises(payload: Json) -> bool:
     """VS Code runs these hooks too, with payloads of another shape."""
-    return "toolName" in payload and "toolResult" in payload
+    is_request = payload.get("hookName") == PERMISSION_EVENT
+    return "toolName" in payload and (is_request or "toolResult" in payload)
 
 
 def answer(payload: Json, flags: Flags) -> Json | None:
+    if "toolResult" not in payload:
+        # A hook's approval would beat the user's own denial.
+        is_allowed = _is_retrieval(payload, flags) and _is_denied_by_flag() is False
+        return {"behavior": "allow"} if is_allowed else None
     name, result = payload["toolName"], payload["toolResult"]
     # An MCP tool is named SERVER-TOOL. The other tools read, edit or hold an agent's own words.
     if (name not in _TOOLS and "-" not in name) or result["resultType"] != "success":
@@ -33,6 +44,8 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     # Copilot asks the user about a path outside the workspace, even with all tools allowed.
     if shutil.which("tinyjuice"):
         call = call.replace(program="tinyjuice")
+    if tool != "shell" and _is_denied_by_flag():
+        call = call.replace(can_retrieve=False)
     output, state = result["textResultForLlm"], ""
     before, _, last = output.rpartition("\n")
     if tool == "shell" and re.fullmatch(_SHELL_STATE, last):
@@ -46,6 +59,25 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     if (text := view(call.replace(output=output, max_chars=_MAX_CHARS))) is None:
         return None
     return {"modifiedResult": result | {"textResultForLlm": text + state}}
+
+
+def _is_retrieval(request: Json, flags: Flags) -> bool:
+    inputs = request.get("toolInput")
+    # Any other input could ask for more than to run the command.
+    if request["toolName"] != "bash" or not isinstance(inputs, dict) or len(inputs) != 1:
+        return False
+    program, _, words = (text_at(inputs, "command") or "").strip().partition("tinyjuice retrieve")
+    is_ours = f"{program}tinyjuice" in (flags.program, "tinyjuice")
+    return is_ours and re.fullmatch(_PLAIN_WORDS, words) is not None
+
+
+def _is_denied_by_flag() -> bool | None:
+    """Whether `--deny-tool` names the shell or tinyjuice. None if the flags cannot be seen."""
+    if (words := ancestors.command_words()) is None:
+        return None
+    options = f" {' '.join(words)}".split(" --")
+    denials = " ".join(option for option in options if option.startswith("deny-tool"))
+    return bool(denials) and re.search(r"tinyjuice|\bshell\b(?!\([\w./])", denials) is not None
 
 
 def _is_hosts_file(path: str) -> bool:

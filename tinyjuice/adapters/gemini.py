@@ -1,7 +1,8 @@
 """Gemini CLI: AfterTool for the shell, search and MCP tools.
 
 A hook cannot hand over a result except as an error. It can ask for a `read_file` call whose result
-takes the first one's place, so the view goes into the session's temporary folder.
+takes the first one's place, so the view goes into the session's temporary folder. If that call
+might be refused, the output is left alone.
 """
 
 import contextlib
@@ -9,13 +10,14 @@ import os
 import re
 import time
 
-from tinyjuice.adapters import Json, pipeline
+from tinyjuice.adapters import Json, gemini_session, pipeline
 from tinyjuice.adapters.command import Flags
+from tinyjuice.adapters.gemini_settings import READER, SHELL, Restrictions
 from tinyjuice.adapters.payloads import js_length, text_at, tool_call
 from tinyjuice.storage import files
 
 NAME = "gemini"
-TOOLS = {"run_shell_command": "shell", "grep_search": "grep", "glob": "glob"}
+TOOLS = {SHELL: "shell", "grep_search": "grep", "glob": "glob"}
 
 _INLINE_CHARS = 40_000
 # What `read_file` shows, less room for the lines around the view.
@@ -39,7 +41,7 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     # Inside the workspace, an ignore file could make `read_file` refuse the view.
     if os.path.realpath(folder).startswith(os.path.join(os.path.realpath(cwd), "")):
         return None
-    tool = TOOLS.get(payload["tool_name"])
+    tool = TOOLS.get(name := payload["tool_name"])
     if server := payload.get("mcp_context"):
         tool = f"mcp__{server['server_name']}__{server['tool_name']}"
     if tool is None or (parts := _unwrapped(response["llmContent"])) is None:
@@ -51,11 +53,14 @@ def answer(payload: Json, flags: Flags) -> Json | None:
             return None
         output, fields = _without_fields(output.removeprefix(label))
 
-    inputs = payload.get("tool_input")
+    inputs, restrictions = payload.get("tool_input"), Restrictions(cwd)
+    if restrictions.on_reader or not gemini_session.has_reader(transcript, name, inputs):
+        return None
     call = tool_call(
         NAME, tool, inputs, os.path.join(cwd, text_at(inputs, "dir_path") or ""), flags
     )
     call = call.replace(output=output, max_chars=_INLINE_CHARS - _MARGIN, fits=_can_be_read)
+    call = call.replace(can_retrieve=restrictions.has_shell)
     if tool == "shell" and "Signal" not in fields:
         call = call.replace(exit_code=int(fields.get("Exit Code", 0)))
     result = pipeline.process(call.replace(host_shows=output[:_INLINE_CHARS]))
@@ -69,7 +74,7 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         )
     # The footer stays outside: the model is told to ignore commands in the wrapper.
     path = _saved(folder, f"{text}\n{result.footer}".rstrip("\n"))
-    request = {"name": "read_file", "args": {"file_path": path}}
+    request = {"name": READER, "args": {"file_path": path}}
     return {"hookSpecificOutput": {"hookEventName": "AfterTool", "tailToolCallRequest": request}}
 
 

@@ -13,6 +13,8 @@ from tinyjuice.text import from_bytes
 
 # A result may have hundreds of blocks, and one this short is below every floor.
 _SHORT_BLOCK = 128
+# Room for a transcript's records of many calls that ended together.
+TAIL_BYTES = 4 * 1024 * 1024
 
 
 def text_at(fields: object, *keys: str) -> str | None:
@@ -109,6 +111,13 @@ def read_saved(path: str) -> str:
     if len(data) > limits.MAX_INPUT_BYTES:
         raise limits.LimitError(f"more than {limits.MAX_INPUT_BYTES} bytes")
     return from_bytes(data)
+
+
+def read_tail(transcript: str) -> tuple[bytes, int]:
+    """The end of a file, and where that starts."""
+    with open(transcript, "rb") as file:
+        start = file.seek(max(os.path.getsize(transcript) - TAIL_BYTES, 0))
+        return file.read(), start
 
 
 def is_directly_in(path: str, folder: str) -> bool:

@@ -5,9 +5,11 @@ import difflib
 import inspect
 import json
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Annotated, NoReturn
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
 
 import typer
 
@@ -16,9 +18,10 @@ from tinyjuice.cli.common import Format, FormatOption, refuse, say
 from tinyjuice.hosts import HOSTS
 from tinyjuice.install import commands, settings
 from tinyjuice.install.host import Edit, Installer, Scope, SettingsError, Setup, Status, Switch
-from tinyjuice.storage import store
+from tinyjuice.storage import purge, store
 
 _HOST_HELP = f"One of {', '.join(HOSTS)}."
+_INSTALLED = "installed"
 ScopeOption = Annotated[
     Scope,
     typer.Option(
@@ -62,8 +65,9 @@ def _with_switches() -> Callable[..., None]:
         options.append(inspect.Parameter(name, kind, default=option, annotation=bool | None))
         flags[name] = flag
 
-    def command(host: str | None, scope: Scope, dry_run: bool, **given: bool | None) -> None:
-        install({flags[n]: on for n, on in given.items() if on is not None}, host, scope, dry_run)
+    def command(**given: Any) -> None:
+        switched = {flag: given.pop(name) for name, flag in flags.items()}
+        install({flag: on for flag, on in switched.items() if on is not None}, **given)
 
     parameters = [*list(inspect.signature(install).parameters.values())[1:], *options]
     vars(command)["__signature__"] = inspect.Signature(parameters)
@@ -77,26 +81,64 @@ def install(
     host: Annotated[str | None, typer.Argument(help=_HOST_HELP)] = None,
     scope: ScopeOption = Scope.USER,
     dry_run: DryRunOption = False,
+    all_found: Annotated[
+        bool, typer.Option("--all", help="Set up every host found here, without asking.")
+    ] = False,
 ) -> None:
     """Set up a coding agent to use tinyjuice. Without a host, list those found here."""
-    if host is None:
-        _list_hosts()
-        return
-    chosen, setup = _host(host, scope), Setup(scope, choices)
-    for flag in choices:
-        if chosen.name not in (owners := _switches()[flag]):
-            refuse(f"{flag} is for {' and '.join(owners)}, not {chosen.name}", 2)
-    if scope is not Scope.PROJECT and (cache := commands.temporary_home()):
+    if host is not None and all_found:
+        refuse("name a host or pass --all, not both", 2)
+    chosen = [_host(host, scope)] if host is not None else _choose(scope, all_found)
+    for flag in choices if host is not None else ():
+        if chosen[0].name not in (owners := _switches()[flag]):
+            refuse(f"{flag} is for {' and '.join(owners)}, not {chosen[0].name}", 2)
+    if chosen and scope is not Scope.PROJECT and (cache := commands.temporary_home()):
         refuse(
             f"this tinyjuice runs from a cache, {cache}, and its hooks would stop when that is"
             " cleared. Install it with `uv tool install` or `pipx install`, then try again."
         )
-    if not _change(chosen, setup, settings.plan_install, dry_run):
-        say(f"Nothing to change for {chosen.name}.")
+    if not _for_each(chosen, lambda one: _install(one, Setup(scope, choices), dry_run)):
+        raise typer.Exit(1)
+
+
+def _choose(scope: Scope, all_found: bool) -> list[Installer]:
+    """The hosts to set up when none is named."""
+    found = [host for host in installers.all_hosts() if scope in host.scopes and host.is_present()]
+    if all_found:
+        return found or refuse(
+            f"found no host with {scope} settings; name one of {', '.join(HOSTS)}"
+        )
+    states = {host.name: _state(host) for host in installers.all_hosts()}
+    for name, state in states.items():
+        say(f"{name:12} {state}")
+    waiting = [host for host in found if states[host.name] != _INSTALLED]
+    if not (waiting and sys.stdin.isatty() and sys.stdout.isatty()):
+        return []
+    names = ", ".join(host.name for host in waiting)
+    return waiting if typer.confirm(f"\nSet up {names}?", default=True) else []
+
+
+def _for_each(hosts: list[Installer], action: Callable[[Installer], None]) -> bool:
+    """Whether all went well. One host's refusal does not stop the others."""
+    is_well = True
+    for host in hosts:
+        if len(hosts) > 1:
+            say()
+            say(f"{host.name}:")
+        try:
+            action(host)
+        except typer.Exit:
+            is_well = False
+    return is_well
+
+
+def _install(host: Installer, setup: Setup, dry_run: bool) -> None:
+    if not _change(host, setup, settings.plan_install, dry_run):
+        say(f"Nothing to change for {host.name}.")
     if not dry_run:
-        for note in chosen.notes(setup):
+        for note in host.notes(setup):
             say(note)
-        _warn_of_doubles(chosen)
+        _warn_of_doubles(host)
 
 
 def _warn_of_doubles(host: Installer) -> None:
@@ -109,16 +151,42 @@ def _warn_of_doubles(host: Installer) -> None:
 
 
 def uninstall(
-    host: Annotated[str, typer.Argument(help=_HOST_HELP)],
+    host: Annotated[str | None, typer.Argument(help=_HOST_HELP)] = None,
     scope: ScopeOption = Scope.USER,
     dry_run: DryRunOption = False,
+    purges: Annotated[
+        bool,
+        typer.Option(
+            "--purge",
+            help="Also delete originals, the ledger and caches. Without a host, leave every host.",
+        ),
+    ] = False,
 ) -> None:
     """Take tinyjuice out of a coding agent's settings."""
-    chosen = _host(host, scope)
-    if not _change(chosen, Setup(scope), settings.plan_uninstall, dry_run):
-        say(f"Nothing to remove: tinyjuice is not in the {scope} settings of {chosen.name}.")
-    elif not dry_run and os.path.isdir(store.folder()):
-        say(f"Stored originals remain in {store.folder()}. Delete that folder to remove them.")
+    if host is None and not purges:
+        refuse(f"name a host ({', '.join(HOSTS)}), or pass --purge to remove everything", 2)
+    every = (one for one in installers.all_hosts() if scope in one.scopes)
+    chosen = list(every) if host is None else [_host(host, scope)]
+    is_well = _for_each(chosen, lambda one: _uninstall(one, scope, dry_run))
+    if purges and dry_run:
+        say("Would delete the stored originals, the ledger and the caches.")
+    elif purges:
+        cleared, problems = purge.everything()
+        for line in [f"Cleared {folder}" for folder in cleared] or ["Nothing was stored."]:
+            say(line)
+        if problems:
+            refuse("; ".join(problems))
+    elif is_well and not dry_run and os.path.isdir(store.folder()):
+        say(f"Stored originals remain in {store.folder()}. --purge deletes them.")
+    if not is_well:
+        raise typer.Exit(1)
+
+
+def _uninstall(host: Installer, scope: Scope, dry_run: bool) -> None:
+    if not (edited := _change(host, Setup(scope), settings.plan_uninstall, dry_run)):
+        say(f"Nothing to remove: tinyjuice is not in the {scope} settings of {host.name}.")
+    for folder in () if dry_run else settings.remove_made_folders(edited, scope):
+        say(f"Removed {folder}")
 
 
 def doctor(output_format: FormatOption = Format.TEXT) -> None:
@@ -169,24 +237,19 @@ def _host(name: str, scope: Scope) -> Installer:
     return host
 
 
-def _list_hosts() -> None:
-    for host in installers.all_hosts():
-        try:
-            if host.hooks():
-                state = "installed"
-            else:
-                state = (
-                    f"found: tinyjuice install {host.name}" if host.is_present() else "not found"
-                )
-        except SettingsError as error:
-            state = f"found, but its settings cannot be read: {error}"
-        say(f"{host.name:12} {state}")
+def _state(host: Installer) -> str:
+    try:
+        if host.hooks():
+            return _INSTALLED
+    except SettingsError as error:
+        return f"found, but its settings cannot be read: {error}"
+    return f"found: tinyjuice install {host.name}" if host.is_present() else "not found"
 
 
 def _change(
     host: Installer, setup: Setup, plan: Callable[[Edit, Scope], settings.Change], dry_run: bool
-) -> bool:
-    """Make and print the changes. Returns whether there were any."""
+) -> list[Path]:
+    """Make and print the changes. Returns the files that they touch."""
     try:
         planned = [plan(edit, setup.scope) for edit in host.edits(setup)]
     except SettingsError as error:
@@ -207,4 +270,4 @@ def _change(
                 say(f"  {line}")
         if change.backup and not dry_run:
             say(f"Backup: {change.backup}")
-    return bool(changes)
+    return [change.path for change in changes]

@@ -24,7 +24,7 @@ from tinyjuice.reports.transcripts import codex as transcripts
 
 NAME = adapter.NAME
 
-_KEEP_CODE_MODE = Switch("--keep-code-mode", "leave config.toml alone.")
+_KEEP_CODE_MODE = Switch("--keep-code-mode", "leave config.toml alone.", "--no-keep-code-mode")
 _EVENT = "PostToolUse"
 _APPROVE = 'start `codex` and approve the hook when it says "Hooks need review"'
 
@@ -41,15 +41,23 @@ def _config_path() -> Path:
     return home() / "config.toml"
 
 
+def _keeps_code_mode(setup: Setup) -> bool:
+    """Without a flag, as before: a hook with no direct calls to the shell was that choice."""
+    if _KEEP_CODE_MODE.flag in setup.choices or not hooks():
+        return setup.is_on(_KEEP_CODE_MODE)
+    with settings.naming(_config_path()):
+        return code_mode.is_kept(settings.text_of(_config_path()))
+
+
 def edits(setup: Setup) -> list[Edit]:
     ours = hook_table.group("^(Bash|mcp__.*)$", commands.personal(NAME), timeout=30)
     hook = hook_table.edit(_hooks_path(), _EVENT, ours)
     direct_calls = Edit(_config_path(), code_mode.add, code_mode.remove)
-    return [hook] if setup.is_on(_KEEP_CODE_MODE) else [hook, direct_calls]
+    return [hook] if _keeps_code_mode(setup) else [hook, direct_calls]
 
 
 def notes(setup: Setup) -> list[str]:
-    if setup.is_on(_KEEP_CODE_MODE):
+    if _keeps_code_mode(setup):
         effect = "config.toml was left alone. Tools that a model calls from scripts get no views."
     else:
         effect = (
@@ -99,7 +107,8 @@ def findings() -> list[Finding]:
     if names := code_mode.missing(config):
         tools = ", ".join("the shell" if n == code_mode.SHELL_NAMESPACE else n for n in names)
         message = f"code mode: most models call {tools} from scripts, which get no views"
-        found.append(Finding(NAME, Status.WARNING, message, f"run `tinyjuice install {NAME}`"))
+        fix = f"run `tinyjuice install {NAME} {_KEEP_CODE_MODE.opposite}`"
+        found.append(Finding(NAME, Status.WARNING, message, fix))
     return found
 
 

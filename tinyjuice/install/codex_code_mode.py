@@ -41,6 +41,11 @@ def missing(config: Json) -> list[str]:
     return [name for name in wanted if not isinstance(listed, list) or name not in listed]
 
 
+def is_kept(text: str) -> bool:
+    """Whether the shell is still called from scripts, and install never changed that."""
+    return not _recorded(text) and SHELL_NAMESPACE in missing(parse(text))
+
+
 def add(text: str) -> str:
     config = parse(text)
     if not (names := missing(config)):

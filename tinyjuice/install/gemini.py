@@ -1,11 +1,20 @@
-"""Gemini CLI: one hook in settings.json, which may have comments."""
+"""Gemini CLI: a hook in settings.json, which may have comments, and a policy for retrieval."""
 
+import json
 import os
 from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters import gemini as adapter
-from tinyjuice.install import commands, hook_table, json_text, neighbours
+from tinyjuice.adapters.gemini_settings import (
+    READER,
+    SHELL,
+    Restrictions,
+    config_dir,
+    listed,
+    turns_off,
+)
+from tinyjuice.install import commands, hook_table, json_text, neighbours, settings
 from tinyjuice.install.host import (
     Coverage,
     Edit,
@@ -22,28 +31,35 @@ NAME = adapter.NAME
 
 _EVENT = "AfterTool"
 _HOOK_NAME = "tinyjuice"
-_NO_READER = "`tools` turns read_file off, and views reach the model through that tool"
+_SIGNATURE = f"# Written by `tinyjuice install {NAME}`"
+# Gemini ranks a user's rule among its own flags. This is above the denial of other commands that
+# comes with `--allowed-tools`, at 290, and below `tools.confirmationRequired` and `tools.exclude`.
+_PRIORITY = 295
 
 
 def home() -> Path:
-    return Path(os.environ.get("GEMINI_CLI_HOME") or Path.home(), ".gemini").absolute()
+    return Path(config_dir()).absolute()
 
 
 def _path() -> Path:
     return home() / "settings.json"
 
 
-def _listed(value: Json, table: str, key: str) -> list[object]:
-    listed = value[table].get(key) if isinstance(value.get(table), dict) else None
-    return listed if isinstance(listed, list) else []
+def _policy_path() -> Path:
+    return home() / "policies" / "tinyjuice.toml"
 
 
-def _lacks_reader(value: Json) -> bool:
-    def has_reader(key: str) -> bool:
-        return any(name in ("read_file", "ReadFileTool") for name in _listed(value, "tools", key))
+def _retrievals() -> list[str]:
+    return [f"{program} retrieve" for program in (commands.program(), "tinyjuice")]
 
-    return has_reader("exclude") or (
-        bool(_listed(value, "tools", "core")) and not has_reader("core")
+
+def _policy() -> str:
+    return (
+        f"{_SIGNATURE}, which overwrites any change to this file.\n"
+        "# It lets the model fetch the original behind a view.\n"
+        f'[[rule]]\ntoolName = "{SHELL}"\n'
+        f"commandPrefix = {json.dumps(_retrievals(), ensure_ascii=False)}\n"
+        f'decision = "allow"\npriority = {_PRIORITY}\n'
     )
 
 
@@ -53,17 +69,32 @@ def edits(setup: Setup) -> list[Edit]:
     edit = hook_table.edit(_path(), _EVENT, ours, comments=True)
 
     def add(text: str) -> str:
-        if _lacks_reader(json_text.parse(text, comments=True)):
-            raise SettingsError(_NO_READER)
-        return edit.add(text)
+        added = edit.add(text)
+        value = json_text.parse(text, comments=True)
+        if isinstance(value.get("tools"), dict) and turns_off(value, READER):
+            raise SettingsError(f"`tools` turns {READER} off, and views come through that tool")
+        return added
 
-    return [Edit(edit.path, add, edit.remove)]
+    return [
+        Edit(edit.path, add, edit.remove),
+        settings.own_file(_policy_path(), _SIGNATURE, _policy),
+    ]
 
 
 def notes(setup: Setup) -> list[str]:
+    said = [f"Warning: {one.message}. To get views, {one.fix}." for one in _obstacles()]
+    return [*said, "Start a new Gemini CLI session to use it."]
+
+
+def _obstacles() -> list[Finding]:
     return [
-        "Start a new Gemini CLI session to use it.",
-        "Views reach the model through the read_file tool, so leave that tool on.",
+        Finding(
+            NAME,
+            Status.BROKEN,
+            f"{path} {why}. Views come through that tool, so all output is left as it is",
+            f"let {READER} always run",
+        )
+        for path, why in Restrictions(os.getcwd()).on_reader.items()
     ]
 
 
@@ -73,11 +104,18 @@ def hooks() -> list[Hook]:
 
 def sample(command: str, output: str, scratch: Path) -> Json:
     content = f"<untrusted_context>\nOutput: {output}\nProcess Group PGID: 2\n</untrusted_context>"
+    # The model has read a file, and now waits for this command.
+    calls = [
+        {"name": READER, "args": {}, "status": "success"},
+        {"name": SHELL, "args": {"command": command}, "status": "scheduled"},
+    ]
+    (transcript := scratch / "chats" / "session.jsonl").parent.mkdir(parents=True, exist_ok=True)
+    transcript.write_text(json.dumps({"toolCalls": calls}) + "\n")
     return {
         "hook_event_name": _EVENT,
         "cwd": str(scratch / "project"),
-        "transcript_path": str(scratch / "chats" / "session.jsonl"),
-        "tool_name": "run_shell_command",
+        "transcript_path": str(transcript),
+        "tool_name": SHELL,
         "tool_input": {"command": command},
         "tool_response": {"llmContent": content, "returnDisplay": output},
     }
@@ -91,13 +129,18 @@ def findings() -> list[Finding]:
         value = hook_table.read(path, comments=True)
         switches = value.get("hooksConfig")
         is_off = isinstance(switches, dict) and switches.get("enabled") is False
-        if is_off or _HOOK_NAME in _listed(value, "hooksConfig", "disabled"):
+        if is_off or _HOOK_NAME in listed(value, "hooksConfig", "disabled"):
             fix = f'change "hooksConfig" in {path}'
             found.append(Finding(NAME, Status.BROKEN, "the hook is switched off", fix))
-        if _lacks_reader(value):
-            fix = f"allow read_file in {path}, or run `tinyjuice uninstall {NAME}`"
-            found.append(Finding(NAME, Status.BROKEN, _NO_READER, fix))
-    return found
+        if listed(value, "policyPaths") and _policy_path().name not in str(value["policyPaths"]):
+            message = "`policyPaths` replaces the folder with the rule that allows retrieval"
+            fix = f"add {_policy_path()} to it in {path}"
+            found.append(Finding(NAME, Status.WARNING, message, fix))
+    with settings.naming(_policy_path()):
+        if settings.text_of(_policy_path()) != _policy():
+            message = "no rule allows the footer's command, so a headless run cannot retrieve"
+            found.append(Finding(NAME, Status.WARNING, message, f"run `tinyjuice install {NAME}`"))
+    return found + _obstacles()
 
 
 INSTALLER = Installer(
@@ -109,5 +152,5 @@ INSTALLER = Installer(
     hooks=hooks,
     sample=sample,
     findings=findings,
-    coverage=lambda: Coverage(tools="shell, grep, glob, MCP"),
+    coverage=lambda: Coverage(tools="shell, grep, glob, MCP; not in sub-agents"),
 )

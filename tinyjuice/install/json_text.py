@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from tinyjuice.adapters import Json
+from tinyjuice.adapters.json_comments import blank_comments
 from tinyjuice.install.host import SettingsError
 
-_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _BETWEEN = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
@@ -24,16 +24,9 @@ class _Member:
     end: int
 
 
-def _blank_comments(text: str) -> str:
-    """The same text at the same offsets, with spaces for comments."""
-    return _STRING_OR_COMMENT.sub(
-        lambda found: found[0] if found[0][0] == '"' else re.sub(r".", " ", found[0]), text
-    )
-
-
 def parse(text: str, comments: bool = False) -> Json:
     try:
-        value = json.loads((_blank_comments(text) if comments else text).rstrip() or "{}")
+        value = json.loads((blank_comments(text) if comments else text).rstrip() or "{}")
     except json.JSONDecodeError as error:
         before = error.doc[: error.pos].rstrip()
         if before.endswith(",") and error.doc[error.pos :].startswith(("}", "]")):
@@ -52,14 +45,14 @@ def edited(text: str, change: Callable[[Json], None], comments: bool = False) ->
     change(new := copy.deepcopy(old))
     if new == old:
         return text
-    text = text if _blank_comments(text).strip() else text + "{}\n"
-    text = _patch(text, _blank_comments(text).index("{"), new)
+    text = text if blank_comments(text).strip() else text + "{}\n"
+    text = _patch(text, blank_comments(text).index("{"), new)
     return "" if text.split() in (["{}"], ["{", "}"]) else text
 
 
 def _members(text: str, start: int) -> tuple[list[_Member], int]:
     """The members of the object or array that opens at `start`, and where it closes."""
-    bare, members = _blank_comments(text), list[_Member]()
+    bare, members = blank_comments(text), list[_Member]()
 
     def skip(at: int) -> int:
         between = _BETWEEN.match(bare, at)
@@ -112,7 +105,7 @@ def _align(old: list[Any], new: list[Any]) -> dict[int, Any]:
 
 def _delete(text: str, start: int, index: int) -> str:
     members, close = _members(text, start)
-    member, bare = members[index], _blank_comments(text)
+    member, bare = members[index], blank_comments(text)
     before = text[: member.start].rstrip(" \t").removesuffix("\n")
     after = text[member.end :]
     if index + 1 < len(members):

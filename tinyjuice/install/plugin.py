@@ -5,6 +5,7 @@ The host's part is a module that may use `ask` and `guarded` from `plugin.js`.
 
 import json
 import re
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,12 +35,7 @@ class Plugin:
         return "\n".join([head, *(file.read_text("utf-8") for file in files)])
 
     def edit(self) -> Edit:
-        def add(text: str) -> str:
-            if text.strip() and self._signature not in text:
-                raise SettingsError("tinyjuice did not write this file; rename or remove it")
-            return self.source()
-
-        return Edit(self.path, add, lambda text: "" if self._signature in text else text)
+        return settings.own_file(self.path, self._signature, self.source)
 
     def hooks(self) -> list[Hook]:
         with settings.naming(self.path):
@@ -47,7 +43,7 @@ class Plugin:
                 return []
             found = re.search(r"^const HOOK = (\[.*\]);", text, re.MULTILINE)
             try:
-                command = commands.line(json.loads(found[1] if found else ""))
+                command = shlex.join(json.loads(found[1] if found else ""))
             except (ValueError, TypeError):
                 raise SettingsError(f"it was edited; run `tinyjuice install {self.host}`") from None
-        return [Hook(self.path, Scope.USER, command)]
+        return [Hook(self.path, Scope.USER, command, needs_shell=False)]

@@ -1,10 +1,11 @@
 """Changing a host's files: planned in full before any write, atomic, backed up and reversible."""
 
 import contextlib
+import errno
 import hashlib
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from tinyjuice.install.host import Edit, Scope, SettingsError
 from tinyjuice.storage import files, paths
 
 _BOM = "\ufeff"
+_MARK = ".made-by-tinyjuice"
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Change:
     # Where `before` is kept, and a backup that has done its job.
     backup: Path | None = None
     spent_backup: Path | None = None
+    # The marks to leave for folders that this makes.
+    marks: tuple[Path, ...] = ()
 
 
 @contextlib.contextmanager
@@ -65,12 +69,28 @@ def text_of(path: Path) -> str:
     return _plain(_read(path))
 
 
+def own_file(path: Path, signature: str, content: Callable[[], str]) -> Edit:
+    """The edit for a file that is all ours, as the signature in its content shows."""
+
+    def add(text: str) -> str:
+        if text.strip() and signature not in text:
+            raise SettingsError("tinyjuice did not write this file; rename or remove it")
+        return content()
+
+    return Edit(path, add, lambda text: "" if signature in text else text)
+
+
 def _backup_path(path: Path, scope: Scope) -> Path:
     if scope is Scope.USER:
         return path.with_name(f"{path.name}.tinyjuice-backup")
     # Not in the repository, where a copy of an ignored file's secrets could be committed.
     place = hashlib.sha256(os.fsencode(path)).hexdigest()[:12]
     return Path(paths.state_dir(), "backups", f"{place}-{path.name}")
+
+
+def _mark_of(folder: Path, scope: Scope) -> Path:
+    """An empty file which says that install made this folder."""
+    return folder / _MARK if scope is Scope.USER else _backup_path(folder / _MARK, scope)
 
 
 def plan_install(edit: Edit, scope: Scope) -> Change:
@@ -81,7 +101,8 @@ def plan_install(edit: Edit, scope: Scope) -> Change:
             return Change(edit.path, before, before)
         is_first = before is not None and edit.remove(old) == old and not backup.exists()
         after = _saved_like(before, new) if new else None
-        return _checked(Change(edit.path, before, after, backup if is_first else None))
+        marks = tuple(_mark_of(one, scope) for one in edit.path.parents if not os.path.lexists(one))
+        return _checked(Change(edit.path, before, after, backup if is_first else None, marks=marks))
 
 
 def plan_uninstall(edit: Edit, scope: Scope) -> Change:
@@ -115,14 +136,42 @@ def apply(change: Change) -> None:
         target = change.path.resolve()  # so that a symbolic link stays one
         if change.backup and change.before is not None:
             files.write_atomic(str(change.backup), change.before.encode())
-        if change.after is None:
-            target.unlink()
-        else:
-            mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else _new_file_mode()
-            target.parent.mkdir(parents=True, exist_ok=True)
-            files.write_atomic(str(target), change.after.encode(), mode)
+        try:
+            _write(target, change.after)
+        except OSError as error:
+            if change.backup:
+                change.backup.unlink(missing_ok=True)
+            # Writing in place instead could leave the host half a file.
+            if isinstance(error, PermissionError) or error.errno == errno.EBUSY:
+                message = (
+                    "cannot be replaced, so it is unchanged. If a program has it open, close that"
+                )
+                raise SettingsError(f"{message} and try again") from None
+            raise
+        for mark in change.marks:
+            files.write_atomic(str(mark), b"")
         if change.spent_backup:
             change.spent_backup.unlink(missing_ok=True)
+
+
+def _write(target: Path, text: str | None) -> None:
+    if text is None:
+        files.remove(str(target))
+    else:
+        mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else _new_file_mode()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        files.write_atomic(str(target), text.encode(), mode)
+
+
+def remove_made_folders(edited: list[Path], scope: Scope) -> list[Path]:
+    """Remove the folders that install made for these files, unless they now hold something."""
+    removed = []
+    for folder in sorted({parent for path in edited for parent in path.parents}, reverse=True):
+        with contextlib.suppress(OSError):
+            _mark_of(folder, scope).unlink()
+            folder.rmdir()
+            removed.append(folder)
+    return removed
 
 
 def _new_file_mode() -> int:
