@@ -24,7 +24,7 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
     is_long = _excess(draft, job) > 1
     folded = [folding.fold_table(draft, texts, table) for table in found_tables]
     for table in found_tables:
-        _take(rest, range(table.header or table.rows.start, table.rows.stop))
+        _take(rest, range(table.top, table.rows.stop))
     found_blocks = list(blocks.find(rest))
     for kind in found_blocks:
         for span in kind.spans:

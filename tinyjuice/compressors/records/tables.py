@@ -25,6 +25,10 @@ class Table:
         # Empty if the cells are aligned with spaces.
         self.delimiter = delimiter
 
+    @property
+    def top(self) -> int:
+        return self.rows.start if self.header is None else self.header
+
     def name(self, header: int, names: list[str]) -> "Table":
         self.header, self.names = header, names
         return self
@@ -113,8 +117,8 @@ def _are_names(cells: list[str], below: list[str]) -> bool:
 def _cells(text: str, delimiter: str) -> list[str]:
     """A quoted cell keeps its quotes."""
     if '"' in text and delimiter in ",;":
-        cell = rf'(?:^|{delimiter})("(?:[^"]|"")*+"(?={delimiter}|$)|[^{delimiter}]*)'
-        return re.findall(cell, text) if text[0] != delimiter else re.findall(cell, f" {text}")
+        cell = rf'{delimiter}("(?:[^"]|"")*+"(?={delimiter}|$)|[^{delimiter}]*)'
+        return re.findall(cell, delimiter + text)
     cells = text.split(delimiter)
     return [cell.strip(" ") for cell in cells] if " " in text and delimiter in "|│" else cells
 

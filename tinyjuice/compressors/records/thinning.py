@@ -56,7 +56,7 @@ class Thinning:
             draft.parents |= dict.fromkeys(rows, table.header)
         if len(rows) < MIN_BULK:
             return
-        top = rows.start if table.header is None else table.header
+        top = table.top
         fields = list(zip(table.names, table.columns, strict=True))
         if is_folded:
             fields = [
