@@ -112,8 +112,9 @@ class Table:
         width = {name: sum(map(len, columns[name])) + len(self.objects) for name in few}
         best, key, followers = float(_MIN_LOOKUP_SAVING), "", []
         # That columns follow from a number, such as a line's, is chance.
-        worded = [name for name in few if any(text[:1].isalpha() for text in columns[name])]
-        worded = [name for name in worded if all(columns[name])]
+        worded = [
+            name for name in few if all(text[:1] not in "-0123456789" for text in columns[name])
+        ]
         for name in sorted(worded, key=lambda name: -counts[name])[:_MAX_LOOKUP_KEYS]:
             follow = [
                 other

@@ -31,7 +31,7 @@ _ERROR_KEY = (
 _VERDICT_KEY = r"(?i)(?:\b|_)(?:ok|success|passed|healthy|valid)$"
 _STATUS_KEY = r"(?i)status(?:_?code)?$"
 _NAMING_KEY = (
-    r"(?i)(?:\w+\.)?(?:\[key\]|id|kind|name|number|title|(?:file)?(?:path|name)|version|state|status"
+    r"(?i)(?:\w+\.)?(?:\[key\]|id(?:entifier)?|key|kind|name|number|title|(?:file)?(?:path|name)|version|state|status"
     r"|phase|code|message)(?:$|=)"
 )
 _VERSION = r'"?[\^~]?\d+\.\d+\.'

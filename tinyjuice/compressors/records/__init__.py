@@ -6,18 +6,20 @@ says what each field held, and the ends and the odd rows stay. JSON's tables use
 """
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import PATIENT, Job
 
 # Less than this cannot save what a legend and the footer cost.
 _MIN_LINES, _MIN_CHARS = 10, 1_000
+_MIN_ALIKE = 8
 # Where no command says what the text is, it may be a document that only quotes some records.
 _MIN_SHARE_WITHOUT_COMMAND = 0.7
 
 
 def compress(job: Job) -> Draft | None:
-    if _is_small(job) or ("\x1b[" in job.text and job.reading.asks_for_colour):
+    if not _may_have_records(job) or ("\x1b[" in job.text and job.reading.asks_for_colour):
         return None
     from tinyjuice.compressors import redrawing
     from tinyjuice.compressors.records import engine, ranking
@@ -37,11 +39,27 @@ def fold(draft: Draft, job: Job, indexes: Iterable[int]) -> None:
 
     Its budget must be set, and its failures ranked. They keep their rank, and their whole text.
     """
-    if not _is_small(job):
+    if _may_have_records(job):
         from tinyjuice.compressors.records import engine
 
         engine.run(draft, job, indexes)
 
 
-def _is_small(job: Job) -> bool:
-    return len(job.lines) < _MIN_LINES or len(job.text) < _MIN_CHARS
+def _may_have_records(job: Job) -> bool:
+    """A cheap test, which spares most output the cost of importing the engine."""
+    if len(job.lines) < _MIN_LINES or len(job.text) < _MIN_CHARS:
+        return False
+    # Scattered records matter only where there may be a cut.
+    if len(job.text) > min(job.budget * PATIENT, job.max_chars or len(job.text)):
+        return True
+    runs = groupby(map(_layout, filter(None, job.lines)))
+    return any(len(list(run)) >= _MIN_ALIKE for _, run in runs)
+
+
+def _layout(line: str) -> int:
+    """The same for neighbouring records: 0 for a line with cells, or else its number of words."""
+    inner = line.strip()
+    has_cells = any(sign in inner for sign in ("  ", "\t", "|", "│", "-[ "))
+    has_commas = inner.count(",") > inner.count(", ") + 1
+    has_key = ": " in inner and inner[0].isalpha()
+    return 0 if has_cells or has_commas or has_key else len(inner.split())
