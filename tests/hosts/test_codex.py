@@ -91,6 +91,17 @@ def test_references_cross_turns_but_not_a_rewind_or_compaction(run, home, projec
     assert_is_reference(last, text)
 
 
+def test_a_reference_survives_a_resume_as_its_target_does(run, home, project):
+    succeed("install", "codex")
+    approve(home / ".codex/config.toml")
+    command, text = prose(project)
+    run(codex.shell(command))
+    result = run(codex.shell("true"), codex.shell(command), args=["resume", "--last"])
+    earlier, *_, again = (one["output"] for one in result.requests[-1]["input"] if "output" in one)
+    assert earlier.endswith(text)
+    assert_is_reference(again, text)
+
+
 def test_a_sub_agent_gets_no_reference_to_its_parents_result(run, home, project):
     succeed("install", "codex")
     approve(home / ".codex/config.toml")

@@ -17,8 +17,9 @@ from tests.hosts.harness import opencode
 
 @pytest.fixture
 def run(binary, home, project, host_env):
-    def run(*calls, **env):
-        result = opencode.run(binary("opencode"), calls, home=home, cwd=project, env=host_env | env)
+    def run(*calls, steps=(), **env):
+        options = {"home": home, "cwd": project, "env": host_env | env, "steps": steps}
+        result = opencode.run(binary("opencode"), calls, **options)
         assert result.returncode == 0, result.stderr
         return opencode.each_result(result)
 
@@ -44,7 +45,7 @@ def test_from_install_to_uninstall(run, home, project, monkeypatch):
     assert_is_view(mcp, 300)
 
     succeed("uninstall", "opencode")
-    assert not list(home.glob("elsewhere/plugins/*"))
+    assert not (home / "elsewhere/plugins").exists()
 
 
 def test_references_end_at_a_sub_agent_and_at_compaction(run, project):
@@ -60,6 +61,23 @@ def test_references_end_at_a_sub_agent_and_at_compaction(run, project):
     assert first == in_sub_agent == compacted == text
     for reference in (again, back, last):
         assert_is_reference(reference, text)
+
+
+def test_references_cross_prompts_but_not_an_undo_or_pruning(run, project):
+    (project / "opencode.json").write_text(json.dumps({"compaction": {"prune": True}}))
+    (project / "long.txt").write_text(f"{'word ' * 200}\n" * 45)
+    succeed("install", "opencode")
+    command, text = prose(project)
+    call, fill = opencode.shell(command), [opencode.shell("cat long.txt")] * 6
+    # Pruning spares the last two prompts, and the newest 40,000 tokens before them.
+    turns = [[call], [call, *fill], [call], [], [call]]
+    calls = [step for turn in turns for step in (*turn, "done")]
+    results = run(*calls, steps=["turn", "undo", "turn", "turn", "turn", "turn"])
+    first, after_undo, next_prompt, after_pruning = (
+        result for step, result in zip(calls, results, strict=False) if step is call
+    )
+    assert first == after_undo == after_pruning == text
+    assert_is_reference(next_prompt, text)
 
 
 def test_no_gap_for_an_agent_without_bash_nor_for_a_script(run, project):
