@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from tinyjuice.adapters import claude_code, claude_code_exit, codex, opencode, pipeline
+from tinyjuice.adapters.claude_code import tools as claude_tools
 from tinyjuice.adapters.command import Flags
 from tinyjuice.call import ToolCall
 from tinyjuice.hosts import HOOK_FLOOR
@@ -30,18 +31,14 @@ def inputs_of(row: Row) -> Row:
     return {key: row[key] for key in ("command", "path", "query") if key in row}
 
 
-def name_in(tools: dict[str, str], row: Row) -> str:
-    """The host's own name for a row's tool."""
-    return next((name for name, tool in tools.items() if tool == row["tool"]), str(row["tool"]))
-
-
 def in_claude_code(row: Row) -> ToolCall | None:
-    call = claude_code.call_of(name_in(claude_code.TOOLS, row), inputs_of(row), None, Flags(), None)
-    if not claude_code.is_covered(call):
+    # The sets call the built-in tools as we do. Read gets a view only of a log that the host saved.
+    if row["tool"] not in ("shell", "grep", "glob") and not claude_tools.is_hooked(row["tool"]):
         return None
+    call = claude_tools.call_of(row["tool"], inputs_of(row), None, Flags(), None)
     if code := row.get("exit_code"):
         return claude_code_exit.with_failure(call, row["output"], code)
-    return claude_code.with_output(call, row["output"]).replace(exit_code=code, context="main")
+    return claude_tools.with_output(call, row["output"]).replace(exit_code=code, context="main")
 
 
 def in_codex(row: Row) -> ToolCall | None:
@@ -56,7 +53,7 @@ def in_codex(row: Row) -> ToolCall | None:
 
 
 def in_opencode(row: Row) -> ToolCall | None:
-    name = name_in(opencode.TOOLS, row)
+    name = next((key for key, tool in opencode.TOOLS.items() if tool == row["tool"]), row["tool"])
     call = opencode.call_of(name, inputs_of(row), "", Flags(), None).replace(context="main")
     if name.startswith("mcp__"):
         return opencode.with_mcp_result(call, row["output"])

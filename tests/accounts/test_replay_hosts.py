@@ -1,14 +1,18 @@
 """`replay` on the histories of earlier Codex versions and of OpenCode."""
 
+import gzip
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from tests.accounts.books import report, run
-from tests.accounts.test_replay import CODEX, RECORDED, only, records, total, write
+from tests.accounts.test_replay import CODEX, PROSE, RECORDED, only, records, total, write
 
 EARLIER, EXPORT = CODEX / "earlier.jsonl", RECORDED / "opencode/export.json"
 
@@ -78,3 +82,15 @@ def test_a_damaged_history_of_opencode_is_named():
     with closing(sqlite3.connect("other.db")) as database:
         database.execute("create table notes (text)")
     assert "not readable as OpenCode's database" in run("replay", "other.db").stderr
+
+
+def test_the_benchmark_counts_only_what_each_hook_sees():
+    run_of = {"tool": "shell", "command": "./story", "exit_code": 0, "output": PROSE}
+    calls = [run_of, run_of, {"tool": "other", "output": PROSE}, {"tool": "read", "output": PROSE}]
+    with gzip.open("set.jsonl.gz", "wt") as file:
+        for host, call in product(("claude-code", "codex", "opencode"), calls):
+            print(json.dumps(call | {"group": host, "session": "s", "must_keep": []}), file=file)
+    script = Path(__file__).parents[2] / "benchmarks/hosts.py"
+    table = subprocess.check_output([sys.executable, script, "set.jsonl.gz"], text=True)
+    saved = [float(line.split()[3].rstrip("%")) for line in table.splitlines()[1:]]
+    assert len(saved) == 3 and all(15 < percent < 25 for percent in saved)

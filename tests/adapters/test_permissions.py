@@ -7,7 +7,8 @@ import pytest
 
 from tests.adapters import support
 from tests.install.test_settings import SAVED_AS, write
-from tinyjuice.adapters import ancestors, copilot, gemini
+from tests.support import TINYJUICE
+from tinyjuice.adapters import ancestors, copilot, gemini, opencode
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.gemini_settings import Restrictions
 
@@ -114,3 +115,19 @@ def test_copilot_is_allowed_a_retrieval_and_nothing_else(command, flags, is_allo
     assert copilot.recognises(request)
     answer = copilot.answer(request, Flags(("--program", "/opt/tinyjuice")))
     assert answer == ({"behavior": "allow"} if is_allowed else None)
+
+
+@pytest.mark.parametrize(
+    ("rules", "footer"),
+    [
+        ({}, ": tinyjuice retrieve"),
+        ({"*": "ask", f"{TINYJUICE} retrieve *": "allow"}, f": {TINYJUICE} retrieve"),
+        ({"*": "deny"}, None),
+    ],
+)
+def test_opencodes_footer_is_spelled_as_its_rules_allow(rules, footer, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(TINYJUICE).parent))
+    listed = [{"permission": "bash", "pattern": key, "action": rules[key]} for key in rules]
+    flags = Flags(("--program", TINYJUICE, "--by-name"))
+    text = str(opencode.answer(support.opencode() | {"rules": listed}, flags))
+    assert footer in text if footer else "retrieve" not in text

@@ -11,6 +11,7 @@ from tests.hosts.common import (
     suite,
 )
 from tests.hosts.harness import gemini
+from tests.support import TINYJUICE
 
 SERVERS = {"mcpServers": {"demo": {"command": MCP_SERVER[0], "args": MCP_SERVER[1:]}}}
 SETTINGS = f"// My settings\n{json.dumps(gemini.SETTINGS | SERVERS, indent=2)}\n"
@@ -56,12 +57,16 @@ def test_from_install_to_uninstall(run, settings, project):
     assert not settings.with_name("policies").exists()
 
 
-def test_a_headless_run_may_retrieve_and_nothing_more(run, project):
+@pytest.mark.parametrize("is_on_path", [False, True])
+def test_a_headless_run_may_retrieve_and_nothing_more(run, home, project, is_on_path):
+    if is_on_path:
+        (home.parent / "tools/tinyjuice").symlink_to(TINYJUICE)
     command = suite(project)
     calls = command, "@ID@", "@ID@ && touch made", "@ID@ > made", "@ID@ $(touch made)"
     allowed = ["--allowed-tools", f"run_shell_command({command})"]
     view, original, *_ = run(*map(gemini.shell, calls), args=allowed)
     assert_is_view(view)
+    assert (": tinyjuice retrieve" in view) is is_on_path
     assert_is_original(original)
     assert not (project / "made").exists()
 

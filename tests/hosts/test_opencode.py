@@ -13,6 +13,7 @@ from tests.hosts.common import (
     suite,
 )
 from tests.hosts.harness import opencode
+from tests.support import TINYJUICE
 
 
 @pytest.fixture
@@ -29,6 +30,7 @@ def run(binary, home, project, host_env):
 def test_from_install_to_uninstall(run, home, project, monkeypatch):
     server = {"type": "local", "command": MCP_SERVER, "timeout": 120_000}
     (project / "opencode.json").write_text(json.dumps({"mcp": {"demo": server}}))
+    (home.parent / "tools/tinyjuice").symlink_to(TINYJUICE)
     monkeypatch.setenv("OPENCODE_CONFIG_DIR", folder := str(home / "elsewhere"))
     succeed("install", "opencode")
 
@@ -40,6 +42,7 @@ def test_from_install_to_uninstall(run, home, project, monkeypatch):
         OPENCODE_CONFIG_DIR=folder,
     )
     assert_is_view(view)
+    assert ": tinyjuice retrieve" in view
     assert_is_original(original)
     assert_is_view(saved_to_a_file, 5000)
     assert_is_view(mcp, 300)

@@ -1,12 +1,16 @@
 import json
 import sys
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 import typer
 
 from tests.install.test_settings import write
 from tests.support import cli
+from tinyjuice import install
 from tinyjuice.cli import hosts
+from tinyjuice.install import versions
 
 
 @pytest.fixture(autouse=True)
@@ -94,3 +98,12 @@ def test_bare_install_lists_what_it_found(home):
     assert states["gemini"] == "installed"
     assert states["codex"] == "found: tinyjuice install codex"
     assert states["copilot"] == "not found"
+
+
+@pytest.mark.parametrize("host", ["codex", "gemini", "copilot", "opencode"])
+def test_a_host_older_than_the_tested_one(host, home):
+    tested = versions.spelled(import_module(f"tinyjuice.install.{host}").TESTED_VERSION)
+    assert f"@{tested}" in (Path(__file__).parents[1] / "hosts/install-hosts.sh").read_text()
+    for version, is_old in (("0.9.1", True), (tested, False)):
+        write(home / "bin" / host, f"#!/bin/sh\necho {host} {version}.\n").chmod(0o755)
+        assert any("older" in one.message for one in install.load(host).findings()) is is_old

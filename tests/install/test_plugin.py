@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(NODE is None, reason="needs Node.js")
 @pytest.fixture
 def run(project, monkeypatch):
     def run(hook, script):
-        monkeypatch.setattr(commands, "personal_argv", lambda host: hook)
+        monkeypatch.setattr(commands, "personal_argv", lambda *_: hook)
         plugin = Plugin("opencode", project / "plugin.mjs", "opencode.js", {"TOOLS": ["bash"]})
         plugin.path.write_text(plugin.source() + script)
         return json.loads(subprocess.check_output([NODE, plugin.path], timeout=20))

@@ -8,6 +8,7 @@ import re
 import shutil
 
 from tinyjuice.adapters import Json, ancestors
+from tinyjuice.adapters.bare_name import BARE_NAME
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import is_directly_in, read_saved, text_at, tool_call, view
 
@@ -42,8 +43,8 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     tool: str = _TOOLS.get(name) or name
     call = tool_call(NAME, tool, payload.get("toolArgs"), text_at(payload, "cwd"), flags)
     # Copilot asks the user about a path outside the workspace, even with all tools allowed.
-    if shutil.which("tinyjuice"):
-        call = call.replace(program="tinyjuice")
+    if shutil.which(BARE_NAME):
+        call = call.replace(program=BARE_NAME)
     if tool != "shell" and _is_denied_by_flag():
         call = call.replace(can_retrieve=False)
     output, state = result["textResultForLlm"], ""
@@ -67,7 +68,7 @@ def _is_retrieval(request: Json, flags: Flags) -> bool:
     if request["toolName"] != "bash" or not isinstance(inputs, dict) or len(inputs) != 1:
         return False
     program, _, words = (text_at(inputs, "command") or "").strip().partition("tinyjuice retrieve")
-    is_ours = f"{program}tinyjuice" in (flags.program, "tinyjuice")
+    is_ours = f"{program}tinyjuice" in (flags.program, BARE_NAME)
     return is_ours and re.fullmatch(_PLAIN_WORDS, words) is not None
 
 

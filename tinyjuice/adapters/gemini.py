@@ -10,7 +10,7 @@ import os
 import re
 import time
 
-from tinyjuice.adapters import Json, gemini_session, pipeline
+from tinyjuice.adapters import Json, bare_name, gemini_session, pipeline
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.gemini_settings import READER, SHELL, Restrictions
 from tinyjuice.adapters.payloads import js_length, text_at, tool_call
@@ -60,7 +60,7 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         NAME, tool, inputs, os.path.join(cwd, text_at(inputs, "dir_path") or ""), flags
     )
     call = call.replace(output=output, max_chars=_INLINE_CHARS - _MARGIN, fits=_can_be_read)
-    call = call.replace(can_retrieve=restrictions.has_shell)
+    call = call.replace(can_retrieve=restrictions.has_shell, program=bare_name.program(flags))
     if tool == "shell" and "Signal" not in fields:
         call = call.replace(exit_code=int(fields.get("Exit Code", 0)))
     result = pipeline.process(call.replace(host_shows=output[:_INLINE_CHARS]))

@@ -3,7 +3,7 @@
 import os
 import re
 
-from tinyjuice.adapters import Json
+from tinyjuice.adapters import Json, bare_name
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import read_saved, text_at, tool_call, view, view_blocks
 from tinyjuice.call import ToolCall
@@ -13,6 +13,7 @@ TOOLS = {"bash": "shell", "grep": "grep", "glob": "glob"}
 
 # OpenCode cuts an MCP result after the hook, at 50 KiB or 2,000 lines.
 _INLINE_CHARS, _INLINE_LINES, _MARGIN = 51_200, 2_000, 1_200
+_VERDICTS = ("allow", "ask", "deny")
 _NOTES = "\n\n<shell_metadata>\n"
 
 
@@ -33,7 +34,11 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     if call_id and "/" in call_id and call_id.rpartition("/")[2].isdigit():
         return None
     call = call_of(name, request.get("args"), payload["cwd"], flags, call_id)
-    call = call.replace(can_retrieve=_may_run(f"{call.program} retrieve 0", payload.get("rules")))
+    # The spelling that the agent's rules treat best, and of two alike the shorter.
+    rules, programs = payload.get("rules"), (bare_name.program(flags), flags.program)
+    verdicts = {program: _verdict(f"{program} retrieve 0", rules) for program in programs}
+    program = min(verdicts, key=lambda one: _VERDICTS.index(verdicts[one]))
+    call = call.replace(program=program, can_retrieve=verdicts[program] != "deny")
     # The plugin renames the context whenever a request lacks an earlier result.
     if context := text_at(payload, "context"):
         call = call.replace(context=f"{request['sessionID']}/{context}")
@@ -64,12 +69,12 @@ def with_mcp_result(call: ToolCall, output: str) -> ToolCall:
     return call.replace(output=output, fits=_escapes_the_cut, host_shows=shown)
 
 
-def _may_run(command: str, rules: list[Json] | None) -> bool:
-    """By an agent's permission rules. A rule that asks the user is no refusal."""
+def _verdict(command: str, rules: list[Json] | None) -> str:
+    """Of an agent's permission rules, the last that matches decides."""
     for rule in reversed(rules or ()):
         if _matches(rule["permission"], "bash") and _matches(rule["pattern"], command):
-            return bool(rule["action"] != "deny")
-    return True
+            return str(rule["action"])
+    return "allow"
 
 
 def _matches(pattern: str, text: str) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tinyjuice.adapters import Json
 from tinyjuice.adapters import codex as adapter
 from tinyjuice.install import codex_code_mode as code_mode
-from tinyjuice.install import commands, hook_table, neighbours, settings
+from tinyjuice.install import commands, hook_table, neighbours, settings, versions
 from tinyjuice.install.host import (
     Coverage,
     Edit,
@@ -23,6 +23,7 @@ from tinyjuice.install.host import (
 from tinyjuice.reports.transcripts import codex as transcripts
 
 NAME = adapter.NAME
+TESTED_VERSION = (0, 177, 3)
 
 _KEEP_CODE_MODE = Switch("--keep-code-mode", "leave config.toml alone.", "--no-keep-code-mode")
 _EVENT = "PostToolUse"
@@ -109,7 +110,7 @@ def findings() -> list[Finding]:
         message = f"code mode: most models call {tools} from scripts, which get no views"
         fix = f"run `tinyjuice install {NAME} {_KEEP_CODE_MODE.opposite}`"
         found.append(Finding(NAME, Status.WARNING, message, fix))
-    return found
+    return found + versions.older_than(TESTED_VERSION, NAME)
 
 
 def approvals_needed() -> dict[str, str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters import gemini as adapter
+from tinyjuice.adapters.bare_name import BARE_NAME, BY_NAME
 from tinyjuice.adapters.gemini_settings import (
     READER,
     SHELL,
@@ -14,7 +15,7 @@ from tinyjuice.adapters.gemini_settings import (
     listed,
     turns_off,
 )
-from tinyjuice.install import commands, hook_table, json_text, neighbours, settings
+from tinyjuice.install import commands, hook_table, json_text, neighbours, settings, versions
 from tinyjuice.install.host import (
     Coverage,
     Edit,
@@ -28,6 +29,7 @@ from tinyjuice.install.host import (
 )
 
 NAME = adapter.NAME
+TESTED_VERSION = (0, 72, 0)
 
 _EVENT = "AfterTool"
 _HOOK_NAME = "tinyjuice"
@@ -50,7 +52,7 @@ def _policy_path() -> Path:
 
 
 def _retrievals() -> list[str]:
-    return [f"{program} retrieve" for program in (commands.program(), "tinyjuice")]
+    return [f"{program} retrieve" for program in (commands.program(), BARE_NAME)]
 
 
 def _policy() -> str:
@@ -64,7 +66,7 @@ def _policy() -> str:
 
 
 def edits(setup: Setup) -> list[Edit]:
-    matcher, command = f"^({'|'.join(adapter.TOOLS)}|mcp_.*)$", commands.personal(NAME)
+    matcher, command = f"^({'|'.join(adapter.TOOLS)}|mcp_.*)$", commands.personal(NAME, BY_NAME)
     ours = hook_table.group(matcher, command, name=_HOOK_NAME, timeout=30_000)
     edit = hook_table.edit(_path(), _EVENT, ours, comments=True)
 
@@ -140,7 +142,7 @@ def findings() -> list[Finding]:
         if settings.text_of(_policy_path()) != _policy():
             message = "no rule allows the footer's command, so a headless run cannot retrieve"
             found.append(Finding(NAME, Status.WARNING, message, f"run `tinyjuice install {NAME}`"))
-    return found + _obstacles()
+    return found + _obstacles() + versions.older_than(TESTED_VERSION, NAME)
 
 
 INSTALLER = Installer(

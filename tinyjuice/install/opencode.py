@@ -5,13 +5,15 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters import opencode as adapter
-from tinyjuice.install import neighbours
+from tinyjuice.adapters.bare_name import BY_NAME
+from tinyjuice.install import neighbours, versions
 from tinyjuice.install.host import Coverage, Edit, Finding, Hook, Installer, Setup, project_root
 from tinyjuice.install.plugin import Plugin
 from tinyjuice.reports.transcripts import opencode as transcripts
 from tinyjuice.storage import paths
 
 NAME = adapter.NAME
+TESTED_VERSION = (1, 19, 5)
 
 
 def home() -> Path:
@@ -20,7 +22,7 @@ def home() -> Path:
 
 def _plugin() -> Plugin:
     path = home() / "plugins" / "tinyjuice.js"
-    return Plugin(NAME, path, "opencode.js", {"TOOLS": list(adapter.TOOLS)})
+    return Plugin(NAME, path, "opencode.js", {"TOOLS": list(adapter.TOOLS)}, (BY_NAME,))
 
 
 def edits(setup: Setup) -> list[Edit]:
@@ -49,7 +51,9 @@ def findings() -> list[Finding]:
     files = [file for folder in folders for file in sorted(folder.glob("plugin*/*.[jt]s"))]
     for folder in (*folders, project_root()):
         files += [folder / "opencode.json", folder / "opencode.jsonc"]
-    return neighbours.findings(NAME, files, _plugin().path)
+    return neighbours.findings(NAME, files, _plugin().path) + versions.older_than(
+        TESTED_VERSION, NAME
+    )
 
 
 INSTALLER = Installer(

@@ -22,13 +22,14 @@ class Plugin:
     part: str
     # Values that the part needs from the adapter, by their names in JavaScript.
     constants: Mapping[str, object] = field(default_factory=dict)
+    hook_flags: tuple[str, ...] = ()
 
     @property
     def _signature(self) -> str:
         return f"// Written by `tinyjuice install {self.host}`"
 
     def source(self) -> str:
-        constants = {"HOOK": commands.personal_argv(self.host), **self.constants}
+        constants = {"HOOK": commands.personal_argv(self.host, *self.hook_flags), **self.constants}
         head = f"{self._signature}, which overwrites any change to this file.\n"
         head += "".join(f"const {key} = {json.dumps(value)};\n" for key, value in constants.items())
         files = (Path(__file__).with_name(name) for name in ("plugin.js", self.part))

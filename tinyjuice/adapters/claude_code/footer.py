@@ -2,18 +2,14 @@
 
 import os
 import shlex
-import sys
 
-from tinyjuice.adapters import Json
+from tinyjuice.adapters import Json, bare_name
 from tinyjuice.adapters.claude_code import tools, transcript
 from tinyjuice.adapters.claude_code.config import Settings, config_dir
 from tinyjuice.adapters.command import Flags, for_powershell
 from tinyjuice.adapters.payloads import text_at
 from tinyjuice.call import ToolCall
 
-# The permission rules allow the bare name too, so the footer may use it.
-BY_NAME = "--by-name"
-BARE_NAME = "tinyjuice"
 _PATH_LINE = b"\nexport PATH="
 
 
@@ -54,14 +50,7 @@ def _shell_of(payload: Json) -> str | None:
 
 def program_for(session: str, flags: Flags) -> str:
     """The bare name if the agent's shell surely finds this installation by it."""
-    if not flags.has(BY_NAME) or not flags.program.endswith(f"/{BARE_NAME}"):
-        return flags.program
-    [script] = shlex.split(flags.program)
-    try:
-        is_found = _finds(os.environ.get("PATH", ""), script) and _shell_finds(session, script)
-    except (OSError, ValueError):
-        is_found = False
-    return BARE_NAME if is_found else flags.program
+    return bare_name.program(flags, lambda script: _shell_finds(session, script))
 
 
 def _shell_finds(session: str, script: str) -> bool:
@@ -76,17 +65,9 @@ def _shell_finds(session: str, script: str) -> bool:
         return True
     with open(max(snapshots, key=os.path.getmtime), "rb") as file:
         line = file.read().rpartition(_PATH_LINE)[2].partition(b"\n")[0]
-    return _finds("".join(shlex.split(os.fsdecode(line))), script)
+    return bare_name.finds("".join(shlex.split(os.fsdecode(line))), script)
 
 
 def _files_in(*names: str) -> list[str]:
     folder = os.path.join(config_dir(), *names)
     return [entry.path for entry in os.scandir(folder)] if os.path.isdir(folder) else []
-
-
-def _finds(search_path: str, script: str) -> bool:
-    suffix = ".exe" if sys.platform == "win32" else ""
-    for folder in search_path.split(os.pathsep):
-        if os.path.isfile(found := os.path.join(folder, BARE_NAME + suffix)):
-            return os.path.isabs(folder) and os.path.samefile(found, script + suffix)
-    return False

@@ -5,6 +5,7 @@ import os
 import shlex
 import sys
 
+from tinyjuice.adapters.bare_name import BY_NAME
 from tinyjuice.adapters.claude_code import config, footer
 from tinyjuice.adapters.command import Flags, hook_argv
 from tinyjuice.text import to_bytes
@@ -26,7 +27,7 @@ def set_for(session: str, flags: Flags, settings: config.Settings) -> None:
     environment = {name: value for name, value in os.environ.items() if name.startswith(VARIABLES)}
     hook = hook_argv(HOOK, "--program", flags.program, "--session", session)
     hook += ["--kept-chars", str(_kept_chars(settings)), "--environment", json.dumps(environment)]
-    hook += [footer.BY_NAME] if flags.has(footer.BY_NAME) else []
+    hook += [BY_NAME] if flags.has(BY_NAME) else []
     hook += ["--lossless"] if footer.is_walled_off(settings) else []
     # A trap that does not call `exit` keeps the status, and the braces hide it from `set -x`.
     # The shell closes its output while the hook runs, so that the hook can tell who else has it.

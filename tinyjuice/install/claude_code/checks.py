@@ -3,15 +3,15 @@
 import os
 import re
 import shutil
-import subprocess
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from tinyjuice.adapters.bare_name import BARE_NAME
 from tinyjuice.adapters.claude_code import FAILURES, NAME, RESET_EVENTS, config, sandbox, trap
 from tinyjuice.adapters.claude_code.config import Settings
-from tinyjuice.adapters.claude_code.footer import BARE_NAME, spelled_for
+from tinyjuice.adapters.claude_code.footer import spelled_for
 from tinyjuice.adapters.command import REPEATS, SHARED, Flags
-from tinyjuice.install import commands, hook_table
+from tinyjuice.install import commands, hook_table, versions
 from tinyjuice.install.claude_code import entries
 from tinyjuice.install.claude_code.entries import EVENT, START
 from tinyjuice.install.host import Coverage, Finding, Status, project_root
@@ -23,7 +23,6 @@ _NEEDED_VERSIONS = (
     ((2, 1, 139), Status.BROKEN, "cannot run our hooks"),
     ((2, 1, 196), Status.WARNING, "does not name its prompts, so repeats are sent whole"),
 )
-_VERSION_SECONDS = 10
 _ASK_ADMINISTRATOR = "ask the administrator of that file to"
 
 
@@ -155,20 +154,9 @@ def _powershell() -> Iterator[Finding]:
 
 
 def _version() -> Iterator[Finding]:
-    if (program := shutil.which(PROGRAM)) is None:
-        return
-    try:
-        done = subprocess.run(
-            [program, "--version"],
-            capture_output=True,
-            stdin=subprocess.DEVNULL,
-            timeout=_VERSION_SECONDS,
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return
-    if found := re.match(rb"(\d+)\.(\d+)\.(\d+)", done.stdout):
-        for first, status, cost in _NEEDED_VERSIONS:
-            if tuple(map(int, found.groups())) < first:
-                fix = f"update it to {'.'.join(map(str, _NEEDED_VERSIONS[-1][0]))} or later"
-                yield Finding(NAME, status, f"Claude Code {found[0].decode()} {cost}", fix)
-                return
+    version = versions.on_path(PROGRAM)
+    for first, status, cost in _NEEDED_VERSIONS:
+        if version and version < first:
+            fix = f"update it to {versions.spelled(_NEEDED_VERSIONS[-1][0])} or later"
+            yield Finding(NAME, status, f"Claude Code {versions.spelled(version)} {cost}", fix)
+            return

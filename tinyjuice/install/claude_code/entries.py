@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 from tinyjuice.adapters import Json
+from tinyjuice.adapters.bare_name import BARE_NAME, BY_NAME
 from tinyjuice.adapters.claude_code import FAILURES, NAME, NO_FAILURES, RESET_EVENTS, tools
 from tinyjuice.adapters.claude_code.config import config_dir
-from tinyjuice.adapters.claude_code.footer import BARE_NAME, BY_NAME, spelled_for
+from tinyjuice.adapters.claude_code.footer import spelled_for
 from tinyjuice.adapters.command import (
     QUIET_BOOTSTRAP,
     REPEATS,
