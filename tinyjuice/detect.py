@@ -108,7 +108,9 @@ def _holds_a_diff(sample: str) -> bool:
 def is_test_events(content: str) -> bool:
     """`go test -json` prints JSON, but what it holds is a test run."""
     opening = content[:2_000]
-    return '"Action":"' in opening and ('"Package":"' in opening or '"ImportPath":"' in opening)
+    has_subject = any(f'"{key}":"' in opening for key in ("Package", "ImportPath", "Test"))
+    actions = ("start", "run", "output", "build-output")
+    return has_subject and any(f'"Action":"{action}"' in opening for action in actions)
 
 
 def _prior(hint: ContentHint) -> ContentKind | None:

@@ -138,3 +138,9 @@ def test_a_closing_space_in_a_diff_survives_a_prefix():
     body = finish(log.compress(job), job).body
     assert "E       - c \n" in body
     assert body.count("api-1") == 1
+
+
+def test_go_events_are_unwrapped_even_if_their_text_is_of_no_known_format():
+    event = '{{"Action":"output","Test":"BenchmarkSum","Output":"took {} ns\\n"}}'
+    job = job_of([event.format(n) for n in (5, 7)], "go test -json")
+    assert finish(log.compress(job), job).body.splitlines()[1:] == ["took 5 ns", "took 7 ns"]

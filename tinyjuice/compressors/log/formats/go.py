@@ -8,8 +8,9 @@ from tinyjuice.compressors.log import causes, runs
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet, indent_of
 from tinyjuice.detect import is_test_events
+from tinyjuice.view import failures
 from tinyjuice.view.draft import Draft, Rank, Span
-from tinyjuice.view.job import Job
+from tinyjuice.view.job import PATIENT, Job
 from tinyjuice.view.labels import OTHER, Grounds, Label
 
 _PACKAGES = Label("passing packages", Grounds.ROUTINE)
@@ -244,9 +245,13 @@ def from_events(job: Job, compress: Callable[[Job], Draft | None]) -> Draft | No
     if not lines or is_test_events(text):
         return None
     plain = Job.of(text, job.hint, job.command)
-    draft = compress(job.replace(text=text, lines=plain.lines, literal=plain.literal))
-    if draft is None or len(draft.lines) != len(origins):
+    if len(plain.lines) != len(origins):
         return None
+    draft = compress(job.replace(text=text, lines=plain.lines, literal=plain.literal))
+    if draft is None:
+        draft = Draft("log", plain.lines)
+        draft.budget = job.budget * PATIENT
+        failures.protect(draft)
     draft.origins = origins
     draft.leave_out("the JSON around the tests' output")
     return draft
