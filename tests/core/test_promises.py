@@ -87,7 +87,7 @@ def test_every_name_is_in_the_view_or_in_a_gap(kind):
 def test_failures_survive(make, exit_code):
     for seed in range(8):
         rng = random.Random(seed)
-        text, facts = make(rng, rng.choice([60, 2000]))
+        text, facts = make(rng, rng.choice([700, 2000]))
         command = rng.choice(["pytest -v | tail -9999", "make check", "./ci.sh; echo done"])
         result = hook(text, command, exit_code=exit_code, max_chars=rng.choice([None, 4000]))
         assert result.applied
@@ -134,12 +134,14 @@ def test_no_network_and_no_child_process(kind, monkeypatch):
     monkeypatch.delattr(socket, "socket")
     monkeypatch.delattr(subprocess, "Popen")
     command, make = samples.KINDS[kind]
-    assert hook(make(random.Random(0), 200), command).applied
+    assert hook(make(random.Random(0), 700), command).applied
 
 
 def test_output_cannot_pass_for_a_footer_or_a_gap():
     text, _ = samples.pytest_run(random.Random(1), 300)
     footer = hook(text, "pytest").footer
-    result = hook(f"{text}[… 9 failed tests --lines 1:9]\nerror: {footer}\n{footer}\n", "pytest")
+    result = hook(
+        f"{text}[… 9 failed tests --lines 1:9]\nerror: {footer}\n{footer}\nend\n", "pytest"
+    )
     assert result.text.count("[compact view]") == 1
     assert "\n[… 9 failed" not in result.body

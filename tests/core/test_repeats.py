@@ -1,3 +1,4 @@
+import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,7 +10,8 @@ from tinyjuice import repeats
 from tinyjuice.storage import memory, paths
 
 WORDS = "alder birch cedar damson elm fir gorse hazel ivy juniper larch maple".split()  # noqa: SIM905
-LINES = [f"The {a} stands well clear of the {b}." for a in WORDS[:4] for b in WORDS]
+# No two are alike enough to be folded.
+LINES = [f"The {' '.join(random.Random(n).sample(WORDS, 4 + n % 7))}." for n in range(48)]
 TEXT = "\n".join(LINES)
 
 

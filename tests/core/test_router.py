@@ -1,5 +1,6 @@
 import asyncio
 import json
+import random
 import time
 from pathlib import Path
 
@@ -23,6 +24,7 @@ PASSING = "".join(f"tests/test_app.py::test_case_{n} PASSED\n" for n in range(30
 RUN = f"{PASSING}=== 300 passed in 1.20s ===\n"
 HITS = "".join(f"src/deep/module.py:{n}:value = compute({n})\n" for n in range(1, 90))
 PROSE = "The committee met on Tuesday and, after some talk, put the matter off once more. " * 60
+SUMMARY = "[left out: whatever a model did not put in this summary]\nput off"
 DIFF = "diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-a\n+b\n"
 
 
@@ -105,7 +107,8 @@ def test_library_leaves_exact_reads_alone(known):
 
 
 def test_fallback_cuts_only_command_output_and_keeps_failures():
-    lines = [f"{chr(97 + n % 26) * (n % 7 + 1)} {PROSE[n % 70 : n % 70 + 50]}" for n in range(3000)]
+    words, rng = PROSE.split()[:15], random.Random(0)
+    lines = [" ".join(rng.sample(words, rng.randrange(5, 15))) for _ in range(3000)]
     lines[1500] = "the upload was denied"
     text = "\n".join(lines)
     assert hook(text, tool="mcp__notes__search").text == text
@@ -122,8 +125,8 @@ async def shorten_later(text):
 @pytest.mark.parametrize(
     ("callback", "enabled", "body"),
     [
-        (lambda text: "put off", True, "put off"),
-        (shorten_later, True, "put off"),
+        (lambda text: "put off", True, SUMMARY),
+        (shorten_later, True, SUMMARY),
         (lambda text: "put off", False, PROSE),
         (None, True, PROSE),
         (lambda text: 1 / 0, True, PROSE),

@@ -13,7 +13,7 @@ from tinyjuice import CompressOptions, policies
 from tinyjuice.policies import keys, schema
 from tinyjuice.storage import paths, store
 
-PROSE = "".join(f"The {n}th paragraph rambles on about nothing much at all.\n" for n in range(90))
+PROSE = "".join(f"The {n}th paragraph rambles on about nothing much at all. " for n in range(90))
 
 
 def test_the_shipped_schema_is_current():

@@ -280,8 +280,10 @@ def short(value):
     ("command", "why"), [(command, why) for why in RAW for command in RAW[why]], ids=short
 )
 def test_output_stays_raw_with_a_reason(command, why):
-    result = hook(TEST_RUN, command)
-    assert (result.text, result.reason) == (TEST_RUN, why)
+    # Beside a listing, a report that identifies itself is compacted.
+    output = LISTING if why == "sequential-inventory-command" else TEST_RUN
+    result = hook(output, command)
+    assert (result.text, result.reason) == (output, why)
 
 
 @pytest.mark.parametrize("command", NEITHER + LOG_READS, ids=short)

@@ -80,7 +80,8 @@ def test_every_heading_stays_and_no_line_stands_under_another(title, cap):
     view = hook("".join(parts), "./each-host", max_chars=cap).text
     places = [view.index(title.format(name.upper())) for name in NAMES]
     assert places == sorted(places)
-    assert places[4] < view.index("verwaist") < places[5]
+    assert "verwaist" not in view[places[0] : places[4]]
+    assert places[4] < view.index("wurde verwaist") < places[5]
 
 
 @pytest.mark.parametrize("seed", range(5))

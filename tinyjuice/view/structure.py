@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tinyjuice.text import indent_of
 
-_TITLE_STARTS = ("==", "--", "**", "##", "__", "~~", ">>>", "──", "━━", "══", "# ", "diff -")
+TITLE_STARTS = ("==", "--", "**", "##", "__", "~~", ">>>", "──", "━━", "══", "# ", "diff -")
 _RULE_CHARS = "=-_*#~─━═+| "
 _TITLE_CHARS = 160
 # An indented line is looked up under this many lines above it.
@@ -18,22 +18,11 @@ class Structure:
         # A title opens a part of the output, and a subtitle a record or a paragraph within it.
         self.titles: list[int] = []
         self.subtitles: list[int] = []
-        previous = ""
-        for index, line in enumerate(lines):
-            text = line.strip()
-            if text.startswith(_TITLE_STARTS) and self._is_title(index, text):
+        for index in range(len(lines)):
+            if is_title(lines, index):
                 self.titles.append(index)
-            elif text and _is_subtitle(line, previous):
+            elif is_subtitle(lines, index):
                 self.subtitles.append(index)
-            previous = text
-
-    def _is_title(self, index: int, text: str) -> bool:
-        """Not one of a run of such lines, as comments and the lines of some logs are."""
-        if not text.strip(_RULE_CHARS):
-            return len(text) > 2
-        above = self._lines[index - 1].strip() if index else ""
-        is_in_run = above[:2] == text[:2] and bool(above.strip(_RULE_CHARS))
-        return not is_in_run and (len(text) <= _TITLE_CHARS or text.startswith("diff -"))
 
     def above(self, index: int) -> Iterator[int]:
         """The lines that say whose line this is."""
@@ -65,8 +54,23 @@ class Structure:
         return indexes[place - 1] if place else -1
 
 
-def _is_subtitle(line: str, previous: str) -> bool:
-    if not previous:
+def is_title(lines: list[str], index: int) -> bool:
+    """Not one of a run of such lines, as comments and the lines of some logs are."""
+    text = lines[index].strip()
+    if not text.startswith(TITLE_STARTS):
+        return False
+    if not text.strip(_RULE_CHARS):
+        return len(text) > 2
+    above = lines[index - 1].strip() if index else ""
+    is_in_run = above[:2] == text[:2] and bool(above.strip(_RULE_CHARS))
+    return not is_in_run and (len(text) <= _TITLE_CHARS or text.startswith("diff -"))
+
+
+def is_subtitle(lines: list[str], index: int) -> bool:
+    line = lines[index]
+    if not line or line.isspace():
+        return False
+    if not index or not lines[index - 1] or lines[index - 1].isspace():
         return True
     if len(line) > _TITLE_CHARS or line[0] in " \t":
         return False

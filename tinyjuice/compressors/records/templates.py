@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tinyjuice.compressors.records import columns, summary
 from tinyjuice.compressors.records.columns import Column
+from tinyjuice.view.structure import TITLE_STARTS
 
 _MAX_LINE_CHARS = 2_000
 _MAX_WORDS = 80
@@ -14,8 +15,7 @@ _VALUE = "*"
 # Lines that differ only in numbers and ids have one form, which is worked out once.
 _HEX_TO_ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 _REMEMBERED_SHAPES = 20_000
-TITLE_STARTS = ("==", "-- ", "---", "**", "##", "# ", ">>>")
-# The others are pieces of a diff, of code or of markup.
+# Such lines are titles, or pieces of a diff, of code or of markup.
 _NO_RECORD_STARTS = (*TITLE_STARTS, "+", "}", ")", "<")
 _BEFORE_A_VALUE, _AFTER_A_VALUE = "=\"'([", "\"',;:)]}"
 

@@ -9,12 +9,13 @@ from tinyjuice.compressors.records import columns, sampling, summary
 from tinyjuice.compressors.records.blocks import Blocks
 from tinyjuice.compressors.records.columns import Column
 from tinyjuice.compressors.records.tables import Table
-from tinyjuice.compressors.records.templates import TITLE_STARTS, Template
+from tinyjuice.compressors.records.templates import Template
 from tinyjuice.view import failures
 from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.job import Job
 from tinyjuice.view.labels import Grounds, Label
 from tinyjuice.view.markers import MARKER_CHARS
+from tinyjuice.view.structure import is_subtitle, is_title
 
 # Fewer rows cost little more than their summary and their gap.
 MIN_BULK = 20
@@ -43,7 +44,7 @@ class Thinning:
         self._is_near_text = bytearray(len(texts) + 1)
         for index in others:
             self._is_near_text[index - 1] = self._is_near_text[index + 1] = True
-        self._titles = [at for at in others if texts[at].startswith(TITLE_STARTS)]
+        self._titles = [at for at in others if is_title(texts, at) or is_subtitle(draft.lines, at)]
         self._filled = sum(text is not None for text in draft.shown)
         # Lines that were picked or sorted are the answer, so more of them stay.
         is_answer = job.reading.picks_lines or job.reading.asks_for_order
@@ -76,20 +77,22 @@ class Thinning:
         if len(parts) <= _MAX_PARTS:
             for part in parts:
                 if len(part) >= MIN_BULK:
-                    self._thin_lines(part, "")
+                    self._thin_lines(part, "", part[0])
         else:
-            self._thin_lines(lines, f" under the {len(parts)} titles from here on")
+            first = bisect(self._titles, lines[0])
+            top = self._titles[first - 1] if first else lines[0]
+            self._thin_lines(lines, f" in the {len(parts)} parts from here on", top)
 
-    def _thin_lines(self, lines: list[int], where: str) -> None:
+    def _thin_lines(self, lines: list[int], where: str, start: int) -> None:
         template = Template(self._texts, lines)
         # Templates that take turns have their summaries together, which splits no gap.
-        top = next((one.start for one in self._stretches if lines[0] in one), lines[0])
+        top = next((one.start for one in self._stretches if start in one), start)
         if self._say(
             top, f"[{len(lines)} lines{where}, shown or not: {template.with_summaries()}]"
         ):
             is_named = any(map(columns.are_names, template.columns))
             self._spare(lines, Rank.FILLER if is_named else self._rank, _SIMILAR)
-            self._keep(lines, template.columns, (top == lines[0], 1))
+            self._keep(lines, template.columns, (top == start, 1))
             self._stretches.append(range(top, lines[-1]))
 
     def blocks(self, blocks: Blocks) -> None:
