@@ -91,3 +91,13 @@ def test_a_cut_never_falls_inside_a_word_or_a_number(seed):
     text = " ".join(words)
     for start, stop in clipping.ends(text, rng.randrange(100, 600), rng.randrange(len(text))):
         assert set(text[start:stop].split()) <= set(words)
+
+
+@pytest.mark.parametrize("labels", [("want: ", "got: "), ("erwartet war ", "es kam "), ("", "")])
+def test_two_long_lines_that_are_compared_show_where_they_differ(labels):
+    want = " ".join(f"w{n}" for n in range(9000))
+    got = want.replace(" w4321 ", " W4321 ")
+    text = f"FAIL: the texts differ\n{labels[0]}{want}\n{labels[1]}{got}\n"
+    view = hook(text, "./check", exit_code=1, max_chars=9000).text
+    assert len(view) < 9000
+    assert " w4321 " in view and " W4321 " in view

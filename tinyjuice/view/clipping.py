@@ -1,6 +1,7 @@
 """Which parts of a long line are shown. A cut never falls inside a word or a number."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 
 from tinyjuice.view.draft import Windows
 
@@ -10,6 +11,8 @@ MINIFIED_LINE_CHARS = 1500
 _MIN_CUT_CHARS = 60
 # A window grows by up to this much to take in a whole word. A longer one is left out whole.
 _WORD_CHARS = 40
+_LABEL_CHARS = 60
+_TWIN_LINES = 4
 # Scripts from here on are written without spaces, so any place is between two words.
 _FIRST_UNSPACED = "\u2e80"
 
@@ -32,6 +35,26 @@ def ends(text: str, width: int, *centres: int) -> Windows | None:
     part = width // 4
     around = [(centre - part // 2, centre + part) for centre in centres]
     return windows(text, [(0, width - part), *around, (len(text) - part, len(text))])
+
+
+def differences(lines: Sequence[str | None], index: int) -> list[int]:
+    """Where a long line first and last differs from its twin: what was expected, or what came."""
+    text = lines[index] or ""
+    # Each may open with a label of its own, so the two are lined up by what follows that.
+    start = min(_LABEL_CHARS, len(text) // 2)
+    probe = text[start : start + _WORD_CHARS]
+    for distance in range(1, _TWIN_LINES + 1):
+        for at in (index + distance, index - distance):
+            other = lines[at] if 0 <= at < len(lines) else None
+            if other and len(other) * 2 > len(text) and (found := other.find(probe)) >= 0:
+                first = start + _shared_length(text[start:], other[found:])
+                return [first, max(len(text) - _shared_length(text[::-1], other[::-1]), 0)]
+    return []
+
+
+def _shared_length(one: str, other: str) -> int:
+    lengths = range(1, min(len(one), len(other)) + 1)
+    return bisect_left(lengths, True, key=lambda length: one[:length] != other[:length])
 
 
 def _edge(text: str, at: int, outward: int) -> int:

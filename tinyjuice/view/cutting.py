@@ -137,6 +137,7 @@ class Cut:
         if given is None or sum(stop - start for start, stop in given) > width * _MAX_MISSES:
             part = self._odd_parts.get(index)
             centres = [text.rfind(part) if part else -1, failures.first_word_in(text, width)]
+            centres += clipping.differences(self._draft.shown, index)
             windows = clipping.ends(text, width, *(at for at in centres if at >= 0))
             if windows is not None:
                 self._draft.clips[index] = windows

@@ -141,7 +141,10 @@ class Sheet:
 
     def clip(self, index: int, width: int) -> None:
         """Show about `width` characters of a long line."""
-        if (windows := clipping.ends(self.shown(index), width)) is not None:
+        if len(text := self.shown(index)) <= width:
+            return
+        centres = clipping.differences(self.draft.shown, index)
+        if (windows := clipping.ends(text, width, *centres)) is not None:
             self.draft.clips[index] = windows
 
 

@@ -11,7 +11,7 @@ from tinyjuice.compressors.records.columns import Column
 from tinyjuice.compressors.records.tables import Table
 from tinyjuice.compressors.records.templates import Template
 from tinyjuice.view import failures
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import FAILURES, Draft, Rank
 from tinyjuice.view.job import Job
 from tinyjuice.view.labels import Grounds, Label
 from tinyjuice.view.markers import MARKER_CHARS
@@ -44,7 +44,12 @@ class Thinning:
         self._is_near_text = bytearray(len(texts) + 1)
         for index in others:
             self._is_near_text[index - 1] = self._is_near_text[index + 1] = True
-        self._titles = [at for at in others if is_title(texts, at) or is_subtitle(draft.lines, at)]
+        self._titles = [
+            at
+            for at in others
+            if is_title(texts, at)
+            or (is_subtitle(draft.lines, at) and draft.ranks[at] not in FAILURES)
+        ]
         self._filled = sum(text is not None for text in draft.shown)
         # Lines that were picked or sorted are the answer, so more of them stay.
         is_answer = job.reading.picks_lines or job.reading.asks_for_order

@@ -37,6 +37,8 @@ def claim(sheet: Sheet) -> None:
         if label is PASSED and _is_suite(sheet, block):
             rows[index] = runs.TITLES
     _add_passing_files(sheet, rows)
+    if sheet.has("\nTAP version ") and not sheet.has("# Subtest: "):
+        _add_passing_titles(sheet, rows)
     for index, _ in runs.matches(sheet, "1..", r" +1\.\.\d+"):
         rows[index] = OTHER
     # A suite's line follows its tests, so tests are grouped only with their siblings.
@@ -74,6 +76,18 @@ def _add_passing_files(sheet: Sheet, rows: runs.Rows) -> None:
         if sheet.line(end) == "ok":
             for index in range(start, end + 1):
                 rows.setdefault(index, runs.TITLES)
+
+
+def _add_passing_titles(sheet: Sheet, rows: runs.Rows) -> None:
+    """tape names each test in a comment above its checks, and prints a test's own output bare."""
+    comments = [index for index, _ in runs.matches(sheet, "# ", r"# .+")]
+    for title, following in pairwise(comments):
+        checks = range(title + 1, following)
+        is_passed = all(rows.get(index) is PASSED for index in checks)
+        # A comment under a failed check may be its explanation.
+        if checks and is_passed and not sheet.line(title - 1).startswith("not ok"):
+            rows[title] = runs.TITLES
+            sheet.draft.parents |= dict.fromkeys(checks, title)
 
 
 def _yaml_under(sheet: Sheet, row: int) -> range:
