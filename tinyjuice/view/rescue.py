@@ -12,6 +12,8 @@ _NOISE = (Grounds.ROUTINE, Grounds.DETAIL)
 _MOST_FROM_NOISE = 12
 # Less surprising lines are only the first of their kind, or odd in a name.
 _NOTEWORTHY = 2.0
+# Below this, an example of every variant would only scatter the view.
+_WORTH_AN_EXAMPLE = 0.3
 # Of a group of look-alikes, this many at each end stand for the rest.
 _EXAMPLES = 2
 # Summarised lines get a second look only while that is quick, and not in a rewrite, whose
@@ -40,6 +42,8 @@ def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
         _rank_down_look_alikes(draft, found.alike)
     kept, from_noise = {}, 0
     for index, (surprise, part) in sorted(found.odd.items(), key=lambda item: -item[1][0]):
+        if surprise < _WORTH_AN_EXAMPLE:
+            break
         distance = round(_DISTANCE_SCALE / surprise)
         if index in noise:
             if surprise < odd.STRIKING or from_noise == _MOST_FROM_NOISE:

@@ -2,7 +2,8 @@
 
 from tinyjuice.compressors.log import frames
 from tinyjuice.compressors.log.causes import Failure
-from tinyjuice.compressors.log.sheet import Sheet, indent_of, is_underline
+from tinyjuice.compressors.log.sheet import Sheet, is_underline
+from tinyjuice.text import indent_of
 
 # These say no more than the frames under them do.
 _STACK_TITLES = ("stack backtrace:", "Traceback (most recent call last):")

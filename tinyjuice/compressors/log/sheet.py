@@ -23,10 +23,6 @@ def is_underline(line: str) -> bool:
     return ("^" in line or "~" in line) and not line.strip(" \t^~|-")
 
 
-def indent_of(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
 class Sheet:
     def __init__(self, job: Job) -> None:
         self.job = job

@@ -6,8 +6,9 @@ from collections.abc import Callable
 
 from tinyjuice.compressors.log import causes, runs
 from tinyjuice.compressors.log.labels import PASSED
-from tinyjuice.compressors.log.sheet import Sheet, indent_of
+from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.detect import is_test_events
+from tinyjuice.text import indent_of
 from tinyjuice.view import failures
 from tinyjuice.view.draft import Draft, Rank, Span
 from tinyjuice.view.job import PATIENT, Job

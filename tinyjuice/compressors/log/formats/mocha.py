@@ -3,7 +3,8 @@
 from itertools import pairwise
 
 from tinyjuice.compressors.log import causes, evidence, runs
-from tinyjuice.compressors.log.sheet import Sheet, indent_of
+from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.text import indent_of
 
 
 def claim(sheet: Sheet) -> None:
