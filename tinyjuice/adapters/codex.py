@@ -52,12 +52,12 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         return None
     tool = "shell" if name == "Bash" else name
     call = call_of(tool, payload.get("tool_input"), text_at(payload, "cwd"), flags, call_id)
-    text, tail = None, b""
+    text, tail, start = None, b"", 0
     if (transcript := text_at(payload, "transcript_path")) and os.path.isfile(transcript):
         tail, start = read_tail(transcript)
+    if tail and (session := text_at(payload, "session_id")):
         # A sub-agent has its own transcript, and so has a conversation after a rewind.
-        epoch = _epoch(tail, start)
-        call = call.replace(context=f"{text_at(payload, 'session_id')}/{transcript}/{epoch}")
+        call = call.replace(context=f"{session}/{transcript}/{_epoch(tail, start)}")
     if name == "Bash":
         # With `--ephemeral` there is no transcript, and a view would cost the model the exit code.
         text = _shell(call, payload["tool_response"], tail) if transcript else None
