@@ -64,6 +64,12 @@ HOSTS = {
     "opencode": Host(b'"output"', b"saved to"),
     "copilot": Host(b'"toolResult"', b"Saved to"),
     "aider": Host(b'"output"', shell_hook="wrapped"),
+    "pi": Host(b'"content"', b'"saved"'),
+    "cline": Host(b'"output"'),
+    "kilo": Host(b'"output"', b"saved to"),
+    "openclaw": Host(b'"text"'),
+    "vibe": Host(b'"tool_output"'),
+    "hermes": Host(b'"result"'),
 }
 
 

@@ -71,6 +71,44 @@ def aider(output=LOG, command="pytest -v"):
     return {"command": command, "output": output, "exit_code": 1}
 
 
+def pi(output=LOG, command="pytest -v", **fields):
+    content = recorded("pi/bash_fail")["event"]["content"]
+    content[0]["text"] = content[0]["text"].replace("1\n2\n3\n4\n5\noops\n", output)
+    call = {"tool": "bash", "input": {"command": command}, "isError": True, "content": content}
+    return {"host": "pi", "cwd": str(Path.cwd()), "tools": ["bash"], **call} | fields
+
+
+def cline(output=LOG, command="pytest -v"):
+    (item,) = recorded("cline/run_commands_fail")["result"]["output"]
+    item |= {"query": command, "result": item["result"].partition("1\n")[0] + output}
+    return {"host": "cline", "tool": "run_commands", "output": [item]}
+
+
+def kilo(output=LOG, command="pytest -v"):
+    payload = recorded("kilo/bash_fail", host="kilo")
+    payload["input"]["args"]["command"] = command
+    payload["output"]["output"] = output
+    return payload
+
+
+def openclaw(output=LOG, command="pytest -v", **fields):
+    text = recorded("openclaw/exec_fail")["event"]["result"]["content"][0]["text"]
+    call = {"tool": "exec", "command": command, "text": text.replace("1\n2\n3\n4\n5\noops", output)}
+    return {"host": "openclaw", "canRetrieve": True, **call} | fields
+
+
+def vibe(output=LOG, command="pytest -v"):
+    payload = recorded("vibe/bash_fail", tool_input={"command": command})
+    payload["tool_output"]["stdout"] = output
+    return payload
+
+
+def hermes(output=LOG, command="pytest -v", backend="local"):
+    payload = recorded("hermes/tool_result_fail", host="hermes", args={"command": command})
+    result = json.loads(payload["result"]) | {"output": output}
+    return payload | {"backend": backend, "result": json.dumps(result)}
+
+
 PAYLOADS = {
     "claude-code": claude_code,
     "codex": codex,
@@ -78,4 +116,10 @@ PAYLOADS = {
     "copilot": copilot,
     "opencode": opencode,
     "aider": aider,
+    "pi": pi,
+    "cline": cline,
+    "kilo": kilo,
+    "openclaw": openclaw,
+    "vibe": vibe,
+    "hermes": hermes,
 }

@@ -1,6 +1,7 @@
 """What each hook does with sound and unsound payloads. tests/hosts has the real programs."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -61,7 +62,7 @@ def test_a_wrongly_typed_field_gives_no_reply_or_a_recoverable_one(host, capfd):
         if "tailToolCallRequest" in answer:
             request = json.loads(answer)["hookSpecificOutput"]["tailToolCallRequest"]
             answer = Path(request["args"]["file_path"]).read_text()
-        assert not answer or original_of(answer.replace("\\n", " ").replace('"', " ")) == LOG
+        assert not answer or original_of(re.sub(r'[\\"]', " ", answer)) == LOG
 
 
 def test_codex_gets_its_exit_code_back():

@@ -33,6 +33,13 @@ def host_env(home):
 
 
 @pytest.fixture
+def later_node_env():
+    """The same with the pinned Node.js, for the hosts that refuse an earlier one."""
+    (node,) = HOSTS_DIR.glob("node/node_modules/node-*/bin/node")
+    return {"PATH": f"{node.parent}:{os.defpath}"}
+
+
+@pytest.fixture
 def claude(binary, home, project):
     def run(*calls, allow=("Bash",), cwd=project, **options):
         result = claude_code.run(

@@ -107,3 +107,40 @@ def test_a_host_older_than_the_tested_one(host, home):
     for version, is_old in (("0.9.1", True), (tested, False)):
         write(home / "bin" / host, f"#!/bin/sh\necho {host} {version}.\n").chmod(0o755)
         assert any("older" in one.message for one in install.load(host).findings()) is is_old
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"enabled": False}, "not allowed to load"),
+        ({"allow": ["other"]}, "switched off"),
+        ({"entries": {"tokenjuice": {"enabled": True}}}, "tokenjuice rewrites"),
+    ],
+)
+def test_openclaws_settings_that_keep_views_from_the_model(change, said, home):
+    cli("install", "openclaw")
+    path = home / ".openclaw/openclaw.json"
+    value = json.loads(path.read_text())
+    path.write_text(json.dumps(value | {"plugins": value["plugins"] | change}))
+    assert said in findings("broken", 1)
+
+
+def test_an_edited_plugin(home):
+    cli("install", "pi")
+    with (home / ".pi/agent/extensions/tinyjuice.js").open("a") as file:
+        file.write("}")
+    assert "was edited" in findings("warning", 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_on"),
+    [
+        ("plugins:\n  disabled: []\n  enabled:\n  - a\n  - tinyjuice\n", True),
+        ("plugins:\n  enabled: [a, 'tinyjuice']", True),
+        ("plugins:\n  enabled:\n  # - tinyjuice\n  disabled:\n  - tinyjuice\n", False),
+        ("plugins: {}\nskills:\n  enabled: [tinyjuice]\n", False),
+    ],
+)
+def test_hermes_must_have_the_plugin_switched_on(text, is_on, home):
+    write(home / ".hermes/config.yaml", text)
+    assert bool(install.load("hermes").findings()) is not is_on

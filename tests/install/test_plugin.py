@@ -16,8 +16,8 @@ pytestmark = pytest.mark.skipif(NODE is None, reason="needs Node.js")
 @pytest.fixture
 def run(project, monkeypatch):
     def run(hook, script):
-        monkeypatch.setattr(commands, "personal_argv", lambda *_: hook)
-        plugin = Plugin("opencode", project / "plugin.mjs", "opencode.js", {"TOOLS": ["bash"]})
+        monkeypatch.setattr(commands, "personal_argv", lambda *_, **__: hook)
+        plugin = Plugin("opencode", project / "plugin.mjs", ("opencode.js",), {"TOOLS": ["bash"]})
         plugin.path.write_text(plugin.source() + script)
         return json.loads(subprocess.check_output([NODE, plugin.path], timeout=20))
 
@@ -63,3 +63,21 @@ def test_the_context_changes_whenever_a_result_is_lost(run):
     first, second, *after_losses = run(echo, script)
     assert first == second
     assert len({first, *after_losses} - {None}) == 4
+
+
+def test_openclaws_middleware_never_throws_nor_returns_a_malformed_result(project, monkeypatch):
+    malformed = [NODE, "-e", "console.log(JSON.stringify({ text: 7 }))"]
+    monkeypatch.setattr(commands, "personal_argv", lambda host, **_: malformed)
+    constants = {"TOOLS": ["exec"], "RUNTIMES": []}
+    source = Plugin("openclaw", project, ("openclaw.js",), constants).source()
+    (project / "plugin.mjs").write_text(source)
+    script = """
+    import plugin from "./plugin.mjs";
+    let handle;
+    const registerAgentToolResultMiddleware = (given) => (handle = given);
+    plugin.register({ config: {}, on() {}, registerAgentToolResultMiddleware });
+    const sound = { toolName: "exec", args: {}, result: { content: [{ text: "x" }] } };
+    console.log(JSON.stringify([await handle(sound, {}), await handle(null), await handle(sound)]));
+    """
+    printed = subprocess.check_output([NODE, "--input-type=module", "-e", script], cwd=project)
+    assert json.loads(printed) == [None] * 3

@@ -21,6 +21,12 @@ FILES = {
     "copilot": (".copilot/hooks/audit.json", '{"version": 1}\n'),
     "opencode": (".config/opencode/opencode.json", "{}\n"),
     "aider": (".aider.conf.yml", "# mine\ntest-cmd: pytest -k 'a or b'\n"),
+    "pi": (".pi/agent/extensions/mine.js", "export default () => {};\n"),
+    "cline": (".cline/plugins/mine.js", "export default {};\n"),
+    "kilo": (".config/kilo/kilo.jsonc", "{}\n"),
+    "openclaw": (".openclaw/openclaw.json", '{\n  // mine\n  "plugins": {"allow": ["a"]}\n}\n'),
+    "vibe": (".vibe/hooks.toml", '# mine\n[[hooks]]\nname = "audit"\ncommand = "audit"\n'),
+    "hermes": (".hermes/config.yaml", "plugins:\n  enabled: []\n"),
 }
 SAVED_AS = {
     "plain": lambda text: text,
@@ -66,6 +72,8 @@ def test_install_twice_then_uninstall_gives_every_byte_back(host, saved_as, home
         ("claude-code", ".claude/settings.json", '{\n"a": 1,}'),
         ("gemini", ".gemini/settings.json", '{\n"a": }'),
         ("codex", ".codex/config.toml", "a = 1\nb = = 2\n"),
+        ("vibe", ".vibe/hooks.toml", "a = 1\nb = = 2\n"),
+        ("openclaw", ".openclaw/openclaw.json", "{\nplugins: {}}"),
     ],
 )
 def test_broken_settings_are_refused_with_file_and_line(host, name, text, home):
@@ -106,6 +114,12 @@ def test_uninstall_keeps_what_the_user_added_since(home):
         ("gemini", "GEMINI_CLI_HOME"),
         ("copilot", "COPILOT_HOME"),
         ("opencode", "OPENCODE_CONFIG_DIR"),
+        ("pi", "PI_CODING_AGENT_DIR"),
+        ("cline", "CLINE_DIR"),
+        ("kilo", "KILO_CONFIG_DIR"),
+        ("openclaw", "OPENCLAW_STATE_DIR"),
+        ("vibe", "VIBE_HOME"),
+        ("hermes", "HERMES_HOME"),
     ],
 )
 def test_a_hosts_own_variable_moves_its_files(host, variable, home, tmp_path, monkeypatch):

@@ -18,7 +18,7 @@ _NOTES = "\n\n<shell_metadata>\n"
 
 
 def recognises(payload: Json) -> bool:
-    return "input" in payload and "output" in payload
+    return payload.get("host", NAME) == NAME and "input" in payload and "output" in payload
 
 
 def call_of(name: str, inputs: object, cwd: str, flags: Flags, call_id: str | None) -> ToolCall:
@@ -27,13 +27,13 @@ def call_of(name: str, inputs: object, cwd: str, flags: Flags, call_id: str | No
     return call.replace(max_chars=_INLINE_CHARS - _MARGIN)
 
 
-def answer(payload: Json, flags: Flags) -> Json | None:
+def answer(payload: Json, flags: Flags, host: str = NAME) -> Json | None:
     request, result = payload["input"], payload["output"]
     name, call_id = request["tool"], text_at(request, "callID")
     # In code mode a script's calls are numbered under its own id, and it needs the data as it is.
     if call_id and "/" in call_id and call_id.rpartition("/")[2].isdigit():
         return None
-    call = call_of(name, request.get("args"), payload["cwd"], flags, call_id)
+    call = call_of(name, request.get("args"), payload["cwd"], flags, call_id).replace(host=host)
     # The spelling that the agent's rules treat best, and of two alike the shorter.
     rules, programs = payload.get("rules"), (bare_name.program(flags), flags.program)
     verdicts = {program: _verdict(f"{program} retrieve 0", rules) for program in programs}

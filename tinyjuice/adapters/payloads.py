@@ -92,6 +92,16 @@ def view_blocks(whole: ToolCall, blocks: list[Json]) -> list[Json] | None:
     return replaced if replaced != blocks else None
 
 
+def with_notice_of_cut(text: str, output: str, start: str) -> str:
+    """A view that is sure to have the line by which a host says that it took out the middle.
+
+    The model must know that no retrieval has that part. `start` is how the line starts.
+    """
+    _, found, rest = output.partition(f"\n{start}")
+    notice = start + rest.partition("\n")[0]
+    return f"{notice}\n{text}" if found and notice not in text else text
+
+
 def js_length(text: str) -> int:
     """As a host written in JavaScript counts it: an emoji is two characters."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -8,7 +8,7 @@ from pathlib import Path
 from tinyjuice.adapters import Json
 from tinyjuice.adapters import codex as adapter
 from tinyjuice.install import codex_code_mode as code_mode
-from tinyjuice.install import commands, hook_table, neighbours, settings, versions
+from tinyjuice.install import commands, hook_table, neighbours, settings, toml_text, versions
 from tinyjuice.install.host import (
     Coverage,
     Edit,
@@ -91,7 +91,7 @@ def sample(command: str, output: str, scratch: Path) -> Json:
 def findings() -> list[Finding]:
     path, value = _hooks_path(), hook_table.read(_hooks_path())
     with settings.naming(_config_path()):
-        config = code_mode.parse(settings.text_of(_config_path()))
+        config = toml_text.parse(settings.text_of(_config_path()))
     found = hook_table.rivals(NAME, path, value, "PreToolUse", _EVENT)
     found += neighbours.findings(NAME, [project_root() / ".codex/hooks.json"], path)
     if code_mode.value_at(config, "features", "hooks") is False:

@@ -1,13 +1,13 @@
 """The setting in Codex's config.toml that takes tools out of scripts, where no hook can help."""
 
 import re
-import tomllib
 from typing import Any
 
 import tomlkit
 
 from tinyjuice.adapters import Json
 from tinyjuice.install.host import SettingsError
+from tinyjuice.install.toml_text import parse
 
 KEY = "direct_only_tool_namespaces"
 SHELL_NAMESPACE = "functions"
@@ -16,14 +16,6 @@ _TABLES = ("features", "code_mode")
 # On a line of its own, because an inline table cannot hold a comment.
 _RECORD = f"# tinyjuice added to {KEY}: "
 _RECORD_LINE = re.compile(rf"^{_RECORD}([\w ]*)(?:\r?\n|\Z)", re.MULTILINE)
-
-
-def parse(text: str) -> Json:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"at line (\d+)", str(error))
-        raise SettingsError(f"not valid TOML: {error}", int(line[1]) if line else None) from None
 
 
 def value_at(config: Json, *keys: str) -> Any:

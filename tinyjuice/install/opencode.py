@@ -22,7 +22,7 @@ def home() -> Path:
 
 def _plugin() -> Plugin:
     path = home() / "plugins" / "tinyjuice.js"
-    return Plugin(NAME, path, "opencode.js", {"TOOLS": list(adapter.TOOLS)}, (BY_NAME,))
+    return Plugin(NAME, path, ("opencode.js",), {"TOOLS": list(adapter.TOOLS)}, (BY_NAME,))
 
 
 def edits(setup: Setup) -> list[Edit]:

@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 function ask(payload, deadlineMs = 30000) {
   let child, timer;
   const reply = new Promise((resolve, reject) => {
-    const input = JSON.stringify(payload);
+    const input = JSON.stringify({ host: HOST, ...payload });
     const chunks = [];
     timer = setTimeout(reject, deadlineMs);
     child = spawn(HOOK[0], HOOK.slice(1), { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });

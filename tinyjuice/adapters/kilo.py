@@ -1,0 +1,14 @@
+"""Kilo Code CLI: a fork of OpenCode, with the same plugin and payloads."""
+
+from tinyjuice.adapters import Json, opencode
+from tinyjuice.adapters.command import Flags
+
+NAME = "kilo"
+
+
+def recognises(payload: Json) -> bool:
+    return payload.get("host") == NAME
+
+
+def answer(payload: Json, flags: Flags) -> Json | None:
+    return opencode.answer(payload, flags, NAME)
