@@ -146,8 +146,10 @@ def test_a_view_larger_than_the_preview_is_a_loss():
     path = only(CLAUDE / "first.jsonl", toolu(4))
     saved = Path("made/tool-results/bw22y2qsr.txt")
     saved.parent.mkdir(parents=True)
+    # Each failure has a cause of its own, so that they cannot be grouped.
+    causes = map("".join, islice(permutations(WORDS, 4), 900))
     saved.write_text(
-        "".join(f"FAILED tests/test_a.py::test_{n} - KeyError: {n}\n" for n in range(900))
+        "".join(f"FAILED tests/test_a.py::test_{one} - {one}Error\n" for one in causes)
     )
     assert total(path)["saved"] < 0
     assert run("replay", path).stdout.startswith("-")
