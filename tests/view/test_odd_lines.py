@@ -101,3 +101,14 @@ def test_two_long_lines_that_are_compared_show_where_they_differ(labels):
     view = hook(text, "./check", exit_code=1, max_chars=9000).text
     assert len(view) < 9000
     assert " w4321 " in view and " W4321 " in view
+
+
+def test_a_slow_test_is_shown_though_only_the_json_around_it_says_so():
+    event = '{{"Action":"{}","Package":"shop","Test":"Test{}",{}}}\n'.format
+    text = "".join(
+        event("output", n, f'"Output":"--- PASS: Test{n} (0.00s)\\n"')
+        + event("pass", n, f'"Elapsed":{581 if n == 40 else 0}')
+        for n in range(80)
+    )
+    view = hook(text, "go test -json ./...").text
+    assert "581" in view and len(view) < len(text) / 4

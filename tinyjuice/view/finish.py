@@ -36,7 +36,7 @@ def finish(draft: Draft, job: Job, lossless: bool = False) -> View | None:
     limit = job.max_chars
     while True:
         render.fill_small_gaps(draft)
-        failed += _audit(draft, job)
+        failed += verify(draft, job)
         view = render.render(draft)
         if job.max_chars is None or not limit or len(view.body) <= job.max_chars:
             break
@@ -115,7 +115,7 @@ def _lossless(draft: Draft, job: Job) -> View:
         # Lines that lean on an omission or a gap now fail, through no fault of the compressor.
         draft.omissions.clear()
         audit.settle(draft, job)
-    failed = _audit(draft, job)
+    failed = verify(draft, job)
     view = render.render(draft)
     view.failed_claims += failed
     return view
@@ -137,7 +137,7 @@ def may_hide(draft: Draft, job: Job) -> bool:
     return bool(failures.scan([draft.shown[index] or "" for index in visible]))
 
 
-def _audit(draft: Draft, job: Job) -> Counter[str]:
+def verify(draft: Draft, job: Job) -> Counter[str]:
     """Withdraw the claims that fail, and count them. A line put back may fail another's claim."""
     failed: Counter[str] = Counter()
     while claims := audit.check(draft, job):

@@ -16,9 +16,9 @@ _CI_MARKS = ("##[group]", "##[error]", "##[section]", "section_start:")
 
 def compress(job: Job) -> Draft | None:
     if detect.is_test_events(job.text):
-        from tinyjuice.compressors.log.formats import go
+        from tinyjuice.compressors.log import go_events
 
-        return go.from_events(job, compress)
+        return go_events.from_events(job, compress)
     sheet, run = Sheet(job), None
     opening = job.text[:500]
     if ("\t" in opening and "Z " in opening) or sheet.has(*_CI_MARKS):

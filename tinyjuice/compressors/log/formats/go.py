@@ -2,16 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 
 from tinyjuice.compressors.log import causes, runs
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.detect import is_test_events
 from tinyjuice.text import indent_of
-from tinyjuice.view import failures
-from tinyjuice.view.draft import Draft, Rank, Span
-from tinyjuice.view.job import PATIENT, Job
+from tinyjuice.view.draft import Rank
 from tinyjuice.view.labels import OTHER, Grounds, Label
 
 _PACKAGES = Label("passing packages", Grounds.ROUTINE)
@@ -211,48 +207,3 @@ def _fold_turns(sheet: Sheet, tests: list[_Test]) -> None:
         for index in (*test.turns, test.end):
             if index != speaker:
                 sheet.fold(index, speaker)
-
-
-def from_events(job: Job, compress: Callable[[Job], Draft | None]) -> Draft | None:
-    """The draft for the text that `-json` wraps, with each test's lines brought together."""
-    import json
-
-    texts: dict[tuple[object, object], list[tuple[str, Span]]] = {}
-    packages: dict[object, int] = {}
-    for number, line in enumerate(job.lines, 1):
-        try:
-            event = json.loads(line)
-        except (ValueError, RecursionError):
-            event = None
-        if not (isinstance(event, dict) and "Action" in event):
-            # The compiler's errors are plain text.
-            event = {"Output": f"{line}\n", "Package": number}
-        package, test = str(event.get("Package") or event.get("ImportPath")), event.get("Test")
-        packages.setdefault(package, len(packages))
-        if not isinstance(output := event.get("Output"), str):
-            continue
-        pieces = texts.setdefault((package, str(test) if test else number), [])
-        if pieces and not pieces[-1][0].endswith("\n"):
-            start, (first, _) = pieces.pop()
-            pieces.append((start + output, (first, number)))
-        else:
-            pieces.append((output, (number, number)))
-    lines, origins = [], list[Span | None]()
-    for key in sorted(texts, key=lambda key: packages[key[0]]):
-        for text, span in texts[key]:
-            lines += (parts := text.removesuffix("\n").split("\n"))
-            origins += [span] * len(parts)
-    text = "\n".join([*lines, ""])
-    if not lines or is_test_events(text):
-        return None
-    plain = Job.of(text, job.hint, job.command)
-    if len(plain.lines) != len(origins):
-        return None
-    draft = compress(job.replace(text=text, lines=plain.lines, literal=plain.literal))
-    if draft is None:
-        draft = Draft("log", plain.lines)
-        draft.budget = job.budget * PATIENT
-        failures.protect(draft)
-    draft.origins = origins
-    draft.leave_out("the JSON around the tests' output")
-    return draft
