@@ -4,7 +4,7 @@ HOSTS ?= .hosts
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test test-hosts test-mcp-servers test-examples test-package lint speed
+.PHONY: demo test test-hosts test-mcp-servers test-examples test-package lint quality speed
 
 demo: $(READY)
 	@$(BIN)/python demo/run.py
@@ -32,6 +32,11 @@ lint: $(READY)
 	$(BIN)/python .ci/table_entries.py >$(VENV)/table_entries.py
 	$(BIN)/mypy $(VENV)/table_entries.py
 	$(BIN)/lint-imports
+
+quality: $(READY)
+	$(BIN)/python -m benchmarks.pinned_set $(VENV)/pinned.jsonl.gz
+	$(BIN)/python benchmarks/score.py --run '$(BIN)/tinyjuice hook generic --lines' $(VENV)/pinned.jsonl.gz
+	$(BIN)/python benchmarks/needles.py --run '$(BIN)/tinyjuice hook generic --lines' $(ARGS) $(VENV)/pinned.jsonl.gz
 
 # Installed as a user's copy is: an editable install slows the baseline, which flatters the ratios.
 speed: $(READY)
