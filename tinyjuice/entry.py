@@ -15,9 +15,15 @@ def _hook(host: str, flags: list[str]) -> None:
     try:
         payload = sys.stdin.buffer.read()
         if host not in HOSTS or not HOSTS[host].needs_no_work(payload):
+            import gc
+
+            # The process ends with its reply, so a search for cycles would only cost time.
+            gc.disable()
             from tinyjuice.adapters import hook
 
-            hook.run(host, payload, flags)
+            buffer = bytearray(payload)
+            del payload
+            hook.run(host, buffer, flags)
     finally:
         # Some hosts show the model a failing hook's error in place of the output, so even a
         # broken installation ends quietly. This also saves the interpreter's teardown.

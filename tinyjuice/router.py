@@ -204,7 +204,10 @@ def _draft(job: Job, kind: ContentKind, plan: Plan) -> Draft | None:
 
 def _publish(raw: CompressOutput, draft: Draft, view: View, plan: Plan) -> CompressOutput:
     """The last gates. A footer is written only once its original is on disk."""
-    options, before = plan.options, tokens.estimate(raw.body)
+    options = plan.options
+    # Past this many tokens every gate below is open, whatever the footer costs.
+    plenty = 2 * tokens.estimate(view.body) + max(options.ccr_min_tokens, _FLAGS_FROM_TOKENS)
+    before = tokens.up_to(raw.body, plenty)
     if view.lossy and (plan.lossless or not options.ccr_enabled):
         return left_alone(raw, Reason.LOSSY_WITHOUT_CCR)
     if view.lossy and before < options.ccr_min_tokens:

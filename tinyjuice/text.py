@@ -3,6 +3,41 @@
 import re
 
 _ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-Z]|[=>78M])"
+_CHUNK_CHARS = 300_000
+_LONGEST_MARK = 200
+# A shorter text is searched for every mark sooner than its words are listed.
+_LISTED_FROM_CHARS = 20_000
+
+
+class Haystack:
+    """A text that is asked for many short marks, most of which it lacks.
+
+    Long output says the same few words again and again, with other numbers. They are listed once,
+    and the text itself is searched only for a mark whose words are all in that list.
+    """
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._words: bytes | None = None
+        if len(text) >= _LISTED_FROM_CHARS:
+            starts = range(0, len(text), _CHUNK_CHARS)
+            chunks = (text[at : at + _CHUNK_CHARS + _LONGEST_MARK] for at in starts)
+            self._words = b" ".join(map(_distinct_words, chunks))
+
+    def __contains__(self, mark: str) -> bool:
+        if self._words is not None and len(mark) <= _LONGEST_MARK:
+            return all(map(self._words.__contains__, _letters(mark).split())) and mark in self._text
+        return mark in self._text
+
+
+def _distinct_words(text: str) -> bytes:
+    lines = set(_letters(text).split(b"\n"))
+    return b" ".join(set(b" ".join(lines).split()))
+
+
+def _letters(text: str) -> bytes:
+    """All but the digits."""
+    return text.encode("utf-8", "surrogatepass").translate(None, b"0123456789")
 
 
 def split_lines(text: str) -> list[str]:

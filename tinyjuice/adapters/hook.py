@@ -13,7 +13,8 @@ from tinyjuice.text import to_bytes
 _MAX_PAYLOAD_BYTES = 4 * limits.MAX_INPUT_BYTES
 
 
-def run(hook: str, payload: bytes, flags: list[str]) -> None:
+def run(hook: str, payload: bytes | bytearray, flags: list[str]) -> None:
+    """A bytearray is emptied once it is read, so that a large output is not held twice."""
     if hook not in hosts.HOSTS and not hosts.host_of_shell_hook(hook):
         faults.record("unknown", "a hook names a host that this version does not know")
         return
@@ -31,16 +32,19 @@ def run(hook: str, payload: bytes, flags: list[str]) -> None:
         faults.record(hook, Reason.FAULT.detailed(type(error).__name__))
 
 
-def _answer(hook: str, payload: bytes, flags: Flags) -> str | None:
+def _answer(hook: str, payload: bytes | bytearray, flags: Flags) -> str | None:
     if len(payload) > _MAX_PAYLOAD_BYTES:
         raise limits.LimitError(f"a payload of more than {_MAX_PAYLOAD_BYTES} bytes")
     module = __import__(hosts.module_name("adapters", hook), fromlist=["answer"])
     text = payload.decode("utf-8-sig", "surrogateescape")
+    if isinstance(payload, bytearray):
+        payload.clear()
     if hook not in hosts.HOSTS:
         shell_adapter: ShellAdapter = module
         return shell_adapter.answer(text, flags)
     adapter: Adapter = module
     if not isinstance(fields := json.loads(text), dict):
         raise TypeError("the payload is not an object")
+    del text
     reply = adapter.answer(fields, flags) if adapter.recognises(fields) else None
     return None if reply is None else json.dumps(reply) + "\n"

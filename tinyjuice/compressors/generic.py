@@ -17,7 +17,7 @@ def compress(job: Job) -> Draft | None:
     draft.budget = job.budget * PATIENT
     was_redrawn = redrawing.keep_last_frames(draft, job)
     fits_host = job.max_chars is None or len(job.text) <= job.max_chars
-    if fits_host and tokens.estimate(job.text) <= draft.budget:
+    if fits_host and tokens.up_to(job.text, draft.budget) <= draft.budget:
         is_coloured = "\x1b[" in job.text and not job.reading.asks_for_colour
         return draft if is_coloured or was_redrawn or "\b" in job.text else None
     failures.protect(draft)

@@ -45,7 +45,7 @@ def _as_it_is(piece: Job) -> Draft:
     """A short stretch is likely an answer that the agent asked for, and outlasts the others."""
     draft = Draft("generic", piece.lines)
     draft.budget = piece.budget * PATIENT
-    if tokens.estimate(piece.text) <= piece.budget:
+    if tokens.up_to(piece.text, piece.budget) <= piece.budget:
         draft.ranks = [Rank.EXPLANATION] * len(piece.lines)
     failures.protect(draft)
     return draft

@@ -6,7 +6,8 @@ else's run in `regex`, which has a time limit and Unicode properties.
 
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import compress, islice
 from typing import TYPE_CHECKING
 
 from tinyjuice import limits
@@ -20,6 +21,7 @@ _SECONDS_PER_LINE = 20e-6
 _MOST_SECONDS = limits.HOOK_DEADLINE_SECONDS / 4
 # `re` cannot be stopped, so it sees no line long enough for a quadratic pattern to matter.
 _LONGEST_UNLIMITED_LINE = 1000
+_LINES_AT_ONCE = 10_000
 # `regex` unrolls counted repeats while it compiles, where no time limit holds.
 _MAX_UNROLLED = 20_000
 
@@ -136,17 +138,21 @@ class Scanner:
     def matching(self, sources: Iterable[str], among: Iterable[int], flags: str = "") -> set[int]:
         """The indexes, of those given, whose line some pattern is found in."""
         found: set[int] = set()
-        texts = {index: self.lines[index].rstrip() for index in among} if sources else {}
+        sources, remaining = list(sources), iter(among)
+        while sources and (some := list(islice(remaining, _LINES_AT_ONCE))):
+            texts = {index: self.lines[index].rstrip() for index in some}
+            found.update(self._matching(sources, texts, flags))
+        return found
+
+    def _matching(self, sources: list[str], texts: dict[int, str], flags: str) -> Iterator[int]:
         if not self.limited:
             texts = {i: text for i, text in texts.items() if len(text) <= _LONGEST_UNLIMITED_LINE}
         for source in sources if texts else ():
             if self.limited:
                 pattern, end = compile_limited(source, flags), limits.MAX_LINE_CHARS
-                found.update(i for i, text in texts.items() if self._finds(pattern, text[:end]))
+                yield from (i for i, text in texts.items() if self._finds(pattern, text[:end]))
             else:
-                search = compile_plain(source, flags).search
-                found.update(index for index, text in texts.items() if search(text))
-        return found
+                yield from compress(texts, map(compile_plain(source, flags).search, texts.values()))
 
     def in_whole(self, source: str, flags: str) -> bool:
         text = "\n".join(line.rstrip() for line in self.lines).strip("\n")

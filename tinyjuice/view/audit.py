@@ -5,7 +5,6 @@ Nothing here is shared with a compressor, so one mistake cannot both make a clai
 
 import re
 import zlib
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
@@ -74,7 +73,11 @@ def is_rewrite_whole(draft: Draft, job: Job) -> bool:
 
 def are_gaps_true(draft: Draft, view: View) -> bool:
     """Whether the markers' ranges hold all that is hidden, and their counts fill those ranges."""
-    if not draft.hidden.keys() <= {index for _, run in view.markers for index in run}:
+    is_marked = bytearray(len(draft.lines))
+    for _, run in view.markers:
+        for index in run:
+            is_marked[index] = True
+    if not all(map(is_marked.__getitem__, draft.hidden)):
         return False
     for marker, run in view.markers if draft.origins is None else ():
         said, _, span = marker[2:-1].rpartition(" --lines ")
@@ -139,9 +142,10 @@ class _Lines:
         self._draft = draft
         self._job = job
         self._omissions = [pattern for pattern in draft.omissions.values() if pattern]
-        self._ordered = (
-            sorted({*range(len(job.lines))} - draft.unordered) if draft.unordered else []
-        )
+        # A byte for each line, which is 1 if its place counts.
+        self._ordered = bytearray(b"\1") * len(job.lines)
+        for index in draft.unordered:
+            self._ordered[index] = False
         self._legend = _words("\n".join(draft.prefaces.values()))
 
     def failures(self) -> Iterator[tuple[int, Claim]]:
@@ -212,7 +216,7 @@ class _Lines:
         draft = self._draft
         unordered = frozenset[int]() if self._job.reading.asks_for_order else draft.unordered
         first, last = min(speaker, *others), max(speaker, *others)
-        if unordered and bisect_left(self._ordered, first) == bisect_right(self._ordered, last):
+        if unordered and self._ordered.find(1, first, last + 1) < 0:
             return
         for step, end in ((1, max(others)), (-1, min(others))):
             has_crossed = False

@@ -7,6 +7,7 @@ from enum import IntEnum
 from functools import cache
 from itertools import accumulate
 
+from tinyjuice.text import Haystack
 from tinyjuice.view.draft import Draft, Rank
 
 
@@ -130,12 +131,16 @@ def totals(lines: list[str]) -> list[int]:
 def _holding(lines: list[str], stems: Sequence[str]) -> Iterator[int]:
     """In order, the lines that hold any of `stems` in any case."""
     for first in range(0, len(lines), _SCANNED_LINES):
-        part = [line[:_SEEN_CHARS].lower() for line in lines[first : first + _SCANNED_LINES]]
+        part = lines[first : first + _SCANNED_LINES]
+        whole = Haystack("\n".join(part).lower())
+        if not (present := [stem for stem in map(str.lower, stems) if stem in whole]):
+            continue
+        part = [line[:_SEEN_CHARS].lower() for line in part]
         text, ends = "\n".join(part), list(accumulate(len(line) + 1 for line in part))
         found = set()
-        for stem in stems:
-            lowered, at = stem.lower(), 0
-            while (at := text.find(lowered, at)) >= 0:
+        for stem in present:
+            at = 0
+            while (at := text.find(stem, at)) >= 0:
                 index = bisect_right(ends, at)
                 found.add(first + index)
                 at = ends[index]

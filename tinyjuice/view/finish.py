@@ -82,12 +82,16 @@ def may_be_cut(job: Job, budget: int) -> bool:
 
 def measure(draft: Draft) -> tuple[int, int]:
     """About how many characters and tokens a draft comes to as it stands."""
-    visible = draft.visible()
-    texts = [draft.shown[index] or "" for index in visible if index not in draft.clips]
+    shown = draft.shown.copy()
+    for index in draft.hidden:
+        shown[index] = None
+    gaps = len(draft.clips) + sum(shown[index - 1] is not None for index in draft.hidden if index)
+    for index in draft.clips:
+        shown[index] = None
+    texts = [text for text in shown if text is not None]
     texts += [*set(draft.headings.values()), *draft.prefaces.values()]
     for index in filter(draft.is_visible, draft.clips):
         texts += [(draft.shown[index] or "")[start:stop] for start, stop in draft.clips[index]]
-    gaps = sum(index + 1 in draft.hidden for index in visible) + len(draft.clips)
     chars = sum(map(len, texts)) + len(texts) + gaps * MARKER_CHARS
     sample = "\n".join([text[:_SAMPLE_LINES] for text in texts[:: len(texts) // _SAMPLE_LINES + 1]])
     return chars, chars * tokens.estimate(sample) // (len(sample) + 1)

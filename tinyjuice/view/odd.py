@@ -44,12 +44,15 @@ class Survey:
         self.odd: dict[int, tuple[float, str]] = {}
         # Groups of look-alike lines.
         self.alike: list[list[int]] = []
-        self._seen: Counter[object] = Counter()
+        self._seen: dict[object, int] = {}
+
+    def has_plenty(self, kind: object) -> bool:
+        return self._seen.get(kind, 0) >= _CONVINCING
 
     def note(self, index: int, surprise: float, value: bytes, kind: object) -> None:
         """Each further line that is odd in the same way is less of a surprise."""
-        self._seen[kind] += 1
-        surprise /= self._seen[kind]
+        self._seen[kind] = times = self._seen.get(kind, 0) + 1
+        surprise /= times
         if surprise > self.odd.get(index, (0.0, ""))[0]:
             self.odd[index] = surprise, value.decode("utf-8", "replace")
 
@@ -67,10 +70,10 @@ def survey(lines: list[str], among: Sequence[int]) -> Survey:
 
 def in_column(column: Sequence[AnyStr]) -> Iterator[tuple[int, float]]:
     """The rows at which one field is odd, each with its surprise. A row may come twice."""
-    values = set(column)
-    if len(values) == 1 or len(column) < MIN_ALIKE:
-        return
     size = len(column)
+    if size < MIN_ALIKE or (column[0] == column[-1] and column.count(column[0]) == size):
+        return
+    values = set(column)
     has_states = len(values) <= min(_MAX_STATES, size // 4)
     if has_states or len(values) <= size * (1 - _STEADY_SHARE):
         counts = Counter(column)
@@ -181,6 +184,9 @@ def _compare(
     for position, column in enumerate(zip(*rows, strict=True)):
         for row, surprise in dict(sorted(in_column(column))).items():
             value = column[row]
+            # This row is not odd but only an example, and one of a value that has many already.
+            if surprise <= 1 and found.has_plenty((len(rows[0]), position, value, surprise)):
+                continue
             if not _stands_alone(value, texts[group[row]], rows[row][:position].count(value)):
                 surprise *= _PIECE_SHARE
             found.note(group[row], surprise, value, (len(rows[0]), position, value, surprise))

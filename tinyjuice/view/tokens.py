@@ -28,6 +28,15 @@ _WEIGHTS = (
     (b".0", 1.06),
     (b". ", 1.44),
 )
+_CHUNK_CHARS = 100_000
+
+
+def up_to(text: str, enough: float) -> int:
+    """The estimate, or any number past `enough` if it is that large: the rest is then not read."""
+    size = _CHUNK_CHARS
+    while (count := estimate(text[:size])) <= enough and size < len(text):
+        size *= 4
+    return count
 
 
 def estimate(text: str) -> int:

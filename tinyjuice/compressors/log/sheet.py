@@ -1,8 +1,11 @@
 """A draft under way, and which of its lines a format has already dealt with."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import compress
+from operator import itemgetter
 
 from tinyjuice.compressors import redrawing
+from tinyjuice.text import Haystack
 from tinyjuice.view import clipping, tokens
 from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.job import Job
@@ -11,6 +14,7 @@ from tinyjuice.view.labels import Label
 # Patterns see no more of a line than its start and its end.
 _START_CHARS, _END_CHARS = 2_000, 300
 _KIND_CHARS = 80
+_NEGATED = bytes.maketrans(b"\0\1", b"\1\0")
 
 
 def kind_of(line: str) -> bytes:
@@ -40,7 +44,7 @@ class Sheet:
         redrawing.keep_last_frames(self.draft, job)
         # The lines for patterns to read, and the same as one text, with a line feed at each end.
         self.lines: list[str] = []
-        self._text = ""
+        self._text = Haystack("")
         self.read_again()
 
     def read_again(self) -> None:
@@ -51,18 +55,19 @@ class Sheet:
         ]
         texts = (text or "" for text in shown)
         self.lines = [text if len(text) <= _START_CHARS else _both_ends(text) for text in texts]
-        self._text = "\n".join(["", *self.lines, ""])
+        self._text = Haystack("\n".join(["", *self.lines, ""]))
 
     def has(self, *marks: str) -> bool:
-        return any(mark in self._text for mark in marks)
+        return any(map(self._text.__contains__, marks))
 
-    def unclaimed(self) -> list[tuple[int, str]]:
-        claimed = self.claimed
-        return [(at, line) for at, line in enumerate(self.lines) if line and not claimed[at]]
+    def unclaimed(self) -> Iterator[tuple[int, str]]:
+        """The lines that are not blank and not claimed when this is called, with their indexes."""
+        is_free = self.claimed.translate(_NEGATED)
+        return filter(itemgetter(1), compress(enumerate(self.lines), is_free))
 
     def known_share(self) -> float:
-        filled = [claimed for line, claimed in zip(self.lines, self.claimed, strict=True) if line]
-        return sum(filled) / max(len(filled), 1)
+        filled = len(self.lines) - self.lines.count("")
+        return sum(map(bool, compress(self.lines, self.claimed))) / max(filled, 1)
 
     def is_past(self, budget: int) -> bool:
         """Whether the lines still shown come to more than `budget` tokens."""

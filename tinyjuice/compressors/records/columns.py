@@ -1,8 +1,8 @@
 """What a column of values is: numbers, times or names. Every kind of record is read into these."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
-from itertools import compress, islice
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import islice, repeat
 
 Column = list[str]
 
@@ -26,29 +26,48 @@ def transposed(rows: Iterable[Sequence[str]]) -> list[Column]:
     remaining = iter(rows)
     while chunk := list(islice(remaining, _CHUNK_ROWS)):
         columns = columns or [[] for _ in chunk[0]]
-        seen: dict[str, str] = {}
         for column, values in zip(columns, zip(*chunk, strict=True), strict=True):
-            column += map(seen.setdefault, values, values)
+            column += _shared(values)
     return columns
 
 
-def quantities(values: Collection[str]) -> dict[str, float]:
-    """Of distinct values, the numbers of one unit. Empty unless nearly all are such."""
-    numbers, shapes = _matching(values, _QUANTITY)
-    units = {shape[1] for shape in shapes}
-    text = "\n" + "\n".join(numbers)
-    # `007` is a code, and no number.
-    if len(units) != 1 or re.search(r"\n0[0-9]", text):
-        return {}
-    spelled = text.replace(units.pop() or "\0", "").split()
-    # A float cannot tell two long ids apart.
-    convert = float if "." in text else int
-    return dict(zip(numbers, map(convert, spelled), strict=True))
+def _shared(values: Sequence[str]) -> Iterable[str]:
+    if values[0] == values[-1] and not varies(values):
+        return repeat(values[0], len(values))
+    return map(dict[str, str]().setdefault, values, values)
+
+
+def varies(values: Sequence[str]) -> bool:
+    return values.count(values[0]) < len(values)
+
+
+class Quantities:
+    """Of distinct values, the numbers of one unit. There are none unless nearly all are such."""
+
+    def __init__(self, values: Collection[str]) -> None:
+        numbers, others, shapes = _matching(values, _QUANTITY)
+        units = {shape[1] for shape in shapes}
+        # `007` is a code, and no number.
+        if len(units) != 1 or re.search(r"\n0[0-9]", "\n" + "\n".join(numbers)):
+            numbers, units = [], {""}
+        unit = units.pop()
+        # A float cannot tell two long ids apart.
+        convert = float if any("." in shape.string for shape in shapes) else int
+        self.of: Callable[[str], float] = (
+            (lambda value: convert(value.removesuffix(unit))) if unit else convert
+        )
+        self.ascending = sorted(numbers, key=self.of)
+        # The few values that are no numbers.
+        self.others = others
+
+    def among(self, values: Iterable[str]) -> list[float]:
+        """The numbers that some of the same values spell."""
+        return [self.of(one) for one in values if one not in self.others] if self.ascending else []
 
 
 def times(values: Collection[str]) -> list[str]:
     """Of distinct values, the times of one layout. Empty unless nearly all are such."""
-    moments, shapes = _matching(values, _TIME)
+    moments, _, shapes = _matching(values, _TIME)
     if len(shapes) != 1:
         return []
     end = shapes[0].end()
@@ -56,18 +75,29 @@ def times(values: Collection[str]) -> list[str]:
     return moments if has_one_zone else []
 
 
-def _matching(values: Collection[str], pattern: str) -> tuple[list[str], list[re.Match[str]]]:
-    """The values that match, and the match of each shape: a value with zeros for its digits."""
+def _matching(
+    values: Collection[str], pattern: str
+) -> tuple[list[str], list[str], list[re.Match[str]]]:
+    """The values that match, the others, and the match of each shape: a value with 0 for digits."""
     match = re.compile(pattern).match
     first = (value.translate(TO_ZEROS) for value in islice(values, _FIRST_VALUES))
     if sum(not match(shape) for shape in first) > _MAX_BLANKS:
-        return [], []
-    shapes = "\n".join(values).translate(TO_ZEROS).split("\n")
-    matches = {shape: match(shape) for shape in set(shapes)}
-    found = list(compress(values, map(matches.__getitem__, shapes)))
-    if len(values) - len(found) > _MAX_BLANKS:
-        return [], []
-    return found, list(filter(None, matches.values()))
+        return [], [], []
+    found, others, matches = list[str](), list[str](), dict[str, re.Match[str] | None]()
+    remaining = iter(values)
+    while chunk := list(islice(remaining, _CHUNK_ROWS)):
+        shapes = "\n".join(chunk).translate(TO_ZEROS).split("\n")
+        distinct = set(shapes)
+        matches |= {shape: match(shape) for shape in distinct if shape not in matches}
+        if len(shapes) == len(chunk) and all(map(matches.__getitem__, distinct)):
+            found += chunk
+            continue
+        for value in chunk:
+            is_match = "\n" not in value and matches[value.translate(TO_ZEROS)]
+            (found if is_match else others).append(value)
+        if len(others) > _MAX_BLANKS:
+            return [], [], []
+    return found, others, list(filter(None, matches.values()))
 
 
 def sample(column: Column) -> Column:

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator
-from heapq import nlargest, nsmallest
-from itertools import compress
+from heapq import nlargest
+from itertools import compress, islice
 
 from tinyjuice.compressors.records import columns
 from tinyjuice.compressors.records.columns import Column
@@ -70,17 +70,18 @@ def _unusual(column: Column) -> Iterator[tuple[int, float]]:
     is_time = len(columns.times(set(some))) > 1 or _counts_up(some)
     if is_time or len(set(some)) > _MAX_KINDS >= len(set(map(columns.without_digits, some))):
         # Messages that differ only in their numbers are of one kind, and a rare kind is odd.
-        kinds = columns.without_digits("\0".join(column)).split("\0")
-        if len(kinds) == len(column) and kinds.count(kinds[0]) < len(kinds):
+        joined = columns.without_digits("\0".join(column))
+        is_one_kind = joined == "\0".join([columns.without_digits(column[0])] * len(column))
+        if not is_one_kind and len(kinds := joined.split("\0")) == len(column):
             yield from _limited(kinds)
     if not is_time and len(set(some)) * 2 <= len(some):
         yield from _limited(column)
 
 
 def _counts_up(values: Column) -> bool:
-    numbers = columns.quantities(set(values))
-    in_order = [numbers[value] for value in values if value in numbers]
-    return len(numbers) > _MAX_SETTINGS and in_order == sorted(in_order)
+    numbers = columns.Quantities(set(values))
+    in_order = numbers.among(values)
+    return len(numbers.ascending) > _MAX_SETTINGS and in_order == sorted(in_order)
 
 
 def _limited(column: Column) -> Iterator[tuple[int, float]]:
@@ -105,21 +106,22 @@ def _is_alone(column: Column, value: str) -> bool:
 
 
 def _outliers(column: Column) -> Iterator[tuple[int, float]]:
-    numbers = columns.quantities(dict.fromkeys(column))
-    if len(numbers) < odd.MIN_ALIKE:
+    numbers = columns.Quantities(dict.fromkeys(column))
+    ascending, number = numbers.ascending, numbers.of
+    if len(ascending) < odd.MIN_ALIKE:
         return
-    usual = sorted(numbers[value] for value in columns.sample(column) if value in numbers)
+    usual = sorted(numbers.among(columns.sample(column)))
     if len(usual) < odd.MIN_ALIKE:
         return
     low, high = usual[len(usual) // 10], usual[-1 - len(usual) // 10]
     reach = (high - low) * _OUTLIER_DISTANCE
-    for extremes in (nlargest, nsmallest):
-        *values, next_in = extremes(_OUTLIERS_PER_END + 1, numbers, key=numbers.__getitem__)
-        far = [value for value in values if not low - reach <= numbers[value] <= high + reach]
-        if low - reach <= numbers[next_in] <= high + reach:
+    for extremes in (reversed(ascending), ascending):
+        *values, next_in = islice(extremes, _OUTLIERS_PER_END + 1)
+        far = [value for value in values if not low - reach <= number(value) <= high + reach]
+        if low - reach <= number(next_in) <= high + reach:
             yield from ((column.index(value), _OUTLYING) for value in far)
         else:
             # Where many are far out, the tail is long and its end is only an example.
-            leaps = [abs(numbers[value]) > abs(numbers[next_in]) * _LEAP for value in values]
+            leaps = [abs(number(value)) > abs(number(next_in)) * _LEAP for value in values]
             yield column.index(values[0]), 1
             yield from ((column.index(value), _OUTLYING) for value in compress(values, leaps))

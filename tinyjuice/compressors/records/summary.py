@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import filterfalse
 
 from tinyjuice.compressors.records import columns
 from tinyjuice.compressors.records.columns import Column
@@ -37,14 +38,12 @@ def describe(column: Column, spell: Spelling = quoted) -> str:
     counts = Counter(column)
     if len(counts) == 1:
         return spell(column[0]) if len(column[0]) <= _COUNTED_CHARS else "1 long value"
-    ends, within = _range(counts)
+    ends, named = _range(counts)
     has_usual = max(counts.values()) >= len(column) * _USUAL_SHARE and ":" not in ends
     is_few = len(counts) <= (_MAX_COUNTED if has_usual or not ends else _MAX_CODES)
     if is_few and sum(map(len, counts)) <= _COUNTED_CHARS:
         return ", ".join(f"{spell(value)} ×{count}" for value, count in counts.most_common())
-    if ends:
-        named = [value for value in counts if value not in within]
-    else:
+    if not ends:
         least = max(len(column) * _COMMON_SHARE, 2)
         named = [value for value in counts if counts[value] >= least and len(value) <= _VALUE_CHARS]
     named.sort(key=lambda value: -counts[value])
@@ -73,17 +72,17 @@ def every_name(field: str, column: Column, job: Job, share: float, spell: Spelli
     return text if fits_host and tokens.estimate(text) <= budget else ""
 
 
-def _range(counts: Counter[str]) -> tuple[str, set[str]]:
-    """The least and the greatest of numbers or of times, and the values that they enclose."""
-    if numbers := columns.quantities(counts):
-        within = set(numbers)
-        low, high = min(numbers, key=numbers.__getitem__), max(numbers, key=numbers.__getitem__)
-    elif moments := columns.times(counts):
-        within, low, high = set(moments), min(moments), max(moments)
+def _range(counts: Counter[str]) -> tuple[str, list[str]]:
+    """The least and the greatest of numbers or of times, and the values that are neither."""
+    numbers = columns.Quantities(counts)
+    if within := numbers.ascending:
+        low, high, others = within[0], within[-1], numbers.others
+    elif within := columns.times(counts):
+        low, high, others = min(within), max(within), []
+        if len(within) < len(counts):
+            others = list(filterfalse(set(within).__contains__, counts))
     else:
-        return "", set()
-    if len(within) < _MIN_IN_RANGE or any(
-        len(one) > _VALUE_CHARS for one in counts.keys() - within
-    ):
-        return "", set()
-    return f"{low} to {high}", within
+        return "", []
+    if len(within) < _MIN_IN_RANGE or any(len(one) > _VALUE_CHARS for one in others):
+        return "", []
+    return f"{low} to {high}", others

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 
 from tinyjuice.compressors.records import columns, summary
 from tinyjuice.compressors.records.columns import Column
@@ -31,14 +32,13 @@ class Template:
         self.columns: list[Column] = []
         # One more than there are columns: what stands before, between and after the values.
         self._between = [""]
-        for column in columns.transposed(map(_words, map(texts.__getitem__, lines))):
-            values = set(column)
-            if len(values) == 1:
+        for column in _columns(list(map(texts.__getitem__, lines))):
+            if not columns.varies(column):
                 self._between[-1] += f"{column[0]} "
                 continue
-            before, after = _shared_ends(values)
+            before, after = _shared_ends(column)
             if before or after:
-                inner = {one: one[len(before) : len(one) - len(after)] for one in values}
+                inner = {one: one[len(before) : len(one) - len(after)] for one in set(column)}
                 column = list(map(inner.__getitem__, column))
             self.columns.append(column)
             self._between[-1] += before
@@ -80,6 +80,11 @@ def groups(texts: list[str], least: int) -> list[list[int]]:
         by_length.setdefault(len(form), []).append(form)
     found = [lines for forms in by_length.values() for lines in _split(forms, by_form, least)]
     return sorted(found, key=len, reverse=True)
+
+
+def _columns(texts: list[str]) -> list[Column]:
+    is_plain = "{" not in map(itemgetter(0), texts) and '"' not in map(itemgetter(-1), texts)
+    return columns.transposed(map(str.split if is_plain else _words, texts))
 
 
 def _words(text: str) -> list[str]:
@@ -137,12 +142,12 @@ def _split(forms: list[_Form], by_form: dict[_Form, list[int]], least: int) -> I
     yield sorted(index for form in forms for index in by_form[form])
 
 
-def _shared_ends(values: set[str]) -> tuple[str, str]:
+def _shared_ends(values: Column) -> tuple[str, str]:
     """The key or the bracket that all values start with, and the punctuation that ends them."""
-    start = os.path.commonprefix(list(values))  # noqa: RUF071 - cut back to a sign below
+    start = os.path.commonprefix(values)  # noqa: RUF071 - cut back to a sign below
     cut = max(map(start.rfind, _BEFORE_A_VALUE)) + 1
     cut += start[cut - 1 : cut + 1] == '":'
-    some = next(iter(values))
+    some = values[0]
     after = some[max(len(some.rstrip(_AFTER_A_VALUE)), cut) :]
     while after and not all(one.endswith(after, cut) for one in values):
         after = after[1:]

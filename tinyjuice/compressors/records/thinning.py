@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from tinyjuice.compressors.records import columns, sampling, summary
 from tinyjuice.compressors.records.blocks import Blocks
-from tinyjuice.compressors.records.columns import Column
+from tinyjuice.compressors.records.columns import Column, varies
 from tinyjuice.compressors.records.tables import Table
 from tinyjuice.compressors.records.templates import Template
 from tinyjuice.view import failures
@@ -65,9 +65,7 @@ class Thinning:
         top = table.top
         fields = list(zip(table.names, table.columns, strict=True))
         if is_folded:
-            fields = [
-                (name, one) for at, (name, one) in enumerate(fields) if not at or _varies(one)
-            ]
+            fields = [(name, one) for at, (name, one) in enumerate(fields) if not at or varies(one)]
         if self._say(top, f"[{len(rows)} rows, shown or not. {summary.by_field(fields)}]"):
             self._name_all(top, fields, len(rows))
             self._spare(rows, self._rank, sampling.ROWS)
@@ -103,7 +101,7 @@ class Thinning:
     def blocks(self, blocks: Blocks) -> None:
         draft, spans = self._draft, blocks.spans
         fields = [
-            pair for pair in zip(blocks.names, blocks.columns, strict=True) if _varies(pair[1])
+            pair for pair in zip(blocks.names, blocks.columns, strict=True) if varies(pair[1])
         ]
         said = f"[{len(spans)} blocks like the next one, shown or not"
         said += f", differ only in {summary.by_field(fields)}]" if fields else ", are the same]"
@@ -177,7 +175,3 @@ class Thinning:
     def _keep(self, lines: Sequence[int], fields: list[Column], ends: tuple[int, int]) -> None:
         for row, standing in sampling.telling_rows(fields, len(lines), ends).items():
             self._draft.raise_rank(lines[row], *standing)
-
-
-def _varies(column: Column) -> bool:
-    return column.count(column[0]) < len(column)
