@@ -96,15 +96,16 @@ def with_shell_result(call: ToolCall, shown: str, item: Json) -> tuple[ToolCall,
     """
     call = call.replace(exit_code=item["exit_code"])
     header = f"Process exited with code {item['exit_code']}\nOutput:\n"
+    # Codex shows four times what a reply may hold, so a diff cut to fit one would lose changes.
+    is_diff = "\n@@ -" in shown
     if not shown.startswith(_CUT_NOTICES):
-        # A diff that Codex shows whole does not lose changed lines just to fit a reply.
-        cap = None if "\n@@ -" in shown else _room(shown) or None
+        cap = None if is_diff else _room(shown) or None
         return call.replace(output=shown, max_chars=cap, host_shows=shown), header
     output = item["aggregated_output"]
     if _CUT_IN_TRANSCRIPT in output:  # the model must know that `retrieve` has no middle
         header += "".join(shown.splitlines(keepends=True)[:2])[:200]
     # The model may have asked for less than the cap.
-    cap = min(_room(output), len(shown))
+    cap = None if is_diff and len(shown) > _room(shown) else min(_room(output), len(shown))
     return call.replace(output=output, max_chars=cap, host_shows=shown), header
 
 
