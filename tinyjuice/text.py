@@ -4,6 +4,7 @@ import re
 
 _ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-Z]|[=>78M])"
 _CHUNK_CHARS = 300_000
+_TO_SPACES = bytes.maketrans(b"\t\n\r\v\f", b"     ")
 _LONGEST_MARK = 200
 # A shorter text is searched for every mark sooner than its words are listed.
 _LISTED_FROM_CHARS = 20_000
@@ -22,11 +23,14 @@ class Haystack:
         if len(text) >= _LISTED_FROM_CHARS:
             starts = range(0, len(text), _CHUNK_CHARS)
             chunks = (text[at : at + _CHUNK_CHARS + _LONGEST_MARK] for at in starts)
-            self._words = b" ".join(map(_distinct_words, chunks))
+            self._words = b" ".join([b"", *map(_distinct_words, chunks), b""])
 
     def __contains__(self, mark: str) -> bool:
         if self._words is not None and len(mark) <= _LONGEST_MARK:
-            return all(map(self._words.__contains__, _letters(mark).split())) and mark in self._text
+            # A word of the mark keeps the white space that it has on either side.
+            words = _letters(mark).translate(_TO_SPACES).replace(b" ", b" \0 ").split(b"\0")
+            if not all(word.isspace() or word in self._words for word in words):
+                return False
         return mark in self._text
 
 

@@ -178,7 +178,7 @@ def _tie_to_names(draft: Draft, names: list[int], tops: list[int]) -> None:
         elif previous is not None:
             draft.parents[index] = previous
         previous = index
-    draft.parents |= dict.fromkeys(tops, names[-1])
+    draft.parents.fill(tops, names[-1])
 
 
 def _compare(draft: Draft, kind: str, objects: list[_Fields]) -> None:

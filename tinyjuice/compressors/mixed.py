@@ -1,6 +1,6 @@
 """Output that holds several kinds: each stretch goes to its own compressor, the rest stays."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from tinyjuice.compressors import table
@@ -149,7 +149,7 @@ def splice(whole: Draft, part: Draft, piece: Job, span: range) -> bool:
     whole.speakers |= {start + at: start + into for at, into in part.speakers.items()}
     whole.parents |= {start + at: start + parent for at, parent in part.parents.items()}
     whole.unordered |= {start + at for at in part.unordered}
-    whole.summarised |= {start + at for at in part.summarised}
+    whole.summarised += ([start + at for at in lines] for lines in part.summarised)
     whole.omissions |= part.omissions
     whole.names_every_heading &= part.names_every_heading
     return True
@@ -159,5 +159,5 @@ def _moved(lines: Span | None, start: int) -> Span | None:
     return lines and (lines[0] + start, lines[1] + start)
 
 
-def _shifted(by_line: dict[int, _Value], start: int) -> dict[int, _Value]:
+def _shifted(by_line: Mapping[int, _Value], start: int) -> dict[int, _Value]:
     return {start + index: value for index, value in by_line.items()}

@@ -89,7 +89,7 @@ def compress(job: Job) -> Draft | None:
         draft.cut_labels[header] = resource.action.cut_label
         if place >= _READ_RESOURCES:
             draft.ranks[body.start : body.stop] = [Rank.SPARE] * len(body)
-            draft.parents |= dict.fromkeys(body, header)
+            draft.parents.fill(body, header)
             continue
         _rank_body(draft, lines, resource, place)
         if resource.action in (_UPDATE, _REPLACE):

@@ -18,7 +18,7 @@ RAISES = False
 _RULE_CHARS = "=-_*#~^+|:!/\\ \t─━═⎯┈│┌┬┐├┼┤└┴┘╭╮╰╯"
 _TO_SPACES = bytes(byte if byte >= 0x80 or bytes([byte]).isalnum() else 32 for byte in range(256))
 _QUOTED_SPACING = r"""(?<![\w'"])(?:"[^"\n]*"|'[^'\n]*')(?![\w'"])"""
-_CHUNK_CHARS = 1_000_000
+_CHUNK_CHARS = 100_000
 
 
 class Claim(StrEnum):
@@ -59,7 +59,9 @@ def is_rewrite_whole(draft: Draft, job: Job) -> bool:
     if draft.origins is None or None in draft.omissions.values():
         return True
     written = [*draft.lines, *draft.prefaces.values(), *draft.headings.values()]
-    have = set[str]().union(*map(_words, _chunks(written)))
+    have: set[str] = set()
+    for chunk in _chunks(written):
+        have |= _words(chunk)
     for chunk in _chunks(job.lines):
         for pattern in filter(None, draft.omissions.values()):
             chunk = re.sub(pattern, " ", chunk)

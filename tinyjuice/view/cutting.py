@@ -1,6 +1,7 @@
 """Cuts a draft that is past its budget or the host's cap: the lowest ranks go, bulk first."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from tinyjuice.view import clipping, labels
 from tinyjuice.view.draft import FAILURES, Draft, Rank
@@ -44,8 +45,8 @@ class Cut:
         if self._structure and not draft.is_understood:
             _rank_headings(draft, self._structure)
         self._by_rank: dict[Rank, list[int]] = {}
-        for index in draft.visible():
-            self._by_rank.setdefault(draft.ranks[index], []).append(index)
+        for rank, indexes in groupby(draft.visible(), draft.ranks.__getitem__):
+            self._by_rank.setdefault(rank, []).extend(indexes)
         for index, (rank, _) in draft.own_places.items():
             if draft.ranks[index] is Rank.ODD and draft.is_visible(index):
                 self._by_rank.setdefault(rank, []).append(index)
@@ -67,10 +68,10 @@ class Cut:
             if spent < min(most, limit):
                 spent = self._fill(rank, spent, min(most, limit), limit)
         draft.hidden = self._hidden_before.copy()
+        hidden, ranks, named = draft.hidden, draft.ranks, draft.cut_labels.as_list(len(draft.lines))
         for indexes in self._by_rank.values():
             for index in indexes:
-                label = _CUT_LABELS.get(draft.ranks[index])
-                draft.hidden[index] = label or draft.cut_labels.get(index, draft.cut_label)
+                hidden[index] = _CUT_LABELS.get(ranks[index]) or named[index] or draft.cut_label
         for index in self._kept:
             draft.hidden.pop(index, None)
 

@@ -1,10 +1,11 @@
 """A compressor's result: a claim about each line, which the audit checks before it is written."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 
 from tinyjuice.view import labels
+from tinyjuice.view.by_line import ByLine
 from tinyjuice.view.labels import Label
 
 # A first and a last line of the original, counted from 1.
@@ -91,16 +92,16 @@ class Draft:
         self.ranks: list[Rank] = [Rank.ORDINARY] * len(lines)
         # Within a rank the lowest distance stays longest. It is 0 unless it is given.
         self.distances: dict[int, int] = {}
-        # Lines that a summary speaks for. Their odd ones are ranked already, field by field.
-        self.summarised: set[int] = set()
+        # The lines that each summary speaks for. Their odd ones are ranked already, field by field.
+        self.summarised: list[Sequence[int]] = []
         # For an odd line, the rank and distance at which it has a second turn if odd lines abound.
         self.own_places: dict[int, tuple[Rank, int]] = {}
         # A line that cannot be understood without another is never shown without it.
-        self.parents: dict[int, int] = {}
+        self.parents: ByLine[int] = ByLine()
         # For a hidden line whose heading was folded elsewhere, whose it is, should it be shown.
         self.owners: dict[int, str] = {}
         # What lines are called if they are cut: some by name, and the rest.
-        self.cut_labels: dict[int, Label] = {}
+        self.cut_labels: ByLine[Label] = ByLine()
         self.cut_label = labels.CUT
         # For a gap over these lines, a flag of `retrieve` that says more than their range does.
         self.locate: Callable[[list[int]], str | None] | None = None

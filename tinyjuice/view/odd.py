@@ -1,8 +1,8 @@
 """Finds the odd ones out among look-alike lines or rows. It knows no tool and no language."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import compress, count, islice
+from itertools import compress, count, islice, repeat
 from operator import ne
 from typing import AnyStr
 
@@ -11,6 +11,8 @@ MIN_ALIKE = 10
 # Surprise is about one in how many lines are like this one. From here up it is worth a line even
 # amid noise.
 STRIKING = 10.0
+# Below this, an example of every variant would only scatter the view.
+_WORTH_AN_EXAMPLE = 0.3
 # Past this many look-alikes, more of them make an exception no more surprising.
 _CONVINCING = 50
 # A field with more values than this is a name or a measure, not a state.
@@ -46,14 +48,11 @@ class Survey:
         self.alike: list[list[int]] = []
         self._seen: dict[object, int] = {}
 
-    def has_plenty(self, kind: object) -> bool:
-        return self._seen.get(kind, 0) >= _CONVINCING
-
     def note(self, index: int, surprise: float, value: bytes, kind: object) -> None:
         """Each further line that is odd in the same way is less of a surprise."""
         self._seen[kind] = times = self._seen.get(kind, 0) + 1
         surprise /= times
-        if surprise > self.odd.get(index, (0.0, ""))[0]:
+        if surprise >= _WORTH_AN_EXAMPLE and surprise > self.odd.get(index, (0.0, ""))[0]:
             self.odd[index] = surprise, value.decode("utf-8", "replace")
 
 
@@ -63,13 +62,20 @@ def survey(lines: list[str], among: Sequence[int]) -> Survey:
     for start in range(0, len(among), size):
         # Windows overlap, so that a change between two of them is seen.
         window = among[max(start - _CONVINCING, 0) : start + size]
-        texts = {at: lines[at][:_SEEN_CHARS].encode("utf-8", "replace") for at in window}
-        _survey_window(found, {at: text for at, text in texts.items() if text.strip()})
+        texts = {
+            at: text
+            for at in window
+            if (text := lines[at][:_SEEN_CHARS].encode("utf-8", "replace")).strip()
+        }
+        _survey_window(found, texts)
     return found
 
 
-def in_column(column: Sequence[AnyStr]) -> Iterator[tuple[int, float]]:
-    """The rows at which one field is odd, each with its surprise. A row may come twice."""
+def in_column(column: Sequence[AnyStr], least: float = 0) -> Iterator[tuple[int, float]]:
+    """The rows at which one field is odd, each with its surprise. A row may come twice.
+
+    Rare values that are less surprising than `least` are not looked for.
+    """
     size = len(column)
     if size < MIN_ALIKE or (column[0] == column[-1] and column.count(column[0]) == size):
         return
@@ -78,14 +84,16 @@ def in_column(column: Sequence[AnyStr]) -> Iterator[tuple[int, float]]:
     if has_states or len(values) <= size * (1 - _STEADY_SHARE):
         counts = Counter(column)
         if has_states or max(counts.values()) >= size * _STEADY_SHARE:
-            yield from _rare_values(column, counts)
+            if (surprise := min(size, _CONVINCING) / (len(counts) - 1) ** 2) >= least:
+                yield from _rare_values(column, counts, surprise)
             yield from _changes(column, len(values))
     yield from _spikes(column, values)
 
 
-def _rare_values(column: Sequence[AnyStr], counts: Counter[AnyStr]) -> Iterator[tuple[int, float]]:
+def _rare_values(
+    column: Sequence[AnyStr], counts: Counter[AnyStr], surprise: float
+) -> Iterator[tuple[int, float]]:
     size = len(column)
-    surprise = min(size, _CONVINCING) / (len(counts) - 1) ** 2
     for value, times in counts.items():
         row = -1
         if times <= max(size * _RARE_SHARE, 1):
@@ -108,6 +116,8 @@ def _changes(column: Sequence[AnyStr], states: int) -> Iterator[tuple[int, float
 
 def _spikes(column: Sequence[AnyStr], values: set[AnyStr]) -> Iterator[tuple[int, float]]:
     if not column[0][:1].isdigit() or max(map(len, values)) < min(map(len, values)) + 2:
+        return
+    if _number(column[0])[1] != _number(column[-1])[1]:
         return
     numbers = {value: _number(value) for value in values}
     if len({unit for _, unit in numbers.values()}) > 1:
@@ -134,17 +144,17 @@ def _number(value: str | bytes) -> tuple[float, str]:
 
 
 def _survey_window(found: Survey, texts: dict[int, bytes]) -> None:
-    words = {at: text.translate(_TO_SPACES).split() for at, text in texts.items()}
-    groups: dict[_Shape, list[int]] = {}
-    for at, text in texts.items():
-        groups.setdefault((text.translate(None, _NOT_PUNCTUATION), len(words[at])), []).append(at)
+    spaced = map(bytes.translate, texts.values(), repeat(_TO_SPACES))
+    words = dict(zip(texts, map(bytes.split, spaced), strict=True))
+    signs = map(bytes.translate, texts.values(), repeat(None), repeat(_NOT_PUNCTUATION))
+    groups: dict[_Shape, list[int]] = defaultdict(list)
+    for at, shape in zip(texts, zip(signs, map(len, words.values()), strict=True), strict=True):
+        groups[shape].append(at)
     openings: set[tuple[_Shape, bytes]] = set()
     for shape, group in groups.items():
         if len(group) >= MIN_ALIKE:
             # Several messages may share one shape. Their first words tell them apart.
-            by_word: dict[bytes, list[int]] = {}
-            for at in group:
-                by_word.setdefault(_first_word(words[at]), []).append(at)
+            by_word = _by_first_word(group, words)
             parts = {word: part for word, part in by_word.items() if len(part) >= MIN_ALIKE}
             openings.update((shape, word) for word in parts)
             for members in (group, *parts.values()) if len(by_word) > 1 else (group,):
@@ -161,6 +171,16 @@ def _survey_window(found: Survey, texts: dict[int, bytes]) -> None:
                 found.note(at, STRIKING / 2, b"", (shape, _first_word(words[at])))
     if lone_count > len(texts) * _LONE_SHARE:
         _compare_by_columns(found, texts)
+
+
+def _by_first_word(group: list[int], words: dict[int, list[bytes]]) -> dict[bytes, list[int]]:
+    openings = {words[at][0] for at in group} if words[group[0]] else {b""}
+    if len(openings) == 1 and (word := openings.pop()).isalpha():
+        return {word: group}
+    by_word = defaultdict(list)
+    for at in group:
+        by_word[_first_word(words[at])].append(at)
+    return by_word
 
 
 def _first_word(words: list[bytes]) -> bytes:
@@ -182,11 +202,8 @@ def _compare(
     found: Survey, texts: dict[int, bytes], group: list[int], rows: list[list[bytes]]
 ) -> None:
     for position, column in enumerate(zip(*rows, strict=True)):
-        for row, surprise in dict(sorted(in_column(column))).items():
+        for row, surprise in dict(sorted(in_column(column, _WORTH_AN_EXAMPLE))).items():
             value = column[row]
-            # This row is not odd but only an example, and one of a value that has many already.
-            if surprise <= 1 and found.has_plenty((len(rows[0]), position, value, surprise)):
-                continue
             if not _stands_alone(value, texts[group[row]], rows[row][:position].count(value)):
                 surprise *= _PIECE_SHARE
             found.note(group[row], surprise, value, (len(rows[0]), position, value, surprise))

@@ -1,6 +1,7 @@
 """Looks at all that a draft is about to hide, and keeps the odd lines."""
 
 from collections.abc import Sequence
+from itertools import chain, compress
 
 from tinyjuice.view import odd
 from tinyjuice.view.draft import Draft, Rank
@@ -12,8 +13,6 @@ _NOISE = (Grounds.ROUTINE, Grounds.DETAIL)
 _MOST_FROM_NOISE = 12
 # Less surprising lines are only the first of their kind, or odd in a name.
 _NOTEWORTHY = 2.0
-# Below this, an example of every variant would only scatter the view.
-_WORTH_AN_EXAMPLE = 0.3
 # Of a group of look-alikes, this many at each end stand for the rest.
 _EXAMPLES = 2
 # Summarised lines get a second look only while that is quick, and not in a rewrite, whose
@@ -24,33 +23,35 @@ _DISTANCE_SCALE = 1000
 
 def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
     """Returns the odd lines, each with the part of it that is odd, or ""."""
-    noise = {at for at, label in draft.hidden.items() if label.grounds in _NOISE}
+    has_noise = any(label.grounds in _NOISE for label in draft.hidden.values())
     if will_be_cut and draft.cut_label.grounds is Grounds.PROSE:
         will_be_cut = False
-    if not (noise or will_be_cut) or len(draft.lines) < odd.MIN_ALIKE:
+    if not (has_noise or will_be_cut) or len(draft.lines) < odd.MIN_ALIKE:
         return {}
     # A line's restated text is what it has of its own, without the prefix that all lines share.
     texts = [
         line if text is None or "\n" in text else text
         for line, text in zip(draft.lines, draft.shown, strict=True)
     ]
+    is_unsummarised = bytearray(b"\1") * len(texts)
+    for index in chain.from_iterable(draft.summarised):
+        is_unsummarised[index] = False
     among: Sequence[int] = range(len(texts))
-    if len(draft.summarised) > _MOST_SURVEYED_TWICE or draft.origins is not None:
-        among = [index for index in among if index not in draft.summarised]
+    if is_unsummarised.count(0) > _MOST_SURVEYED_TWICE or draft.origins is not None:
+        among = list(compress(among, is_unsummarised))
     found = odd.survey(texts, among)
     if will_be_cut:
         _rank_down_look_alikes(draft, found.alike)
+    noise = {at for at in found.odd if at in draft.hidden and draft.hidden[at].grounds in _NOISE}
     kept, from_noise = {}, 0
     for index, (surprise, part) in sorted(found.odd.items(), key=lambda item: -item[1][0]):
-        if surprise < _WORTH_AN_EXAMPLE:
-            break
         distance = round(_DISTANCE_SCALE / surprise)
         if index in noise:
             if surprise < odd.STRIKING or from_noise == _MOST_FROM_NOISE:
                 continue
             from_noise += 1
             _bring_back(draft, index)
-        elif index in draft.summarised and surprise < odd.STRIKING:
+        elif not is_unsummarised[index] and surprise < odd.STRIKING:
             continue
         speaker = draft.speakers.get(index, index)
         # A format that set a line aside has said that its like need no example.

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tinyjuice.text import indent_of
 
@@ -18,7 +19,7 @@ class Structure:
         # A title opens a part of the output, and a subtitle a record or a paragraph within it.
         self.titles: list[int] = []
         self.subtitles: list[int] = []
-        for index in range(len(lines)):
+        for index in _possible_headings(lines):
             if is_title(lines, index):
                 self.titles.append(index)
             elif is_subtitle(lines, index):
@@ -52,6 +53,14 @@ class Structure:
     def _last(indexes: list[int], before: int) -> int:
         place = bisect_left(indexes, before)
         return indexes[place - 1] if place else -1
+
+
+def _possible_headings(lines: list[str]) -> Iterator[int]:
+    """All but the commonest lines: those that open with a word and go on from the line above."""
+    for index, (above, line) in enumerate(pairwise(["", *lines])):
+        goes_on = line[:1].isalnum() and line[-1] != ":" and above.strip()
+        if not goes_on or (line[0].isalpha() and (line.isupper() or line.startswith(TITLE_STARTS))):
+            yield index
 
 
 def is_title(lines: list[str], index: int) -> bool:

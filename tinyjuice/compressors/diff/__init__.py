@@ -232,11 +232,11 @@ def _rank(draft: Draft, file: FilePatch, turn: int) -> None:
     for index in file.body:
         draft.ranks[index], draft.distances[index] = Rank.CONTEXT, turn * len(draft.lines) + index
     for hunk in file.hunks:
-        draft.cut_labels |= dict.fromkeys(hunk.changed, _CHANGED)
+        draft.cut_labels.fill(hunk.changed, _CHANGED)
         header = draft.speakers.get(hunk.header, hunk.header)
         if above is not None:
             draft.parents.setdefault(hunk.header, above)
-        draft.parents |= dict.fromkeys(hunk.body, header)
+        draft.parents.fill(hunk.body, header)
 
 
 def _count_changes(draft: Draft, file: FilePatch) -> None:

@@ -113,7 +113,7 @@ class Log:
         for count, commit in enumerate(commits):
             is_near = count < self._near_count
             draft.ranks += [Rank.CONTEXT if is_near else Rank.SPARE] * len(commit)
-            draft.parents |= dict.fromkeys(commit[1:], commit.start)
+            draft.parents.fill(commit[1:], commit.start)
             if is_near:
                 draft.distances |= zip(commit, commit, strict=True)
                 draft.ranks[commit.start] = subject_rank

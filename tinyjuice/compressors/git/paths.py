@@ -55,8 +55,9 @@ class Rows:
             line = draft.lines[index]
             if draft.shown[index] == line and (found := entry.match(line)) and line[:2] != "  ":
                 last = found.lastindex or 0
+                run = entries[-1].run if entries and entries[-1].at == index - 1 else index
                 state, (folder, name) = found[last - 1], _folder_and_name(found[last])
-                entries.append(_Entry(index, index - len(entries), state, folder, name))
+                entries.append(_Entry(index, run, sys.intern(state), sys.intern(folder), name))
         for row in _rows(entries, _ROW_CHARS if self._is_long else sys.maxsize):
             state, folder = row[0].state, row[0].folder
             lead = f"{state} " if state.strip() else state
@@ -99,8 +100,9 @@ class Rows:
         draft.budget, draft.is_understood = self._budget, True
         draft.ranks = [Rank.EXPLANATION] * len(draft.lines)
         states = Counter(entry.state for entry in entries)
-        rows, own, title = Counter[tuple[str, str]](), {entry.at for entry in entries}, None
+        rows, is_entry, title = Counter[tuple[str, str]](), bytearray(len(draft.lines)), None
         for entry in entries:
+            is_entry[entry.at] = True
             if draft.shown[entry.at] is not None:
                 rows[entry.state, entry.folder] += 1
                 is_bulk = rows[entry.state, entry.folder] > _ROWS_PER_FOLDER
@@ -108,7 +110,7 @@ class Rows:
                 draft.distances[entry.at] = states[entry.state] * len(draft.lines) + entry.at
                 draft.cut_labels[entry.at] = _PATHS
         for index, line in enumerate(draft.lines):
-            if index not in own and line[:1].strip():
+            if not is_entry[index] and line[:1].strip():
                 title = index
             elif line[:1] == "\t" and title is not None:
                 draft.parents[index] = title

@@ -76,12 +76,12 @@ def keep_name(page: Page, member: range) -> None:
 
 def thin_text(page: Page, lines: range, is_attached: bool) -> None:
     draft = page.draft
-    draft.cut_labels |= dict.fromkeys(lines, _TEXT)
+    draft.cut_labels.fill(lines, _TEXT)
     # No line of prose or of source code is odd, but a long text may be a log.
     indent = " " * (indent_of(draft.lines[lines.start - 1]) + 2)
     indented = sum(draft.lines[index].startswith(indent) for index in lines)
     if len(lines) <= _LONG_TEXT_LINES or indented * 2 > len(lines):
-        draft.summarised.update(lines)
+        draft.summarised.append(lines)
     if is_attached and len(lines) > _LONG_TEXT_LINES:
         page.spare(lines[_TEXT_HEAD:-_TEXT_TAIL], _TEXT)
     # Source code is full of the words of failure, and so is a discussion of a bug.
@@ -94,7 +94,7 @@ def thin_text(page: Page, lines: range, is_attached: bool) -> None:
 def thin_values(page: Page, top: int | None, lines: list[int], texts: list[str]) -> None:
     """A long list or map of plain values. `lines` has the line of each, and `top` counts them."""
     draft = page.draft
-    draft.summarised.update(lines)
+    draft.summarised.append(lines)
     page.plain_values.update(lines)
     # The end, such as the latest version, says as much as the start.
     for row, standing in sampling.telling_rows([texts], len(texts), (0, 1)).items():
@@ -106,7 +106,7 @@ def thin_values(page: Page, top: int | None, lines: list[int], texts: list[str])
 def thin_table(page: Page, table: Table, top: int, starts: list[int], job: Job) -> None:
     """`top` is the line that counts the rows, and `starts` the first of each and the next after."""
     draft, count = page.draft, len(table.objects)
-    draft.cut_labels |= dict.fromkeys(starts[:-1], sampling.ROWS)
+    draft.cut_labels.fill(starts[:-1], sampling.ROWS)
     size = _tokens(draft.lines[top : starts[-1]])
     standings = _standings(page, table, starts, is_large=size > job.budget // 2)
     named = [name for name, one in table.columns.items() if columns.are_names(one)]
@@ -122,7 +122,7 @@ def thin_table(page: Page, table: Table, top: int, starts: list[int], job: Job) 
     if said := list(filter(None, said)):
         indent = " " * indent_of(draft.lines[starts[0]])
         page.rewrite(top, f"\n{indent}".join([draft.lines[top], *said]))
-        draft.summarised.update(starts[:-1])
+        draft.summarised.append(starts[:-1])
     for row, (start, end) in enumerate(pairwise(starts)):
         if row in standings:
             draft.raise_rank(start, *standings[row])

@@ -1,5 +1,7 @@
 """Reads path lists, `ls`, `ls -R` and `tree` as folders and names."""
 
+import sys
+
 from tinyjuice.view.job import Job
 
 # The line's index, its folder with a closing slash (or ""), and its name ("" in a folder's title).
@@ -60,7 +62,8 @@ def _paths(lines: list[str], only_names: bool) -> list[Entry]:
             section = as_folder(line[:-1])
             entries.append((index, section, ""))
         elif _is_path(line, spaces=only_names) and not (section and "/" in line[:-1]):
-            folder = parent_of(line)
+            # The entries of one folder share its path's memory.
+            folder = sys.intern(parent_of(line))
             entries.append((index, section or folder, line[len(folder) :]))
         elif not line.startswith("ls: "):
             # Another command or folder may have begun, and its lines are not in this one.

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from tinyjuice.compressors.listing import rows, tree
 from tinyjuice.compressors.listing.entries import Entry, extension
@@ -26,8 +26,10 @@ _TOP_PATIENCE = 3
 def draft(job: Job, found: list[Entry], budget: int, cap: int) -> Draft:
     """`budget` and the host's `cap` are both in tokens."""
     room, top = min(budget, cap), tree.build(found)
-    named = {index for index, _, _ in found}
-    strays = [index for index, line in enumerate(job.lines) if line and index not in named]
+    unnamed = job.lines.copy()
+    for index, _, _ in found:
+        unnamed[index] = ""
+    strays = [index for index, line in enumerate(unnamed) if line]
     stray_count, spent = _affordable([job.lines[index] for index in strays], room // 3)
     plan = _Plan(top, room - spent, min(budget * _TOP_PATIENCE, cap) - spent)
     writer = _Writer(job.lines, plan)
@@ -203,8 +205,11 @@ class _Writer:
 
     def _gap(self, label: str, texts: list[str], indexes: list[int], beside: set[int]) -> None:
         """A range that also holds other paths than the gap's and the folders `beside` says so."""
-        span, own = range(min(indexes), max(indexes) + 1), beside.union(indexes)
-        is_run = all(index in own or not self._original[index] for index in span)
+        span = range(min(indexes), max(indexes) + 1)
+        others = self._original[span.start : span.stop]
+        for index in chain(indexes, filter(span.__contains__, beside)):
+            others[index - span.start] = ""
+        is_run = not any(others)
         said = Label("rows", Grounds.PROSE, alone=label if is_run else f"{label}, among")
         for text in texts:
             self.hidden[len(self.lines)] = said

@@ -11,6 +11,8 @@ from tinyjuice.view.job import Job
 # Short enough that a cut never has to clip a row.
 ROW_CHARS = 300
 _MOST_NAMES_PER_TOKEN = 2
+# The density of tokens is estimated from about this many lines.
+_SAMPLE_LINES = 20_000
 
 
 def is_ranked(job: Job) -> bool:
@@ -25,8 +27,10 @@ def is_surely_too_long(job: Job) -> bool:
 
 def size_and_cap(draft: Draft, job: Job) -> tuple[int, int]:
     """The tokens of a draft, and how many like them surely fit the host's cap."""
-    text = "\n".join(filter(None, draft.shown))
-    size, chars = tokens.estimate(text), len(text) + len(text) // 8 + 1
+    texts = list(filter(None, draft.shown))
+    some = "\n".join(texts[:: len(texts) // _SAMPLE_LINES + 1])
+    length = max(sum(map(len, texts)) + len(texts) - 1, 0)
+    size, chars = tokens.estimate(some) * length // max(len(some), 1), length + length // 8 + 1
     cap = limits.MAX_INPUT_BYTES if job.max_chars is None else job.max_chars
     return size, size * cap // chars
 

@@ -7,6 +7,8 @@ from itertools import islice, repeat
 Column = list[str]
 
 _CHUNK_ROWS = 2_000
+# A column with more different values than this has few to share.
+_SHARED_VALUES = 20_000
 _SAMPLE_VALUES = 400
 _FIRST_VALUES = 50
 _NAME_CHARS = 120
@@ -23,18 +25,18 @@ _MAX_BLANKS = 3
 def transposed(rows: Iterable[Sequence[str]]) -> list[Column]:
     """Rows of equal length as columns. Equal values share their memory."""
     columns: list[Column] = []
+    seen: list[dict[str, str]] = []
     remaining = iter(rows)
     while chunk := list(islice(remaining, _CHUNK_ROWS)):
-        columns = columns or [[] for _ in chunk[0]]
-        for column, values in zip(columns, zip(*chunk, strict=True), strict=True):
-            column += _shared(values)
+        columns, seen = columns or [[] for _ in chunk[0]], seen or [{} for _ in chunk[0]]
+        for column, known, values in zip(columns, seen, zip(*chunk, strict=True), strict=True):
+            if values[0] == values[-1] and not varies(values):
+                column += repeat(values[0], len(values))
+            elif len(known) > _SHARED_VALUES:
+                column += values
+            else:
+                column += map(known.setdefault, values, values)
     return columns
-
-
-def _shared(values: Sequence[str]) -> Iterable[str]:
-    if values[0] == values[-1] and not varies(values):
-        return repeat(values[0], len(values))
-    return map(dict[str, str]().setdefault, values, values)
 
 
 def varies(values: Sequence[str]) -> bool:

@@ -125,8 +125,10 @@ def _written(names: list[str], fields: list[Column], delimiter: str) -> tuple[st
     # The first column says what a row is, so it stays.
     constant = [at for at, column in enumerate(fields) if at and _is_constant(names[at], column)]
     legend = "; ".join(f"{names[at]}: {fields[at][0] or '(empty)'}" for at in constant)
-    kept = [[names[at], *column] for at, column in enumerate(fields) if at not in constant]
-    header, *rows = map(_separator(kept, delimiter).join, zip(*kept, strict=True))
+    kept = [at for at in range(len(fields)) if at not in constant]
+    separator = _separator([names[at] for at in kept], [fields[at] for at in kept], delimiter)
+    header = separator.join(names[at] for at in kept)
+    rows = list(map(separator.join, zip(*(fields[at] for at in kept), strict=True)))
     return legend and f"[all {len(rows)} rows have {legend}]", header, rows
 
 
@@ -134,10 +136,11 @@ def _is_constant(name: str, column: Column) -> bool:
     return bool(name) and column.count(column[0]) == len(column) and "; " not in column[0]
 
 
-def _separator(fields: list[Column], delimiter: str) -> str:
+def _separator(names: list[str], columns: list[Column], delimiter: str) -> str:
     """The cheapest that leaves no doubt where a cell ends."""
     if delimiter and delimiter in ",;\t":
         return delimiter
+    fields = [[name, *column] for name, column in zip(names, columns, strict=True)]
     inner = ["\n".join(column) for column in fields[:-1]]
     if not delimiter and all(map(all, fields[:-1])):
         return "\t" if any(" " in text for text in inner) else " "

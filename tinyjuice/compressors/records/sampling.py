@@ -106,12 +106,13 @@ def _is_alone(column: Column, value: str) -> bool:
 
 
 def _outliers(column: Column) -> Iterator[tuple[int, float]]:
+    some = columns.sample(column)
+    usual = sorted(columns.Quantities(set(some)).among(some))
+    if len(usual) < odd.MIN_ALIKE:
+        return
     numbers = columns.Quantities(dict.fromkeys(column))
     ascending, number = numbers.ascending, numbers.of
     if len(ascending) < odd.MIN_ALIKE:
-        return
-    usual = sorted(numbers.among(columns.sample(column)))
-    if len(usual) < odd.MIN_ALIKE:
         return
     low, high = usual[len(usual) // 10], usual[-1 - len(usual) // 10]
     reach = (high - low) * _OUTLIER_DISTANCE

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import methodcaller
 
 from tinyjuice.compressors.records import aligned, columns
 from tinyjuice.compressors.records.columns import Column
@@ -97,7 +98,9 @@ def _delimited(
     if is_ruled and any(text.endswith("+") or f"+{delimiter}" in text for text in body):
         return None, stop
     rows = range(first if is_header else at, stop)
-    fields = columns.transposed(cells(texts[row]) for row in rows)
+    is_simple = delimiter in ",;\t" and not bars and not any('"' in text for text in body)
+    split = methodcaller("split", delimiter) if is_simple and '"' not in texts[at] else cells
+    fields = columns.transposed(map(split, texts[rows.start : rows.stop]))
     for edge in (0, -1) if is_ruled else ():
         if not names[edge] and not any(fields[edge]):
             del names[edge], fields[edge]

@@ -59,7 +59,7 @@ class Thinning:
         rows, draft = table.rows, self._draft
         if table.header is not None:
             draft.raise_rank(table.header, Rank.HEADING)
-            draft.parents |= dict.fromkeys(rows, table.header)
+            draft.parents.fill(rows, table.header)
         if len(rows) < MIN_BULK:
             return
         top = table.top
@@ -159,10 +159,10 @@ class Thinning:
 
     def _spare(self, lines: Sequence[int], rank: Rank, label: Label) -> None:
         draft = self._draft
-        draft.summarised.update(lines)
-        self._left -= sum(len(draft.shown[index] or "") + 1 for index in lines)
+        draft.summarised.append(lines)
+        self._left -= sum(map(len, filter(None, map(draft.shown.__getitem__, lines)))) + len(lines)
+        draft.cut_labels.fill(lines, label, replace=False)
         for index in lines:
-            draft.cut_labels.setdefault(index, label)
             if draft.ranks[index] is Rank.ORDINARY or (
                 draft.ranks[index] is Rank.EXPLANATION
                 and len(lines) >= _CHATTER

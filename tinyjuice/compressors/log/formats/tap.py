@@ -88,7 +88,7 @@ def _add_passing_titles(sheet: Sheet, rows: runs.Rows) -> None:
         # A comment under a failed check may be its explanation.
         if checks and is_passed and not sheet.line(title - 1).startswith("not ok"):
             rows[title] = runs.TITLES
-            sheet.draft.parents |= dict.fromkeys(checks, title)
+            sheet.draft.parents.fill(checks, title)
 
 
 def _yaml_under(sheet: Sheet, row: int) -> range:
