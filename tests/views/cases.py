@@ -82,9 +82,3 @@ def parse(name, text):
     context = name if fields.pop("session", False) or "after" in fields else None
     of_call = {key: fields.pop(key) for key in (*_CALL_TEXTS, *_CALL_NUMBERS) if key in fields}
     return Case(name, ToolCall(host="generic", output=output, context=context, **of_call), **fields)
-
-
-def known_misses():
-    """The cases whose checks do not hold yet."""
-    lines = (FOLDER / "known_misses.txt").read_text(encoding="utf-8").splitlines()
-    return {name for line in lines if (name := line.partition("#")[0].strip())}

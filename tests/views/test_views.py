@@ -5,14 +5,9 @@ import pytest
 from tests.support import hook
 from tests.views import cases, checks
 
-MISS = pytest.mark.xfail(strict=True, raises=AssertionError, reason="in known_misses.txt")
-NAMES, MISSES = cases.names(), cases.known_misses()
+NAMES = cases.names()
 # Both tests of a case judge one run of it.
 _views = {}
-
-
-def marked(some, mark):
-    return [pytest.param(name, marks=[mark] if name in some else []) for name in NAMES]
 
 
 @pytest.fixture
@@ -45,19 +40,18 @@ def test_pinned(name, view, request):
     assert view.split("\n") == pinned.split("\n"), "if this is meant, run with --update-views"
 
 
-@pytest.mark.parametrize("name", marked(MISSES, MISS))
+@pytest.mark.parametrize("name", NAMES)
 def test_facts(name, view):
     found = checks.problems(cases.load(name), view)
     assert not found, "the view " + "; ".join(found)
 
 
-def test_no_view_or_known_miss_outlives_its_case():
+def test_no_view_outlives_its_case():
     pinned = {f"{path.parent.name}/{path.stem}" for path in cases.FOLDER.glob("*/*.view")}
-    assert (pinned | MISSES) - set(NAMES) == set()
+    assert pinned - set(NAMES) == set()
 
 
 def test_recorded_facts_are_in_their_originals():
-    """Otherwise a slip in a header could pass for a known miss."""
     for case in cases.all_cases():
         if not case.name.startswith("audit/"):
             original = checks.plain(case.call.output)
