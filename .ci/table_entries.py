@@ -1,12 +1,20 @@
 """Print a program that assigns each module named in a table to its Protocol, for mypy to check."""
 
+from tinyjuice import adapters, compressors, hosts, install
+from tinyjuice.compressors import table
 from tinyjuice.compressors.log import formats
 
-TABLES = [(formats.__name__, formats.FORMATS, formats.Format)]
+SHELL_HOOKS = [f"{name}-{host.shell_hook}" for name, host in hosts.HOSTS.items() if host.shell_hook]
+MODULES = {
+    formats.Format: [f"{formats.__name__}.{name}" for name in formats.FORMATS],
+    table.Compressor: [f"{compressors.__name__}.{name}" for name in table.COMPRESSORS],
+    adapters.Adapter: [hosts.module_name("adapters", name) for name in hosts.HOSTS],
+    adapters.ShellAdapter: [hosts.module_name("adapters", hook) for hook in SHELL_HOOKS],
+    install.InstallModule: [hosts.module_name("install", name) for name in hosts.HOSTS],
+}
 
-for package, names, protocol in TABLES:
+for protocol, modules in MODULES.items():
     print(f"import {protocol.__module__}")
-    for name in names:
-        module = f"{package}.{name}"
+    for module in modules:
         print(f"import {module}")
         print(f"{module.replace('.', '_')}: {protocol.__module__}.{protocol.__name__} = {module}")

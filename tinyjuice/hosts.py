@@ -1,8 +1,8 @@
 """The table of hosts. Every hook reads it, so it holds only cheap facts and imports nothing.
 
 A line here stands for two modules with the host's name, which load only when they are needed:
-`adapters/NAME.py` answers the host's payloads and `install/NAME.py` edits its settings. The second
-hands both to `Installer`, which is where mypy checks them.
+`adapters/NAME.py` answers the host's payloads and `install/NAME.py` edits its settings.
+`make lint` has mypy check both against their Protocols.
 """
 
 # Hooks leave an output of fewer bytes than this alone, whatever a policy says.

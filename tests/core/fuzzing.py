@@ -31,7 +31,7 @@ def check(target, data):
         rules.describe(content, None)
         return
     audit.RAISES = True
-    compress = (mixed if target == "mixed" else table.TABLE[target]()).compress
+    compress = (mixed if target == "mixed" else table.load(target)).compress
     lines = text.visible_lines(content)
     # A small budget and cap, so that short inputs reach the code that cuts.
     for budget, cap in ((3000, None), (40, 400)):

@@ -1,6 +1,11 @@
-"""The table of compressors: one pure module for each kind of content."""
+"""The table of compressors: one pure module for each kind of content.
+
+A module is imported only when it is asked, so that a hook pays for no other. `make lint` has mypy
+check each one against `Compressor`.
+"""
 
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from typing import Protocol
 
 from tinyjuice.types import CompressOptions, ContentKind
@@ -13,121 +18,45 @@ class Compressor(Protocol):
         """A draft of the view, or None for content that this compressor does not understand."""
 
 
-# Each is imported only when it is asked, so that a hook pays for no other.
-Loader = Callable[[], Compressor]
+class Entry:
+    def __init__(
+        self,
+        *kinds: ContentKind,
+        marks: tuple[str, ...] = (),
+        switch: Callable[[CompressOptions], bool] = lambda _: True,
+    ) -> None:
+        self.kinds = kinds
+        # For a format that names itself: it is asked first, if the output has one of these.
+        self.marks = marks
+        # The option that turns it on.
+        self.switch = switch
 
 
-def _browser() -> Compressor:
-    from tinyjuice.compressors import browser
-
-    return browser
-
-
-def _code() -> Compressor:
-    from tinyjuice.compressors import code
-
-    return code
-
-
-def _diff() -> Compressor:
-    from tinyjuice.compressors import diff
-
-    return diff
-
-
-def _generic() -> Compressor:
-    from tinyjuice.compressors import generic
-
-    return generic
-
-
-def _git() -> Compressor:
-    from tinyjuice.compressors import git
-
-    return git
-
-
-def _html() -> Compressor:
-    from tinyjuice.compressors import html
-
-    return html
-
-
-def _json() -> Compressor:
-    from tinyjuice.compressors import json
-
-    return json
-
-
-def _kubernetes() -> Compressor:
-    from tinyjuice.compressors import kubernetes
-
-    return kubernetes
-
-
-def _listing() -> Compressor:
-    from tinyjuice.compressors import listing
-
-    return listing
-
-
-def _log() -> Compressor:
-    from tinyjuice.compressors import log
-
-    return log
-
-
-def _records() -> Compressor:
-    from tinyjuice.compressors import records
-
-    return records
-
-
-def _search() -> Compressor:
-    from tinyjuice.compressors import search
-
-    return search
-
-
-def _terraform() -> Compressor:
-    from tinyjuice.compressors import terraform
-
-    return terraform
-
-
-TABLE: dict[str, Loader] = {
-    "browser": _browser,
-    "code": _code,
-    "diff": _diff,
-    "generic": _generic,
-    "git": _git,
-    "html": _html,
-    "json": _json,
-    "kubernetes": _kubernetes,
-    "listing": _listing,
-    "log": _log,
-    "records": _records,
-    "search": _search,
-    "terraform": _terraform,
-}
-# Who is asked, in order, until one does not decline.
-_BY_KIND = {
-    ContentKind.JSON: ("json", "log", "records"),
-    ContentKind.CODE: ("code",),
-    ContentKind.LOG: ("log", "records"),
-    ContentKind.SEARCH: ("search", "listing", "log", "records"),
-    ContentKind.DIFF: ("diff",),
-    ContentKind.HTML: ("html",),
-    ContentKind.PLAIN_TEXT: ("listing", "log", "git", "records"),
-}
-# Formats that name themselves. Each is asked first, and only if the output has one of its marks.
-_BY_MARK = {
-    "browser": ("[ref=", " RootWebArea", "Total messages: ", "\nmsgid=", "\nreqid=", " => [20"),
-    "terraform": (
-        *("will perform the following actions", ": Refreshing state..."),
-        *(": Creating...", ": Modifying...", ": Destroying..."),
+_JSON, _LOG = ContentKind.JSON, ContentKind.LOG
+_SEARCH, _TEXT = ContentKind.SEARCH, ContentKind.PLAIN_TEXT
+# Each module's name and what leads to it. They are asked in this order, until one does not decline.
+COMPRESSORS = {
+    "browser": Entry(
+        marks=("[ref=", " RootWebArea", "Total messages: ", "\nmsgid=", "\nreqid=", " => [20")
     ),
-    "kubernetes": ("apiVersion: ",),
+    "terraform": Entry(
+        marks=(
+            *("will perform the following actions", ": Refreshing state..."),
+            *(": Creating...", ": Modifying...", ": Destroying..."),
+        )
+    ),
+    "kubernetes": Entry(marks=("apiVersion: ",)),
+    "json": Entry(_JSON),
+    "code": Entry(ContentKind.CODE, switch=lambda options: options.code_enabled),
+    "diff": Entry(ContentKind.DIFF),
+    "html": Entry(ContentKind.HTML, switch=lambda options: options.html_enabled),
+    "search": Entry(_SEARCH, switch=lambda options: options.search_enabled),
+    "listing": Entry(_SEARCH, _TEXT),
+    "log": Entry(_JSON, _LOG, _SEARCH, _TEXT),
+    "git": Entry(_TEXT),
+    "records": Entry(_JSON, _LOG, _SEARCH, _TEXT),
+    # The router asks it last, once the rules have had their turn.
+    "generic": Entry(),
 }
 _QUOTES_OTHERS = (ContentKind.JSON, ContentKind.DIFF, ContentKind.HTML)
 
@@ -140,14 +69,17 @@ def marked(job: Job, kind: ContentKind) -> list[str]:
     # A search shows only some lines of a format, and the agent chose each of them.
     if kind in _QUOTES_OTHERS or job.hint.explicit is not None or job.reading.patterns:
         return []
-    return [name for name, marks in _BY_MARK.items() if any(map(job.text.__contains__, marks))]
+    has = job.text.__contains__
+    return [name for name, entry in COMPRESSORS.items() if any(map(has, entry.marks))]
 
 
 def _by_kind(job: Job, kind: ContentKind) -> tuple[str, ...]:
+    names = tuple(name for name, entry in COMPRESSORS.items() if kind in entry.kinds)
     if job.command is None or job.hint.explicit is not None:
-        return _BY_KIND[kind]
+        return names
     # Source that a command printed may be about to be edited, so it is never outlined.
-    names = () if kind is ContentKind.CODE else _BY_KIND[kind]
+    if kind is ContentKind.CODE:
+        names = ()
     if kind is ContentKind.PLAIN_TEXT and job.reading.searches:
         names = ("search", *names)
     is_git = job.reading.runs("git") and not job.reading.is_sequence
@@ -156,14 +88,15 @@ def _by_kind(job: Job, kind: ContentKind) -> tuple[str, ...]:
 
 def first_draft(names: Iterable[str], job: Job) -> Draft | None:
     """The draft of the first of these compressors that is switched on and does not decline."""
-    drafts = (TABLE[name]().compress(job) for name in names if is_enabled(name, job.options))
+    drafts = (load(name).compress(job) for name in names if is_enabled(name, job.options))
     return next(filter(None, drafts), None)
 
 
+def load(name: str) -> Compressor:
+    module: Compressor = import_module(f"{__package__}.{name}")
+    return module
+
+
 def is_enabled(name: str, options: CompressOptions) -> bool:
-    switches = {
-        "search": options.search_enabled,
-        "code": options.code_enabled,
-        "html": options.html_enabled,
-    }
-    return switches.get(name, True)
+    """`name` may also be a kind, which has the switch of the compressor that is named after it."""
+    return name not in COMPRESSORS or COMPRESSORS[name].switch(options)

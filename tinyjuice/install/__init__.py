@@ -1,15 +1,22 @@
 """One small module per host, over one safe settings editor."""
 
 from importlib import import_module
+from typing import Protocol
 
 from tinyjuice import hosts
 from tinyjuice.install.host import Installer
 from tinyjuice.reports.transcripts import Transcripts
 
 
+class InstallModule(Protocol):
+    """What `install/NAME.py` provides."""
+
+    INSTALLER: Installer
+
+
 def load(name: str) -> Installer:
-    installer: Installer = import_module(hosts.module_name("install", name)).INSTALLER
-    return installer
+    module: InstallModule = import_module(hosts.module_name("install", name))
+    return module.INSTALLER
 
 
 def all_hosts() -> list[Installer]:
