@@ -23,6 +23,15 @@ def test_pi_reads_no_saved_output_past_another_extensions_edit(project):
     assert original_of(text) == shown
 
 
+@pytest.mark.parametrize(("start", "has_view"), [("token=hunter2", True), ("token=***", False)])
+def test_nor_a_saved_mcp_result(start, has_view, project):
+    (saved := project / "saved.txt").write_text(f"token=hunter2\n{LOG}")
+    shown = f"Warning\n\n{start}\n{LOG[:99]}…9 chars truncated…{LOG[-99:]}\n\n[Full output]"
+    content = [{"type": "text", "text": shown}]
+    payload = support.pi(tool="mcp__demo__report", input={}, saved=str(saved), content=content)
+    assert bool(answer("pi", payload)) is has_view
+
+
 def test_pi_keeps_the_notice_that_a_search_was_stopped():
     hits = "\n".join(f"src/shop/orders/m{n // 20}.py:{n}: total = price({n})" for n in range(100))
     notice = "\n\n[100 matches limit reached. Use limit=200 for more, or refine pattern]"

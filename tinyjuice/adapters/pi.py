@@ -20,6 +20,7 @@ TOOLS = {"bash": "shell", "grep": "grep", "find": "glob"}
 _MAX_CHARS, _MAX_MCP_CHARS = 50_000, 20_000
 _STATUS = r"Command (?:exited with code (-?\d+)|timed out after .*|aborted|terminated .*)"
 _NOTICE = r"\[(?:Showing |Some lines truncated |[^\n]* limit reached)[^\n]*\]"
+_MCP_CUT = r"…\d+ chars truncated…"
 
 
 def recognises(payload: Json) -> bool:
@@ -42,8 +43,8 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     shown = blocks[0]["text"]
     if name in TOOLS:
         text = _built_in(call, shown, saved, payload["isError"])
-    else:  # Pi has joined the texts into the first block, and cut that
-        text = view(call.replace(output=read_saved(payload["saved"]), host_shows=shown))
+    else:
+        text = _saved_mcp(call, shown, read_saved(payload["saved"]))
     return None if text is None else {"content": [blocks[0] | {"text": text}, *blocks[1:]]}
 
 
@@ -59,6 +60,14 @@ def _built_in(call: ToolCall, shown: str, saved: str | None, has_failed: bool) -
         call, output, notice = call.replace(host_shows=shown), whole, ""
     text = view(call.replace(output=output))
     return None if text is None else text + notice + status
+
+
+def _saved_mcp(call: ToolCall, shown: str, whole: str) -> str | None:
+    """Pi has joined the texts into one, and cut out its middle."""
+    kept = shown.partition("\n\n")[2].rpartition("\n\n")[0]
+    if not all(end in whole for end in re.split(_MCP_CUT, kept)):  # edited, as above
+        return None
+    return view(call.replace(output=whole, host_shows=shown))
 
 
 def _without_last(text: str, pattern: str) -> tuple[str, str]:
