@@ -80,7 +80,7 @@ def _editing(change: Callable[[Json], None]) -> Callable[[str], str]:
         try:
             json_text.parse(text, comments=True)
         except SettingsError as error:
-            advice = f"If it is JSON5, `{_ENABLE}` saves it as JSON; then try again"
+            advice = f"If it is JSON5, `{_ENABLE}` saves it as JSON, less its comments"
             raise SettingsError(f"{error}. {advice}", error.line) from None
         return json_text.edited(text, change, comments=True)
 
