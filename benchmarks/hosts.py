@@ -1,6 +1,6 @@
 """What each host's default install saves on recorded tool output.
 
-    python benchmarks/hosts.py SET.jsonl.gz... [--reasons]
+    python benchmarks/hosts.py SET.jsonl.gz... [--reasons] [--profile max]
 
 A host gets the rows that were recorded in it, and only what its hook sees of them: its tools, its
 failures, its caps and its references. The rest count unchanged. Tokens are `replay`'s estimates.
@@ -10,6 +10,7 @@ import argparse
 import gzip
 import json
 import os
+import re
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -21,6 +22,8 @@ from tinyjuice.adapters.claude_code import tools as claude_tools
 from tinyjuice.adapters.command import Flags
 from tinyjuice.call import ToolCall
 from tinyjuice.hosts import HOOK_FLOOR
+from tinyjuice.reports.transcripts import claude_code_reads
+from tinyjuice.reports.transcripts.events import Returned
 from tinyjuice.storage.memory import Memory
 from tinyjuice.view.tokens import estimate
 
@@ -31,7 +34,18 @@ def inputs_of(row: Row) -> Row:
     return {key: row[key] for key in ("command", "path", "query") if key in row}
 
 
+def as_file_read(row: Row) -> ToolCall | None:
+    """The sets lack ranges, so a Read from line 1 counts as whole unless its length is round."""
+    call = claude_tools.call_of("Read", inputs_of(row), None, Flags(), None)
+    numbers = re.findall(r"(?m)^ *(\d+)[\t→]", row["output"])
+    inputs = {} if numbers[:1] == ["1"] and len(numbers) % 50 else {"limit": len(numbers)}
+    hooked = claude_code_reads.hooked(Returned("", call, row["output"]), inputs, None).hooked
+    return hooked[0] if hooked else None
+
+
 def in_claude_code(row: Row) -> ToolCall | None:
+    if row["tool"] == "read" and os.environ.get("TINYJUICE_PROFILE") == "max":
+        return as_file_read(row)
     # The sets call the built-in tools as we do. Read gets a view only of a log that the host saved.
     if row["tool"] not in ("shell", "grep", "glob") and not claude_tools.is_hooked(row["tool"]):
         return None
@@ -79,7 +93,9 @@ def score(host: str, rows: list[Row]) -> tuple[int, int, Counter[str]]:
             reason = "below-floor"
         elif call:
             result = pipeline.rehearse(call, memories[row["session"]] if call.context else Memory())
-            text, reason = result.text, result.reason
+            # The host's own words around a Read's lines stay.
+            text = text.replace(call.output, result.text) if call.window else result.text
+            reason = result.reason
         before += estimate(row["output"])
         after[reason] += estimate(text)
         lost += sum(fact in row["output"] and fact not in text for fact in row["must_keep"])
@@ -106,6 +122,7 @@ def main() -> None:
     )
     parser.add_argument("sets", nargs="+", type=Path)
     parser.add_argument("--reasons", action="store_true", help="say why the other tokens are left")
+    parser.add_argument("--profile", choices=["max"], help="with `install claude-code --reads`")
     args = parser.parse_args()
     paths = [path.absolute() for path in args.sets]
     # In an empty home and project, no policy or rule of the user's applies.
@@ -113,6 +130,7 @@ def main() -> None:
         for name in [name for name in os.environ if name.startswith(("XDG_", "TINYJUICE_"))]:
             del os.environ[name]
         os.environ["HOME"] = home
+        os.environ["TINYJUICE_PROFILE"] = args.profile or "full"
         os.chdir(home)
         for path in paths:
             report(path, args.reasons)

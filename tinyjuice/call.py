@@ -5,6 +5,15 @@ from collections.abc import Callable
 from tinyjuice.record import Record
 
 
+class Window(Record):
+    """A read whose host numbers the lines, so that a view can only be one stretch of them."""
+
+    # Whether the call named no range.
+    is_asked_whole: bool
+    # Of the whole file, as the host counts them.
+    total_lines: int
+
+
 class ToolCall(Record):
     host: str
     output: str
@@ -36,3 +45,16 @@ class ToolCall(Record):
     call_id: str | None = None
     # Whether the host can take a view, where a number of characters does not settle it.
     fits: Callable[[str], bool] | None = None
+    # Set for a host's own tool for reading files. `output` then has the host's line numbers.
+    window: Window | None = None
+    # Whether a read that the host cuts is best left to it, with a note of ours beside it.
+    takes_note: bool = False
+    # Whether the host lost the middle of the output before we got it.
+    has_hole: bool = False
+
+    @property
+    def is_shown_whole(self) -> bool:
+        """Whether the model gets all of the output if we leave it alone."""
+        if self.host_shows is not None:
+            return self.host_shows == self.output
+        return self.max_chars is None or len(self.output) <= self.max_chars

@@ -14,7 +14,7 @@ from tinyjuice.hosts import HOSTS
 def _hook(host: str, flags: list[str]) -> None:
     try:
         payload = sys.stdin.buffer.read()
-        if host not in HOSTS or not HOSTS[host].needs_no_work(payload):
+        if host not in HOSTS or not HOSTS[host].needs_no_work(payload, flags):
             import gc
 
             # The process ends with its reply, so a search for cycles would only cost time.

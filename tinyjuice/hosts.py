@@ -11,10 +11,12 @@ HOOK_FLOOR = 512
 _ENVELOPE = 128
 # A retrieval counts against the saving however small it is.
 _RETRIEVAL = b" retrieve "
+# The flag of a hook that looks at every read of a file.
+READS = "--reads"
 
 
 class Reads:
-    """A host's tool for reading files, whose output is left alone whatever its size."""
+    """A host's tool for reading files, whose output is left alone without `READS`."""
 
     def __init__(self, tool: bytes, *log_paths: bytes) -> None:
         self._names = (b'"tool_name":"%b"' % tool, b'"tool_name": "%b"' % tool)
@@ -43,10 +45,11 @@ class Host:
         self.shell_hook = shell_hook
         self.reads = reads
 
-    def needs_no_work(self, payload: bytes) -> bool:
+    def needs_no_work(self, payload: bytes, flags: list[str] | tuple[str, ...] = ()) -> bool:
         start = payload.find(self.output_key)
         if self.reads and start >= 0 and self.reads.is_plain(payload[:start]):
-            return True
+            # Even a short read may complete a file that the model has seen in part.
+            return READS not in flags
         is_small = start >= 0 and len(payload) - start < HOOK_FLOOR + _ENVELOPE
         return is_small and not any(sign in payload for sign in (_RETRIEVAL, *self.saved_notices))
 

@@ -59,6 +59,8 @@ class Plan(Record):
     verbatim: bool = False
     # As `Decision.exact_lines`: only a report that identifies itself may change, and not these.
     exact_lines: frozenset[int] | None = None
+    # Used as it is, in place of any compressor's.
+    draft: Draft | None = None
     # Make the view, but store nothing.
     rehearsal: bool = False
     # Told the compressor, and how many of its claims of each kind failed the audit.
@@ -130,6 +132,8 @@ def run(request: CompressInput, plan: Plan) -> CompressOutput:
 
 def compose(job: Job, kind: ContentKind, plan: Plan) -> Composition:
     """Compressor, rule, repeats, odd lines, audit and renderer, with no floor, footer or store."""
+    if plan.draft is not None:
+        return Composition(plan.draft, finish(plan.draft, job, plan.lossless), None)
     if plan.exact_lines is not None:
         from tinyjuice.compressors import beside_reads
 

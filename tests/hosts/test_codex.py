@@ -13,6 +13,7 @@ from tests.hosts.common import (
     suite,
 )
 from tests.hosts.harness import codex
+from tests.reads.support import assert_outline_is_true, module
 from tinyjuice.install.codex import approvals_needed
 
 CODE_MODE_MODEL = "gpt-6.3-astra"
@@ -163,3 +164,18 @@ def test_the_hook_runs_only_when_approved_and_fails_open(run, home, project, mon
     config.write_text(unapproved)
     approve(config)
     assert_is_original(received())
+
+
+def test_a_cat_past_the_cut_keeps_what_codex_shows_and_gains_an_outline(run, home, project):
+    (project / "long.py").write_text(source := module(400))
+    [alone] = codex.tool_results(run(codex.shell("cat long.py")))
+    succeed("install", "codex")
+    approve(home / ".codex/config.toml")
+
+    result = run(codex.shell("cat long.py"))
+
+    [shown] = codex.tool_results(result)
+    assert "truncated" in shown
+    assert shown.partition("Output:")[2] == alone.partition("Output:")[2]
+    said = [item for item in result.requests[-1]["input"] if item.get("role") == "developer"]
+    assert_outline_is_true(said[-1]["content"][0]["text"], source, at_least=150)

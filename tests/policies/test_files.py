@@ -190,7 +190,7 @@ def test_a_repository_cannot_write_what_the_user_refused(project):
         ("version = 2", "reads only `version = 1`"),
         ('budget = "2000"', "`budget` cannot be '2000'; use a whole number from 1"),
         ("budget = 0", "`budget` cannot be 0"),
-        ('profile = "max"', "use one of off, light, full"),
+        ('profile = "most"', "use one of off, light, full, max"),
         ('ledger = "no"', "use true or false"),
         ("budget = 1\nBudget = 2", "`budget` is given twice"),
         ("\nprofile = light", "line 2"),

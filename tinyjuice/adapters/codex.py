@@ -7,7 +7,7 @@ has none: it comes from the transcript, which also tells when the model lost ear
 import json
 import os
 
-from tinyjuice.adapters import Json
+from tinyjuice.adapters import Json, pipeline
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import TAIL_BYTES, read_tail, text_at, tool_call, view
 from tinyjuice.call import ToolCall
@@ -58,9 +58,15 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     if tail and (session := text_at(payload, "session_id")):
         # A sub-agent has its own transcript, and so has a conversation after a rewind.
         call = call.replace(context=f"{session}/{transcript}/{_epoch(tail, start)}")
-    if name == "Bash":
-        # With `--ephemeral` there is no transcript, and a view would cost the model the exit code.
-        text = _shell(call, payload["tool_response"], tail) if transcript else None
+    # With `--ephemeral` there is no transcript, and a view would cost the model the exit code.
+    if name == "Bash" and transcript:
+        item = _completed_item(tail, call_id)
+        call, header = with_shell_result(call, payload["tool_response"], item)
+        if (result := pipeline.process(call)).applied and result.body == call.host_shows:
+            # A reply has no room for what Codex shows of a long read, so its outline is added.
+            added = {"hookEventName": "PostToolUse", "additionalContext": result.footer}
+            return {"hookSpecificOutput": added}
+        text = header + result.text if result.applied else None
     elif name.startswith("mcp__") and (whole := with_mcp_result(call, payload["tool_response"])):
         text = view(whole)
     if text is None:
@@ -84,11 +90,6 @@ def _epoch(tail: bytes, start: int) -> int:
     return max([end - end % TAIL_BYTES, *(start + at for at in places if at >= 0)])
 
 
-def _shell(call: ToolCall, shown: str, tail: bytes) -> str | None:
-    call, header = with_shell_result(call, shown, _completed_item(tail, call.call_id or ""))
-    return None if (text := view(call)) is None else header + text
-
-
 def with_shell_result(call: ToolCall, shown: str, item: Json) -> tuple[ToolCall, str]:
     """The call with its output and cap, and the lines that go before its view.
 
@@ -106,6 +107,7 @@ def with_shell_result(call: ToolCall, shown: str, item: Json) -> tuple[ToolCall,
         header += "".join(shown.splitlines(keepends=True)[:2])[:200]
     # The model may have asked for less than the cap.
     cap = None if is_diff and len(shown) > _room(shown) else min(_room(output), len(shown))
+    call = call.replace(takes_note=True, has_hole=_CUT_IN_TRANSCRIPT in output)
     return call.replace(output=output, max_chars=cap, host_shows=shown), header
 
 

@@ -80,7 +80,15 @@ def view_of(
     if not call.can_retrieve:
         options = plan.options.replace(ccr_enabled=False)
         plan = plan.replace(options=options, lossless=True, ml_callback=None)
-    if decision.raw_reason and is_raw and plan.memory is None:
+    is_read = is_raw and decision.raw_reason is Reason.FILE_READ
+    if is_read and (decision.outlines or call.window or not call.is_shown_whole):
+        from tinyjuice import reads
+
+        result = reads.view(call, plan, memory, decision.outlines)
+        if result.reason == Reason.OWN_OUTPUT:
+            return result
+        decision = decision.replace(raw_reason=None)
+    elif decision.raw_reason and is_raw and plan.memory is None:
         result = router.unchanged(call.output, decision.raw_reason)
     else:
         hint = ContentHint(call.mime, os.path.splitext(path)[1][1:] or None, call.tool, call.query)
@@ -91,7 +99,7 @@ def view_of(
     if result.applied:
         return result
     is_large = result.original_bytes >= plan.options.min_bytes_to_compress
-    if memory is not None and decision.remembered and is_large and _arrives_whole(call):
+    if memory is not None and decision.remembered and is_large and call.is_shown_whole:
         repeats.remember(memory, source, split_lines(call.output))
     result = result.replace(body=call.output)
     return router.left_alone(result, decision.raw_reason or result.reason)
@@ -121,10 +129,6 @@ def _source(call: ToolCall, path: str) -> str:
     if call.command:
         return label.of(call.command)
     asked = label.of(call.query) if call.query else ""
+    if call.window and not call.window.is_asked_whole:
+        asked = f"from line {call.output.replace('→', ' ').split(maxsplit=1)[0]} of"
     return " ".join(filter(None, (call.tool, asked, "/".join(path.split("/")[-2:]))))
-
-
-def _arrives_whole(call: ToolCall) -> bool:
-    if call.host_shows is not None:
-        return call.host_shows == call.output
-    return call.max_chars is None or len(call.output) <= call.max_chars

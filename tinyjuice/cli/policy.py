@@ -22,7 +22,7 @@ _STARTER = """\
 # `tinyjuice explain 'COMMAND'` shows every key in force, and `tinyjuice verify` checks this file.
 version = 1
 
-# profile = "{profile}"  # "light" folds but never cuts, "off" changes nothing
+# profile = "{profile}"  # "light" only folds, "max" also cuts file reads, "off" changes nothing
 # budget = {budget}  # tokens past which a view is ranked and cut
 # inventory = "{inventory}"  # "skip-all" leaves every listing of paths raw
 

@@ -6,9 +6,10 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from datetime import datetime
+from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -135,6 +136,12 @@ def _show(
     emit("".join(f"{line}\n" for line in show.lines(token, original, view, colour)))
 
 
+class _Profile(StrEnum):
+    LIGHT = "light"
+    FULL = "full"
+    MAX = "max"
+
+
 def _replay(
     paths: Annotated[
         list[Path] | None,
@@ -143,6 +150,9 @@ def _replay(
     failures: Annotated[
         bool, typer.Option("--failures/--no-failures", help="As for `install claude-code`.")
     ] = True,
+    profile: Annotated[
+        _Profile | None, typer.Option(help="In place of your policy's. max also cuts file reads.")
+    ] = None,
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """See what would have been saved in past Claude Code and Codex conversations."""
@@ -163,7 +173,13 @@ def _replay(
         refuse(f"found no transcript in {', '.join(map(str, places))}")
     errors = Console(stderr=True)
     progress = Progress(console=errors, transient=True, disable=not errors.is_terminal)
-    with _scratch_cache(), progress:
+    # Rules and policies are cached as they load, and a replay must leave nothing behind.
+    with (
+        TemporaryDirectory() as cache,
+        _variable("XDG_CACHE_HOME", cache),
+        _variable("TINYJUICE_PROFILE", profile) if profile else nullcontext(),
+        progress,
+    ):
         task = progress.add_task(chart.count(len(sizes), "transcript"), total=sum(sizes.values()))
         player = replay.Replay(readers, lambda size: progress.advance(task, size), failures)
         for path in sizes:
@@ -178,14 +194,12 @@ def _replay(
 
 
 @contextmanager
-def _scratch_cache() -> Iterator[None]:
-    """Rules and policies are cached as they load, and a replay must leave nothing behind."""
-    before = os.environ.get("XDG_CACHE_HOME")
-    with TemporaryDirectory() as folder:
-        os.environ["XDG_CACHE_HOME"] = folder
-        try:
-            yield
-        finally:
-            del os.environ["XDG_CACHE_HOME"]
-            if before is not None:
-                os.environ["XDG_CACHE_HOME"] = before
+def _variable(name: str, value: str) -> Iterator[None]:
+    before = os.environ.get(name)
+    os.environ[name] = value
+    try:
+        yield
+    finally:
+        del os.environ[name]
+        if before is not None:
+            os.environ[name] = before

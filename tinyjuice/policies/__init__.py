@@ -35,6 +35,8 @@ class Decision(Record):
     # report that identifies itself may then be compacted, and never these lines (counted from 0),
     # which are in the files that were read. A listing's lines are not known, so they are not here.
     exact_lines: frozenset[int] | None = None
+    # Whether a long file that is read whole may become an outline.
+    outlines: bool = False
 
 
 def decide(call: ToolCall, base: Settings | None = None) -> Decision:
@@ -56,7 +58,8 @@ def decide(call: ToolCall, base: Settings | None = None) -> Decision:
         cwd=call.cwd,
         ml_callback=(lambda text: _callback(callback)(text)) if callback else None,
     )
-    may_repeat = not is_raw or (reason == Reason.FILE_READ and values["repeat_reads"])
+    is_max = values["profile"] == "max"
+    may_repeat = not is_raw or (reason == Reason.FILE_READ and (is_max or values["repeat_reads"]))
     return Decision(
         plan,
         raw_reason=reason if is_raw else None,
@@ -66,6 +69,7 @@ def decide(call: ToolCall, base: Settings | None = None) -> Decision:
         ledger=values["ledger"] and not (own and own_output.is_counted(call)),
         open_reason=None if is_raw else reason,
         exact_lines=_exact_lines(call, reason),
+        outlines=is_max,
     )
 
 

@@ -27,7 +27,7 @@ DEFAULTS: "dict[str, Any]" = {
 }
 # From the fullest view to the shortest.
 CHOICES = {
-    "profile": ("off", "light", "full"),
+    "profile": ("off", "light", "full", "max"),
     "inventory": ("skip-all", "allow-safe-inventory", "skip-file-content", "compact-all"),
 }
 # The least value of each key that is a number. A larger one never shows less.

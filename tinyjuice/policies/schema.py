@@ -46,7 +46,10 @@ class Policy(BaseModel):
     model_config = _STRICT
 
     version: int = Field(1, description="The format of this file.", ge=1, le=1)
-    profile: _Profile = _key("profile", "off changes nothing, light only folds, full may also cut.")
+    profile: _Profile = _key(
+        "profile",
+        "off changes nothing, light only folds, full may cut, max may cut reads too.",
+    )
     budget: int = _key("budget", "Tokens past which a view is ranked and cut.")
     inventory: _Inventory = _key("inventory", "Which listings of paths may be compacted.")
     exact_logs: bool = _key("exact_logs", "Whether reading a log file is an exact read.")

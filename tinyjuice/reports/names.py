@@ -26,6 +26,7 @@ class _Watched:
     tokens: int
     fresh: set[str]
     last_call: int
+    key: str
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Use:
     hidden: bool
     # The whole result, for the first hidden name of each: what fetching it again would cost.
     tokens_to_retrieve: int
+    # What `watch` was given for that result.
+    key: str = ""
 
 
 class Tracker:
@@ -52,14 +55,14 @@ class Tracker:
         """Text that the model gets with or without us."""
         self._known |= found_in(text)
 
-    def watch(self, shown: str, view: str, family: str, tokens: int) -> None:
+    def watch(self, shown: str, view: str, family: str, tokens: int, key: str = "") -> None:
         """The agent was given `shown`, and would have been given `view` in its place."""
         fresh, visible = found_in(shown) - self._known, found_in(view)
         for result in self._watched:  # a name is charged to the latest result that held it
             result.fresh -= fresh
         self._known |= visible
         last_call = self._calls + NEXT_CALLS
-        self._watched.append(_Watched(family, tokens, fresh, last_call))
+        self._watched.append(_Watched(family, tokens, fresh, last_call, key))
 
     def call(self, typed: str) -> list[Use]:
         self._calls += 1
@@ -69,7 +72,8 @@ class Tracker:
         for result in self._watched:
             for name in sorted(names & result.fresh):
                 hidden = name not in self._known
-                uses.append(Use(name, result.family, hidden, result.tokens if hidden else 0))
+                cost = result.tokens if hidden else 0
+                uses.append(Use(name, result.family, hidden, cost, result.key))
                 if hidden:
                     result.tokens = 0
             result.fresh -= names

@@ -14,9 +14,12 @@ from tinyjuice import deadline, limits
 from tinyjuice.adapters import Json, pipeline
 from tinyjuice.adapters.command import Flags
 from tinyjuice.call import ToolCall
-from tinyjuice.hosts import HOOK_FLOOR
+from tinyjuice.hosts import HOOK_FLOOR, READS
+from tinyjuice.policies import settings
+from tinyjuice.reads.excerpt import OUTLINE
 from tinyjuice.reasons import Reason
 from tinyjuice.reports.names import Tracker, Use
+from tinyjuice.reports.outlines import Follower, Outlined
 from tinyjuice.reports.tally import Tally
 from tinyjuice.reports.transcripts import OtherFormat, Transcripts
 from tinyjuice.reports.transcripts.events import Called, Compacted, Event, Heard, Obstacle, Returned
@@ -58,6 +61,8 @@ class Outcome:
     # A few hidden names, each with its family.
     hidden_examples: dict[str, str] = field(default_factory=dict)
     tokens_to_retrieve: int = 0
+    # None unless the profile is `max`.
+    outlined: list[Outlined] | None = None
 
 
 class _Memory(memory.Memory):
@@ -72,6 +77,7 @@ class _Memory(memory.Memory):
 class _Context:
     memory: _Memory = field(default_factory=_Memory)
     tracker: Tracker = field(default_factory=Tracker)
+    outlines: Follower = field(default_factory=Follower)
 
 
 def default_folders(readers: Readers) -> list[Path]:
@@ -100,8 +106,9 @@ class Replay:
 
     def __init__(self, readers: Readers, advance: Callable[[int], None], failures: bool) -> None:
         self._readers = readers
-        self._flags = Flags(() if failures else ("--no-failures",))
-        self.outcome = Outcome()
+        is_max = settings.load(None).values["profile"] == "max"
+        self._flags = Flags(("--no-failures",) * (not failures) + (READS,) * is_max)
+        self.outcome = Outcome(outlined=[] if is_max else None)
         self._advance = advance
         self._counted: set[int] = set()
 
@@ -173,9 +180,12 @@ class Replay:
         if isinstance(event, Heard):
             context.tracker.hear(event.text)
         elif isinstance(event, Called):
+            context.outlines.see_typed(event.typed)
             for use in context.tracker.call(event.typed):
+                context.outlines.see_use(use)
                 self._count_name(use)
         else:
+            context.outlines.see_call(event.call)
             self._count_result(context, event)
 
     def _count_name(self, use: Use) -> None:
@@ -191,7 +201,7 @@ class Replay:
             context.tracker.hear(event.shown)
             return
         self._counted.add(key)
-        view, obstacle = _view_of(event, context.memory)
+        view, obstacle, is_outline = _view_of(event, context.memory)
         name, before = family.of(event.call), tokens.estimate(event.shown)
         if view is None:
             amount = Tally(1, 0, before, before)
@@ -199,7 +209,11 @@ class Replay:
         else:
             amount = Tally(1, 1, before, tokens.estimate(view))
             whole = sum(tokens.estimate(call.output) for call in event.hooked)
-            context.tracker.watch(event.shown, view, name, whole)
+            file_key = ""
+            if is_outline and self.outcome.outlined is not None:
+                file_key, file = context.outlines.add(event.hooked[0], before)
+                self.outcome.outlined.append(file)
+            context.tracker.watch(event.shown, view, name, whole, file_key)
         self.outcome.by_host[event.call.host].add(amount)
         self.outcome.by_family[name].add(amount)
         if obstacle:
@@ -213,21 +227,23 @@ def _parsed(line: bytes) -> Any:
         return json.loads(line)
 
 
-def _view_of(event: Returned, earlier: _Memory) -> tuple[str | None, Obstacle | None]:
-    """What the model would have got instead, or else what stood in the way."""
+def _view_of(event: Returned, earlier: _Memory) -> tuple[str | None, Obstacle | None, bool]:
+    """What the model would have got instead, or what stood in the way, and if it is an outline."""
     ending = event.shown[-_FOOTER_REACH:]
     if markers.disarm_footers(ending) != ending:
-        return None, Obstacle.ALREADY_A_VIEW
+        return None, Obstacle.ALREADY_A_VIEW, False
     try:
         with deadline.enforced():
             results = _rehearsed(event, earlier)
     except Exception:  # a hook would leave this output alone too
-        return None, Obstacle.FAULT
+        return None, Obstacle.FAULT, False
     if any(result.applied for result in results):
-        return event.beside + "\n".join(result.text for result in results), None
+        text = event.beside + "\n".join(result.text for result in results)
+        # Beside a read that the host cuts, an outline hides nothing.
+        return text, None, results[0].compressor == OUTLINE and len(text) < len(event.shown)
     if any(result.reason in _POLICY_OFF for result in results):
-        return None, Obstacle.POLICY_OFF
-    return None, event.obstacle
+        return None, Obstacle.POLICY_OFF, False
+    return None, event.obstacle, False
 
 
 def _rehearsed(event: Returned, earlier: _Memory) -> list[CompressOutput]:

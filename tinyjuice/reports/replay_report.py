@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
-from tinyjuice.reports import chart, names
+from tinyjuice.reports import chart, names, outlines
 from tinyjuice.reports.replay import NameCounts, Outcome
 from tinyjuice.reports.tally import Tally
 from tinyjuice.reports.transcripts.events import Obstacle
@@ -41,6 +41,7 @@ def _figures(sums: Tally, counts: NameCounts | None = None) -> dict[str, object]
 
 
 def as_json(outcome: Outcome) -> dict[str, object]:
+    files, saved = outcome.outlined, _totals(outcome)[0].net_saved
     return {
         "total": _figures(*_totals(outcome)) | {"tokens_to_retrieve": outcome.tokens_to_retrieve},
         "by_host": {name: _figures(sums) for name, sums in sorted(outcome.by_host.items())},
@@ -48,6 +49,7 @@ def as_json(outcome: Outcome) -> dict[str, object]:
             name: _figures(sums, outcome.names.get(name, NameCounts()))
             for name, sums in sorted(outcome.by_family.items())
         },
+        **({} if files is None else {"outlines": outlines.figures(files, saved)}),
         "transcripts": outcome.transcripts,
         "unreadable_lines": outcome.unreadable_lines,
         "skipped_files": outcome.skipped_files,
@@ -91,6 +93,10 @@ def draw(console: Console, outcome: Outcome) -> None:
         )
     if lines := list(_on_names(outcome, sums, counts)):
         console.print(Text("\n" + "\n".join(map(chart.plain, lines))))
+    if lines := list(
+        outlines.sentences(outcome.outlined or [], sums.net_saved, sums.tokens_before)
+    ):
+        console.print(Text("\n" + "\n".join(lines)))
     if lines := list(_on_input(outcome)):
         console.print(Text("\n" + "\n".join(map(chart.plain, lines))), soft_wrap=True)
     scope = "\nTokens are estimates. Percentages are of all tool results, file reads included."

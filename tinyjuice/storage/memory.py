@@ -49,6 +49,8 @@ class Memory:
         self.call_id = ""
         # Whether the model still has the result of a call, where a host can lose some.
         self.still_has: Callable[[str], bool] | None = None
+        # What `reads/seen.py` notes of each file, in a rehearsal.
+        self.files: dict[str, object] = {}
         self._results: list[Result] = []
 
     def recall(self) -> list[Result]:

@@ -8,7 +8,7 @@ from tinyjuice.storage import caches, files, ledger, paths, store, sweep
 
 _REPEATS = "repeats"
 # Each folder that we make in a cache, beside the store.
-_CACHED = (_REPEATS, "policies", "rules", caches.NOTES)
+_CACHED = (_REPEATS, "reads", "policies", "rules", caches.NOTES)
 
 
 def forget_repeats() -> None:

@@ -5,9 +5,11 @@ from tinyjuice.adapters.claude_code import config, footer, tools, transcript
 from tinyjuice.adapters.command import REPEATS, SHARED, Flags
 from tinyjuice.adapters.payloads import text_at
 from tinyjuice.call import ToolCall
+from tinyjuice.hosts import READS
 
 NAME = config.NAME
 RESET_EVENTS = ("SessionStart", "PreCompact")
+GUARD_EVENT, GUARDED_TOOL = "PreToolUse", "Write"
 # Set the exit trap when a session starts.
 FAILURES = "--failures"
 # Does nothing in a hook. It records the user's choice for the next `install`.
@@ -18,7 +20,7 @@ def recognises(payload: Json) -> bool:
     """Copilot, VS Code and Cursor run these hooks too, with payloads of other shapes."""
     event = payload.get("hook_event_name", "PostToolUse")
     if event != "PostToolUse":
-        return event in RESET_EVENTS
+        return event in (*RESET_EVENTS, GUARD_EVENT)
     shape = dict if text_at(payload, "tool_name") in tools.BUILT_IN else (str, list)
     return "tool_name" in payload and isinstance(payload.get("tool_response"), shape)
 
@@ -29,7 +31,13 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     if payload.get("hook_event_name") in RESET_EVENTS:
         _reset(payload, flags, settings, sets_trap=is_ours and flags.has(FAILURES))
         return None
-    name = payload["tool_name"]
+    name = payload.get("tool_name", "")
+    if payload.get("hook_event_name") == GUARD_EVENT:
+        if not (is_ours and name == GUARDED_TOOL):
+            return None
+        from tinyjuice.adapters.claude_code import file_reads
+
+        return _reply(GUARD_EVENT, file_reads.guard(payload, _context_of(payload)))
     if not is_ours or not tools.is_hooked(name):
         return None
     cwd, call_id = text_at(payload, "cwd"), text_at(payload, "tool_use_id")
@@ -42,12 +50,22 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     if name == tools.READ:
         from tinyjuice.adapters.claude_code import read
 
+        if flags.has(READS) and not read.is_log(call.path or "", payload):
+            from tinyjuice.adapters.claude_code import file_reads
+
+            return _reply("PostToolUse", file_reads.answer(call, payload))
         updated = read.replacement(call, payload, flags)
     else:
         updated = tools.replacement(call, payload, settings)
-    if updated is None:
-        return None
-    return {"hookSpecificOutput": {"hookEventName": "PostToolUse", "updatedToolOutput": updated}}
+    return None if updated is None else _reply("PostToolUse", {"updatedToolOutput": updated})
+
+
+def _reply(event: str, fields: Json | None) -> Json | None:
+    return fields and {"hookSpecificOutput": {"hookEventName": event, **fields}}
+
+
+def _context_of(payload: Json) -> str:
+    return f"{text_at(payload, 'session_id')}/{text_at(payload, 'agent_id') or ''}"
 
 
 def _in_context(call: ToolCall, payload: Json) -> ToolCall:
@@ -62,7 +80,7 @@ def _in_context(call: ToolCall, payload: Json) -> ToolCall:
         call_id, _, its_prompt = earlier.partition(" ")
         return its_prompt == prompt or branch.has_result(call_id)
 
-    context = f"{session}/{text_at(payload, 'agent_id') or ''}"
+    context = _context_of(payload)
     return call.replace(context=context, call_id=f"{call.call_id} {prompt}", still_has=still_has)
 
 
@@ -74,6 +92,10 @@ def _reset(payload: Json, flags: Flags, settings: config.Settings, sets_trap: bo
     # After a resume every prompt is new, so the transcript decides what the model still has.
     if payload.get("source") != "resume":
         memory.forget(session)
+        if flags.has(READS):
+            from tinyjuice.reads import seen
+
+            seen.forget(session)
     if sets_trap and payload["hook_event_name"] == "SessionStart":
         from tinyjuice.adapters.claude_code import trap
 

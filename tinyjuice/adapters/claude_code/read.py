@@ -1,7 +1,7 @@
 """The Read tool. A file stays exact, but a tool's output that the host keeps in one gets a view.
 
 That output is judged as its own call's would be, so a saved `cat` stays exact and a saved `env`
-is never stored. `hosts.py` ends the hook early for every other Read.
+is never stored. `hosts.py` ends the hook early for every other Read, unless it has `--reads`.
 """
 
 import os
@@ -25,9 +25,7 @@ def replacement(call: ToolCall, payload: Json, flags: Flags) -> Json | None:
     path = call.path or ""
     if response.get("type") != "text" or not is_whole(payload.get("tool_input")):
         return None
-    if not (
-        config.is_task_output(path) or is_directly_in(path, tools.saved_results_folder(payload))
-    ):
+    if not is_log(path, payload):
         return None
     use = transcript.call_that_saved(transcript.path_of(payload), os.path.basename(path))
     if use is None or not tools.is_hooked(name := str(use.get("name"))):
@@ -44,6 +42,10 @@ def replacement(call: ToolCall, payload: Json, flags: Flags) -> Json | None:
     count = text.count("\n") + 1
     numbered = {"content": text, "startLine": 1, "numLines": count, "totalLines": count}
     return response | {"file": {"filePath": response["file"]["filePath"], **numbered}}
+
+
+def is_log(path: str, payload: Json) -> bool:
+    return config.is_task_output(path) or is_directly_in(path, tools.saved_results_folder(payload))
 
 
 def is_whole(inputs: object) -> bool:

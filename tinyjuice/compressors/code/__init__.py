@@ -9,16 +9,13 @@ from tinyjuice.view.job import PATIENT, Job
 from tinyjuice.view.labels import Grounds, Label
 
 _MARKER = re.compile(r"\b(?:TODO|FIXME|XXX|HACK|panic|unsafe|[Ee]rror)\b|[a-z]Error\b")
-# Larger or minified source is generated, and can take a parser many seconds.
-_MAX_PARSED_CHARS = 1_000_000
 _BODY = Label("lines", Grounds.PROSE)
 
 
 def compress(job: Job) -> Draft | None:
     language = languages.identify(job.hint, job.text)
     folded = None
-    longest = max(map(len, job.lines), default=0)
-    if language and len(job.text) <= _MAX_PARSED_CHARS and longest <= limits.MAX_LINE_CHARS:
+    if language and languages.can_be_parsed(job.lines):
         from tinyjuice.compressors.code import syntax
 
         folded = syntax.folded_lines(job.lines, language)

@@ -34,9 +34,13 @@ _COMMENTS = _types("comment block_comment line_comment multiline_comment")
 _MIN_DATA_LINES = 8
 
 
-def folded_lines(lines: list[str], language: str) -> set[int]:
+def parse(lines: list[str], language: str) -> Node:
     source = "\n".join(lines).removeprefix("\ufeff").encode("utf-8", "replace")
-    root = get_parser(cast(SupportedLanguage, language)).parse(source).root_node
+    return get_parser(cast(SupportedLanguage, language)).parse(source).root_node
+
+
+def folded_lines(lines: list[str], language: str) -> set[int]:
+    root = parse(lines, language)
     folder = _Folder(lines)
     # With each node: whether it is in a folded body, and whether its lambdas belong to the outline.
     pending = [(root, False, True)]
@@ -46,29 +50,29 @@ def folded_lines(lines: list[str], language: str) -> set[int]:
             if not inside:
                 folder.body(node, body)
             elif node.type in _NAMED_FUNCTIONS or lambdas_show:
-                folder.folded -= set(range(_first(node), _interior(node, body).start))
+                folder.folded -= set(range(first_row(node), _interior(node, body).start))
             # A module may be wrapped in a lambda, and a test suite is lambdas in a lambda.
             inside, lambdas_show = True, lambdas_show and node.type in _LAMBDAS
         children = node.named_children
         if not inside:
             folder.comments(children)
-        longer = [child for child in children if _last(child) > _first(child)]
+        longer = [child for child in children if last_row(child) > first_row(child)]
         if not inside and node.type in _DATA:
             if _is_docstring(node):
-                folder.prose(range(_first(node), _last(node)))
+                folder.prose(range(first_row(node), last_row(node)))
                 continue
-            if _last(node) - _first(node) >= _MIN_DATA_LINES:
-                folder.folded.update(range(_first(node) + 1, _last(node)))
+            if last_row(node) - first_row(node) >= _MIN_DATA_LINES:
+                folder.folded.update(range(first_row(node) + 1, last_row(node)))
                 inside = True
         pending += [(child, inside, lambdas_show) for child in reversed(longer)]
     return folder.folded
 
 
-def _first(node: Node) -> int:
+def first_row(node: Node) -> int:
     return node.start_point[0]
 
 
-def _last(node: Node) -> int:
+def last_row(node: Node) -> int:
     row, column = node.end_point
     return row if column else row - 1
 
@@ -93,8 +97,8 @@ def _interior(function: Node, body: Node) -> range:
         before = body.prev_sibling
         while before is not None and before.type in _COMMENTS:
             before = before.prev_sibling
-        return range(_last(before or function) + 1, _last(body) + 1)
-    return range(_first(body) + 1, _last(body))
+        return range(last_row(before or function) + 1, last_row(body) + 1)
+    return range(first_row(body) + 1, last_row(body))
 
 
 def _is_docstring(node: Node) -> bool:
@@ -119,8 +123,8 @@ class _Folder:
             and function.type == "function_definition"
             and _is_docstring(opening)
         ):
-            summary = self._summary(range(_first(opening), _last(opening) + 1))
-            self.folded -= {_first(opening), summary}
+            summary = self._summary(range(first_row(opening), last_row(opening) + 1))
+            self.folded -= {first_row(opening), summary}
 
     def comments(self, siblings: list[Node]) -> None:
         """Each run of comments that have their lines to themselves is cut to its summary."""
@@ -128,13 +132,13 @@ class _Folder:
         for node in siblings:
             if node.type not in _COMMENTS:
                 continue
-            if not self._lines[_first(node)].lstrip().startswith(("//", "/*", "#")):
+            if not self._lines[first_row(node)].lstrip().startswith(("//", "/*", "#")):
                 continue
-            if _first(node) != end:
+            if first_row(node) != end:
                 self.prose(range(start, end))
-                start = _first(node)
-            end = _last(node) + 1
-            if self._lines[_first(node)].lstrip().startswith("/*"):
+                start = first_row(node)
+            end = last_row(node) + 1
+            if self._lines[first_row(node)].lstrip().startswith("/*"):
                 self.prose(range(start, end - 1))
                 start = end = -1
         self.prose(range(start, end))

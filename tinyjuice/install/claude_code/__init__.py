@@ -6,8 +6,8 @@ from tinyjuice.adapters import Json, claude_code_exit
 from tinyjuice.adapters import claude_code as adapter
 from tinyjuice.adapters.claude_code import trap
 from tinyjuice.install import hook_table, json_text
-from tinyjuice.install.claude_code import checks, entries
-from tinyjuice.install.claude_code.entries import EVENT, FAILURES_SWITCH
+from tinyjuice.install.claude_code import checks, entries, reads
+from tinyjuice.install.claude_code.entries import EVENT, FAILURES_SWITCH, READS_SWITCH
 from tinyjuice.install.host import Edit, Hook, Installer, Scope, SettingsError, Setup
 from tinyjuice.reports.transcripts import claude_code as transcripts
 
@@ -36,7 +36,7 @@ def notes(setup: Setup) -> list[str]:
         said.append("Failed commands get views through an EXIT trap; --no-failures declines that.")
     else:
         said.append("Commands that exit non-zero are left as they are; --failures covers them too.")
-    return said
+    return said + reads.notes(setup)
 
 
 def hooks() -> list[Hook]:
@@ -68,7 +68,7 @@ INSTALLER = Installer(
     findings=checks.findings,
     coverage=checks.coverage,
     scopes=tuple(Scope),
-    switches=(FAILURES_SWITCH,),
+    switches=(FAILURES_SWITCH, READS_SWITCH),
     shell_adapter=claude_code_exit,
     transcripts=transcripts,
 )

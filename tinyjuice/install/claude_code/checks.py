@@ -12,7 +12,7 @@ from tinyjuice.adapters.claude_code.config import Settings
 from tinyjuice.adapters.claude_code.footer import spelled_for
 from tinyjuice.adapters.command import REPEATS, SHARED, Flags
 from tinyjuice.install import commands, hook_table, versions
-from tinyjuice.install.claude_code import entries
+from tinyjuice.install.claude_code import entries, reads
 from tinyjuice.install.claude_code.entries import EVENT, START
 from tinyjuice.install.host import Coverage, Finding, Status, project_root
 from tinyjuice.storage import store
@@ -29,7 +29,8 @@ _ASK_ADMINISTRATOR = "ask the administrator of that file to"
 def findings() -> list[Finding]:
     settings = config.load(str(project_root()))
     checks = (_own_files(), _switched_off(settings), _retrieval(settings), _sandbox(settings))
-    return [finding for check in (*checks, _powershell(), _version()) for finding in check]
+    others = (reads.findings(_active_flags(EVENT)), _powershell(), _version())
+    return [finding for check in (*checks, *others) for finding in check]
 
 
 def coverage() -> Coverage:
@@ -53,7 +54,8 @@ def coverage() -> Coverage:
     return Coverage(
         tools=", ".join(covered).replace("mcp", "MCP") or "the tools of your own matcher",
         failures=failures,
-        reads="stay exact" + (", but for logs that the host saved" if reads_logs else ""),
+        reads=reads.coverage(_active_flags(EVENT))
+        or "stay exact" + (", but for logs that the host saved" if reads_logs else ""),
         repeats="yes" if any(flags.has(REPEATS) for flags in _active_flags(EVENT)) else "no",
     )
 

@@ -5,7 +5,15 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.bare_name import BARE_NAME, BY_NAME
-from tinyjuice.adapters.claude_code import FAILURES, NAME, NO_FAILURES, RESET_EVENTS, tools
+from tinyjuice.adapters.claude_code import (
+    FAILURES,
+    GUARD_EVENT,
+    GUARDED_TOOL,
+    NAME,
+    NO_FAILURES,
+    RESET_EVENTS,
+    tools,
+)
 from tinyjuice.adapters.claude_code.config import config_dir
 from tinyjuice.adapters.claude_code.footer import spelled_for
 from tinyjuice.adapters.command import (
@@ -16,12 +24,14 @@ from tinyjuice.adapters.command import (
     hook_argv,
     read_flags,
 )
+from tinyjuice.hosts import READS
 from tinyjuice.install import commands, hook_table
 from tinyjuice.install.host import Scope, Setup, Switch, project_root
 
 EVENT, START = "PostToolUse", "SessionStart"
 MATCHER = f"^({'|'.join(tools.BUILT_IN)}|{tools.MCP_PREFIX}.*)$"
 FAILURES_SWITCH = Switch(FAILURES, "give failed commands views too (the default).", NO_FAILURES)
+READS_SWITCH = Switch(READS, 'add the hooks that profile = "max" needs.', "--no-reads")
 _TIMEOUT_SECONDS = 30
 # A rule as any installation writes it, wherever that installation was.
 _OUR_RULE = re.compile(r"(Bash|PowerShell)\(('?(\w:)?/.*(/| -m ))?tinyjuice retrieve:\*\)")
@@ -63,6 +73,10 @@ def wants_failures(setup: Setup, value: Json) -> bool:
     return setup.is_on(FAILURES_SWITCH, default=not has_declined)
 
 
+def wants_reads(setup: Setup, value: Json) -> bool:
+    return setup.is_on(READS_SWITCH, default=any(one.has(READS) for one in flags_in(value, EVENT)))
+
+
 def _group(scope: Scope, matcher: str | None, *flags: str) -> Json:
     if scope is Scope.PROJECT:
         # It is committed, and only a shell can keep quiet for a teammate who lacks tinyjuice.
@@ -78,10 +92,13 @@ def put(value: Json, setup: Setup | None) -> None:
     groups = {}
     if setup:
         failures = FAILURES if wants_failures(setup, value) else NO_FAILURES
-        groups = {event: _group(setup.scope, None) for event in RESET_EVENTS}
-        groups[START] = _group(setup.scope, None, failures)
-        groups[EVENT] = _group(setup.scope, MATCHER, REPEATS)
-    for event in (EVENT, *RESET_EVENTS):
+        reads = [READS] if wants_reads(setup, value) else []
+        groups = {event: _group(setup.scope, None, *reads) for event in RESET_EVENTS}
+        groups[START] = _group(setup.scope, None, failures, *reads)
+        groups[EVENT] = _group(setup.scope, MATCHER, REPEATS, *reads)
+        if reads:
+            groups[GUARD_EVENT] = _group(setup.scope, f"^{GUARDED_TOOL}$", *reads)
+    for event in (EVENT, *RESET_EVENTS, GUARD_EVENT):
         hook_table.put(value, event, groups.get(event))
     _put_rules(value, [rule for flags in flags_in(value, EVENT) for rule in rules_for(flags)])
 

@@ -12,7 +12,9 @@ from tinyjuice.adapters.claude_code import config, read, tools
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import js_length, read_saved, shared_out, text_at
 from tinyjuice.call import ToolCall
+from tinyjuice.hosts import READS
 from tinyjuice.limits import LimitError
+from tinyjuice.reports.transcripts import claude_code_reads
 from tinyjuice.reports.transcripts.events import (
     Called,
     Compacted,
@@ -93,6 +95,8 @@ class Reader:
             return self._failure(result, name)
         if not tools.is_hooked(name):
             return result
+        if name == tools.READ and self._flags.has(READS) and not _LOG_NAME.search(call.path or ""):
+            return claude_code_reads.hooked(result, inputs, record.get("toolUseResult"))
         if name == tools.READ:
             return self._read(result) if read.is_whole(inputs) else result
         if log := _LOG_NAME.search(result.shown, 0, _NOTICE_CHARS):

@@ -1,0 +1,81 @@
+"""The hooks of `install --reads`: a file's Read as one exact window, and a guard on Write.
+
+The host numbers a replaced Read's lines upwards from `startLine`, so it can hold no gap. What
+stands for the rest goes beside it.
+"""
+
+import os
+
+from tinyjuice.adapters import Json, pipeline
+from tinyjuice.adapters.claude_code import read
+from tinyjuice.adapters.payloads import read_saved, text_at
+from tinyjuice.call import ToolCall, Window
+from tinyjuice.reads import printed, seen
+
+# The host's own bounds on a Read.
+_MAX_LINES, _MAX_BYTES = 2_000, 256 * 1024
+
+
+def with_window(call: ToolCall, inputs: object, numbered: str, total_lines: int) -> ToolCall:
+    """`numbered` is the text as the model would get it. Reading again needs no shell."""
+    window = Window(read.is_whole(inputs), total_lines)
+    return call.replace(output=numbered, window=window, can_retrieve=True)
+
+
+def answer(call: ToolCall, payload: Json) -> Json | None:
+    """The fields of a reply to a Read's PostToolUse, or None to leave it alone."""
+    response: Json = payload["tool_response"]
+    if call.context is None:
+        return None
+    restored = _restored(call, payload) if response.get("type") == "file_unchanged" else None
+    if (response := restored or response).get("type") != "text":
+        return None
+    file = response["file"]
+    lines, first = file["content"].split("\n"), max(file["startLine"], 1)
+    numbered = "\n".join(f"{number}\t{line}" for number, line in enumerate(lines, first))
+    result = pipeline.process(
+        with_window(call, payload["tool_input"], numbered, file["totalLines"])
+    )
+    if not result.applied or file["startLine"] < 1:
+        return restored and {"updatedToolOutput": restored}
+    start = int(result.body.partition("\t")[0])
+    shown = lines[start - first :][: result.body.count("\n") + 1]
+    kept = {key: file[key] for key in ("filePath", "totalLines")}
+    file = kept | {"content": "\n".join(shown), "startLine": start, "numLines": len(shown)}
+    # The host may wrap the note in tags of its own, which a quoted line must not close.
+    note = result.footer.replace("</", "<\\/")
+    return {"updatedToolOutput": response | {"file": file}, "additionalContext": note}
+
+
+def _restored(call: ToolCall, payload: Json) -> Json | None:
+    """Some versions answer a repeated Read with "unchanged", not knowing that we cut the first."""
+    path, inputs = printed.located(call.path or "", call.cwd), payload["tool_input"]
+    before = seen.StoredNotes(call.context or "").get(path)
+    if not (before and (before.was_cut or before.unseen)) or os.path.getsize(path) > _MAX_BYTES:
+        return None
+    lines = read_saved(path).removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
+    first = max(int(inputs.get("offset") or 1), 1)
+    shown = lines[first - 1 :][: int(inputs.get("limit") or _MAX_LINES)]
+    file = {"filePath": call.path, "content": "\n".join(shown), "startLine": first}
+    return {"type": "text", "file": file | {"numLines": len(shown), "totalLines": len(lines)}}
+
+
+def guard(payload: Json, context: str) -> Json | None:
+    """The fields of a reply to a Write's PreToolUse. It can only refuse, and does so once."""
+    name = text_at(payload.get("tool_input"), "file_path") or ""
+    path, notes = printed.located(name, text_at(payload, "cwd")), seen.StoredNotes(context)
+    before = notes.get(path)
+    if not before or before.unseen is None or not os.path.isfile(path):
+        return None
+    if before.was_warned:
+        notes.put(path, seen.Seen(was_asked_whole=True))
+        return None
+    # The read that this asks for must be whole, even after a compaction.
+    notes.put(path, before.replace(was_asked_whole=True, was_warned=True))
+    first, last = before.unseen
+    reason = (
+        f"You have seen {name} only in part: an outline stood for lines {first}-{last}, which this"
+        " Write would destroy. Read the file first, which now gives all of it, or use Edit. To"
+        " replace it unread, repeat the Write."
+    )
+    return {"permissionDecision": "deny", "permissionDecisionReason": reason}

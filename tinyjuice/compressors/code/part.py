@@ -1,0 +1,13 @@
+"""One row of an outline."""
+
+from tinyjuice.record import Record
+
+
+class Part(Record):
+    # Lines of the file, counted from 1.
+    first: int
+    last: int
+    # How many other parts it is inside.
+    depth: int
+    # Its signature or heading, in the file's own words.
+    title: str

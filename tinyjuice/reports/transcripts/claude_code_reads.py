@@ -1,0 +1,22 @@
+"""A recorded Read of a file, as the hook of `install claude-code --reads` would have had it."""
+
+import re
+from dataclasses import replace
+
+from tinyjuice.adapters.claude_code import file_reads
+from tinyjuice.reports.transcripts.events import Returned
+
+_NUMBERED_LINES = re.compile(r"(?m)(?:^ *[0-9]+(?:[\t→].*|$)\n?)++")
+# The host's words before a hook's note.
+_NOTE_LABEL = "PostToolUse:Read hook additional context: "
+
+
+def hooked(result: Returned, inputs: object, response: object) -> Returned:
+    """`response` is the tool's own, which a sub-agent's records lack."""
+    if (found := _NUMBERED_LINES.search(result.shown)) is None:
+        return result
+    file = response.get("file") if isinstance(response, dict) else None
+    total = file.get("totalLines", 0) if isinstance(file, dict) else 0
+    call = file_reads.with_window(result.call, inputs, found[0].removesuffix("\n"), total)
+    beside = result.shown[: found.start()] + result.shown[found.end() :] + _NOTE_LABEL
+    return replace(result, hooked=(call.replace(context="main"),), beside=beside)
