@@ -4,6 +4,7 @@ import re
 
 from tinyjuice import shell
 from tinyjuice.reasons import Reason
+from tinyjuice.shell import signs
 from tinyjuice.shell.lexer import parse
 from tinyjuice.shell.reach import is_fd_run
 from tinyjuice.shell.stage import FIND_RUNS, Pipeline, Simple
@@ -46,8 +47,7 @@ def judge(command: str) -> Reason:
     if reading.is_sequence:
         return Reason.SEQUENTIAL_INVENTORY
     (listing,) = reading.pipelines
-    # By their text, because bashlex misses the one in `ls 'a'$(pwd)'b'`.
-    substitutes = any(sign in command for sign in ("$(", "`", "<(", ">("))
+    substitutes = signs.may_substitute(command)
     if substitutes or not listing[0].is_listing or not _only_selects(listing, reading.typed):
         return Reason.UNSAFE_INVENTORY
     scripts = _scripts_around(command)
@@ -55,7 +55,7 @@ def judge(command: str) -> Reason:
         return Reason.SEQUENTIAL_INVENTORY
     is_timed = any(stage.typed_name == "time" for stage in reading.typed)
     # Importing bashlex takes longer than the rest of a hook, and plain words need no grammar.
-    if len(listing) > 1 or "${" in command or is_timed:
+    if len(listing) > 1 or signs.may_expand_in_braces(command) or is_timed:
         from tinyjuice.policies import syntax_tree
 
         if not all(map(syntax_tree.is_plain, scripts)):

@@ -5,7 +5,7 @@ from os.path import splitext
 
 from tinyjuice.policies.tool_names import words_of
 from tinyjuice.reasons import Reason
-from tinyjuice.shell import reach, readers
+from tinyjuice.shell import reach, readers, signs
 from tinyjuice.shell.programs import Role
 from tinyjuice.shell.stage import Pipeline, Simple
 
@@ -41,7 +41,7 @@ def why_exact(command: str, logs_are_exact: bool = False, output: str = "") -> R
 
 
 def is_understood(command: str) -> bool:
-    if "file]::read" in command.lower():  # PowerShell's `[IO.File]::ReadAllText(…)`
+    if signs.may_read_through_dotnet(command):
         return False
     reached = reach.of(command)
     stages = (stage for pipeline in reached.pipelines for stage in pipeline)

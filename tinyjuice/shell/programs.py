@@ -63,6 +63,9 @@ class Program(NamedTuple):
     secrets_with: str = ""
     # The options that ask for an order of its output.
     orders_with: str = ""
+    # A searcher that goes through folders, or numbers its lines, without being told to.
+    walks_folders: bool = False
+    numbers_lines: bool = False
 
 
 _READER, _SEARCHER, _WRAPPER = Role.READER, Role.SEARCHER, Role.WRAPPER
@@ -141,10 +144,11 @@ _TABLE = {
     "jj": Program(reads_with="file"),
     "p4": Program(reads_with="print"),
     # Searchers
-    "grep, egrep, fgrep, rgrep, zgrep, zegrep, zfgrep, bzgrep, xzgrep, pcregrep": Program(
+    "grep, egrep, fgrep, zgrep, zegrep, zfgrep, bzgrep, xzgrep, pcregrep": Program(
         _SEARCHER, _GREP, _PATTERN
     ),
-    "ugrep, ug": Program(_SEARCHER, f"{_GREP} -g -t -O -M", _PATTERN),
+    "rgrep": Program(_SEARCHER, _GREP, _PATTERN, walks_folders=True),
+    "ugrep, ug": Program(_SEARCHER, f"{_GREP} -g -t -O -M", _PATTERN, walks_folders=True),
     "rg": Program(
         _SEARCHER,
         f"{_PATTERN} {_CONTEXT} -g -t -T -j -M -E -r -d --glob --iglob --type --type-not --type-add"
@@ -152,10 +156,25 @@ _TABLE = {
         " --sort --sortr --ignore-file",
         _PATTERN,
         orders_with="--sort --sortr",
+        walks_folders=True,
     ),
-    "ag": Program(_SEARCHER, f"{_CONTEXT} -G -p --ignore --ignore-dir --depth", "-g"),
-    "ack": Program(_SEARCHER, f"{_CONTEXT} -t -T --match --ignore-dir", "--match"),
-    "git grep": Program(_SEARCHER, f"{_PATTERN} {_CONTEXT} --max-depth --threads", _PATTERN),
+    "ag": Program(
+        _SEARCHER,
+        f"{_CONTEXT} -G -p --ignore --ignore-dir --depth",
+        "-g",
+        walks_folders=True,
+        numbers_lines=True,
+    ),
+    "ack": Program(
+        _SEARCHER,
+        f"{_CONTEXT} -t -T --match --ignore-dir",
+        "--match",
+        walks_folders=True,
+        numbers_lines=True,
+    ),
+    "git grep": Program(
+        _SEARCHER, f"{_PATTERN} {_CONTEXT} --max-depth --threads", _PATTERN, walks_folders=True
+    ),
     # Listers
     "ls": Program(
         Role.LISTER, "-I -w --ignore --sort --time-style", orders_with="-t -S -X -v -r --sort"

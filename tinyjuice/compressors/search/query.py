@@ -55,15 +55,14 @@ def shape(job: Job) -> Shape | None:
 
 
 def _numbers_lines(stage: Simple) -> bool:
-    is_default = stage.runs("ag", "ack") or (stage.runs("rg") and stage.options.has("-p"))
+    is_default = stage.facts.numbers_lines or (stage.runs("rg") and stage.options.has("-p"))
     return is_default or stage.options.has(*_NUMBERS)
 
 
 def _names_files(stage: Simple) -> bool:
     if stage.options.has("--no-filename", "-I" if stage.runs("rg") else "-h"):
         return False
-    # These search a folder without being told to.
-    if stage.runs("rg", "ag", "ack", "git", "rgrep", "ug") or stage.options.has(*_MANY_FILES):
+    if stage.facts.walks_folders or stage.options.has(*_MANY_FILES):
         return True
     return len(stage.files) > 1 or any(sign in "".join(stage.files) for sign in "*?[{$`")
 

@@ -3,14 +3,12 @@
 import re
 
 from tinyjuice.policies.secrecy.names import is_secret_path, is_secret_variable
-from tinyjuice.shell import reach, readers
+from tinyjuice.shell import reach, readers, signs
 from tinyjuice.shell.programs import Role
 from tinyjuice.shell.stage import Pipeline, Simple
 
 # `$NAME` and `${NAME…}`, but not `${NAME:+set}`, which prints only that it is set.
 _VARIABLE = r"\$(?:(\w+)|\{(\w++)(?!:?\+))"
-# PowerShell's `Env:` as a whole or with a wildcard, and `$env:NAME` where it is not being set.
-_ENV_DRIVE = r"(?i)(?:\$\{?|\b(?:get-\w+|gci|gi|dir|ls)\s[^;|]*?\b)env:[/\\]?([\w*]*+)(?!\}?\s*=)"
 _NO_PATCH = ("--stat", "--numstat", "--shortstat", "--name-only", "--name-status", "--quiet")
 
 
@@ -26,7 +24,7 @@ def prints_secrets(command: str) -> bool:
 
 
 def _prints_powershell_secrets(command: str) -> bool:
-    asked = re.findall(_ENV_DRIVE, command) if "env:" in command.lower() else []
+    asked = signs.powershell_variables(command)
     return any(not name or "*" in name or is_secret_variable(name) for name in asked)
 
 
