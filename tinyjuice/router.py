@@ -139,23 +139,12 @@ def compose(job: Job, kind: ContentKind, plan: Plan) -> Composition:
 
         return Composition(*beside_reads.compose(job, plan.exact_lines, plan.lossless), None)
     draft = rule_id = None
-    is_open = table.is_enabled(kind, plan.options) and not plan.verbatim
-    # Plans and manifests have enough braces to be taken for source, which is otherwise left alone.
-    is_closed_code = kind is ContentKind.CODE and not (is_open or plan.verbatim)
-    if is_closed_code:
-        draft = table.first_draft(table.marked(job, kind), job)
-    if is_open or draft:
-        draft = draft or _draft(job, kind, plan)
-        if plan.rule is not None:
-            draft = plan.rule(job, draft)
-        else:
-            draft, rule_id = rules.apply(job, draft, plan.cwd, plan.classifier)
-        draft = draft or table.first_draft(["generic"], job)
+    is_code = kind is ContentKind.CODE
+    if not plan.verbatim and (is_code or table.is_enabled(kind, plan.options)):
+        draft, rule_id = _propose(job, kind, plan)
+        draft = draft if plan.lossless else blobs.clip(job, draft)
     if not plan.lossless:
-        if is_open or is_closed_code:
-            draft = blobs.clip(job, draft)
-        is_source = plan.verbatim or kind is ContentKind.CODE
-        draft = repeats.refer_back(plan.memory, plan.source, job, draft, is_source)
+        draft = repeats.refer_back(plan.memory, plan.source, job, draft, plan.verbatim or is_code)
     if draft is None:
         return Composition(None, None, rule_id)
     return Composition(draft, finish(draft, job, plan.lossless), rule_id)
@@ -188,6 +177,22 @@ def _footer(plan: Plan, token: str, with_flags: bool) -> str:
     if plan.retrieval_tool:
         return markers.tool_footer(plan.retrieval_tool, token, with_flags)
     return markers.footer(plan.program, token, with_flags)
+
+
+def _propose(job: Job, kind: ContentKind, plan: Plan) -> tuple[Draft | None, str | None]:
+    """A compressor's draft as the rule leaves it, and that rule's id."""
+    if table.is_enabled(kind, plan.options):
+        draft = _draft(job, kind, plan)
+    else:
+        # Source is to be left alone, but plans and manifests have enough braces to be taken for it.
+        draft = table.first_draft(table.marked(job, kind), job)
+        if draft is None:
+            return None, None
+    if plan.rule is not None:
+        draft, rule_id = plan.rule(job, draft), None
+    else:
+        draft, rule_id = rules.apply(job, draft, plan.cwd, plan.classifier)
+    return draft or table.first_draft(["generic"], job), rule_id
 
 
 def _draft(job: Job, kind: ContentKind, plan: Plan) -> Draft | None:
