@@ -80,14 +80,20 @@ def shared_out(whole: ToolCall, texts: Sequence[str]) -> list[ToolCall]:
     ]
 
 
+def views(whole: ToolCall, texts: Sequence[str], floor: int = _SHORT_BLOCK) -> list[str | None]:
+    """The view of each text of one result, or None. Those that are made in time are kept."""
+    return [
+        view(call) if len(call.output) >= floor and not deadline.has_passed() else None
+        for call in shared_out(whole, texts)
+    ]
+
+
 def view_blocks(whole: ToolCall, blocks: list[Json]) -> list[Json] | None:
-    """MCP content with its text blocks compacted, or None if none was."""
+    """MCP content with a view in place of each text block that has one, or None if none has."""
     texts = {n: block["text"] for n, block in enumerate(blocks) if block.get("type") == "text"}
     replaced = list(blocks)
-    for n, call in zip(texts, shared_out(whole, list(texts.values())), strict=True):
-        if deadline.has_passed():
-            break
-        if len(call.output) >= _SHORT_BLOCK and (compact := view(call)) is not None:
+    for n, compact in zip(texts, views(whole, list(texts.values())), strict=True):
+        if compact is not None:
             replaced[n] = blocks[n] | {"text": compact}
     return replaced if replaced != blocks else None
 

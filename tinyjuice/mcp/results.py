@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from tinyjuice import deadline
 from tinyjuice.adapters import Json, payloads
 from tinyjuice.call import ToolCall
 from tinyjuice.hosts import HOOK_FLOOR
@@ -21,12 +20,10 @@ def compacted(line: bytes, result: Json, call: ToolCall, tool: Json | None) -> b
     blocks = result.get("content")
     if result.get("isError") or not isinstance(blocks, list):
         return line
-    views: list[tuple[list[int], str, str]] = []
-    for run in _runs(blocks):
-        text = "\n".join(blocks[n]["text"] for n in run)
-        is_worth_trying = len(text) >= HOOK_FLOOR and not deadline.has_passed()
-        if is_worth_trying and (view := payloads.view(call.replace(output=text))):
-            views.append((run, text, view))
+    runs = list(_runs(blocks))
+    texts = ["\n".join(blocks[n]["text"] for n in run) for run in runs]
+    made = zip(runs, texts, payloads.views(call, texts, HOOK_FLOOR), strict=True)
+    views = [(run, text, view) for run, text, view in made if view]
     if not views:
         return line
 
