@@ -83,16 +83,6 @@ def indent_of(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def squeezed(line: str) -> str:
-    """Without its padding. A line with a quotation keeps what is inside it, which may be spaces."""
-    quotes = [at for quote in "\"'" for at in (line.find(quote), line.rfind(quote)) if at >= 0]
-    if not quotes:
-        return " ".join(line.split())
-    start, stop = min(quotes), max(quotes)
-    before, after = f"{line[:start]}.".split(), f".{line[stop:]}".split()
-    return " ".join(before)[:-1] + line[start:stop] + " ".join(after)[1:]
-
-
 def printable(text: str) -> str:
     """Users' text made safe for a terminal: control characters are spelled out."""
     unsafe = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"

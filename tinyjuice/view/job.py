@@ -12,6 +12,8 @@ DEFAULT_BUDGET = 3000
 # Patience: how many budgets a view may fill before it is cut, where cutting loses more than usual.
 # Every line of a report is something to fix, and in text that we do not know any line may matter.
 PATIENT = 2
+# A top-level folder that an overview does not name seems not to exist.
+PATIENT_WITH_FOLDERS = 3
 # Prose has no noise to spare.
 VERY_PATIENT = 4
 

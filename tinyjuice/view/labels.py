@@ -54,6 +54,5 @@ CUT = Label("lines", Grounds.CUT)
 CUT_FAILURES = Label("failure lines", Grounds.CUT)
 CUT_ODD = Label("unusual lines", Grounds.CUT)
 CUT_HEADINGS = Label("headings", Grounds.CUT)
-CUT_TEXT = Label("lines of text", Grounds.PROSE, "line of text", alone="more text")
 # Lines that belong to their labelled neighbours, such as the announcement of a test that passed.
 OTHER = Label("lines", Grounds.DETAIL)

@@ -9,18 +9,18 @@ from tinyjuice.compressors.listing.entries import Entry, extension
 from tinyjuice.compressors.listing.tree import Folder
 from tinyjuice.view import tokens
 from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import Job
+from tinyjuice.view.job import PATIENT_WITH_FOLDERS, Job
 from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.markers import MARKER_CHARS
 
-_GAP_TOKENS = 26
+# A marker, and its count of each extension.
+_GAP_TOKENS = MARKER_CHARS // 4 + 16
 _EXTENSIONS_PER_GAP = 4
 _RARE_KIND = 8
 # Each further row of one folder waits as if it were this much deeper.
 _ROW_DEPTH = 0.2
 # Up to this many folders in one have a count each; more share one.
 _COUNTED_APART = 12
-# The names of the top-level folders may overrun the budget by this factor.
-_TOP_PATIENCE = 3
 
 
 def draft(job: Job, found: list[Entry], budget: int, cap: int) -> Draft:
@@ -31,7 +31,7 @@ def draft(job: Job, found: list[Entry], budget: int, cap: int) -> Draft:
         unnamed[index] = ""
     strays = [index for index, line in enumerate(unnamed) if line]
     stray_count, spent = _affordable([job.lines[index] for index in strays], room // 3)
-    plan = _Plan(top, room - spent, min(budget * _TOP_PATIENCE, cap) - spent)
+    plan = _Plan(top, room - spent, min(budget * PATIENT_WITH_FOLDERS, cap) - spent)
     writer = _Writer(job.lines, plan)
     before = [index for index in strays[:stray_count] if index < found[0][0]]
     writer.other_lines(before)
