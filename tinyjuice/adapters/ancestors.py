@@ -2,7 +2,7 @@
 
 import os
 
-# A host may start a shell, which starts the hook. The rest is for wrappers.
+# How far up to look: the host, the shell that it starts the hook with, and two wrappers.
 _ANCESTORS = 4
 
 

@@ -56,11 +56,11 @@ class Referrer:
                     draft.hide(above, Reference(self._what(above), target, {}, above))
                     made |= above
         if made and not finish.fits(draft, self._job):
-            # The cut may take a twin, and a reference must not outlive its target.
+            # A cut is coming and may hide a reference's target, so rank the repeats low instead.
             for index, twin in made.items():
                 del draft.hidden[index]
                 if draft.is_understood and index in draft.cut_labels:
-                    # Its compressor knows better what the line is worth in this place.
+                    # The compressor has ranked and labelled this line, so that stands.
                     continue
                 draft.raise_rank(twin, draft.ranks[index])
                 draft.ranks[index], draft.cut_labels[index] = Rank.SPARE, _REPEATED
@@ -68,7 +68,7 @@ class Referrer:
     def _shown(self) -> tuple[list[int], list[str]]:
         draft = self._draft
         indexes = draft.visible()
-        # Nothing is like a clipped line, or one that stands for a whole stretch.
+        # A clipped line, or one that stands for a whole stretch, gets a text that matches no other.
         unlike = draft.clips.keys() | draft.embedded.keys()
         return indexes, [f"\0{at}" if at in unlike else draft.shown[at] or "" for at in indexes]
 

@@ -15,7 +15,7 @@ def compare(draft: Draft, name: str, earlier: list[Result]) -> None:
         return  # The totals say it all.
     parts = [
         _named("new", [test for test in dict.fromkeys(draft.failed_tests) if test not in before]),
-        # Such a test may have passed, or may not have run.
+        # Not "fixed": a test that is no longer listed may not have run.
         _named("gone", [test for test in dict.fromkeys(last.failed_tests) if test not in now]),
         f"{len(now & before)} failed then too",
     ]

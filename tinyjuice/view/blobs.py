@@ -18,7 +18,7 @@ _MARKED = (
     (" d=", r""" d=\\?["']([Mm][-\d\s.,eMmLlHhVvCcSsQqTtAaZz]{200,}+)\\?["']"""),
     (" points=", r""" points=\\?["']([-\d\s.,]{200,}+)\\?["']"""),
 )
-# Not a part of a signed token, which stand between full stops.
+# Base64 beside a full stop is left alone: it may be a part of a signed token such as a JWT.
 _BARE = rf"(?<![\w+/.%-])([A-Za-z0-9+/]{{{_MIN_BARE_CHARS},}}+=*+)(?![\w-]|\.\w)"
 _ENCODERS = ("base64", "base32", "basenc", "uuencode", "openssl", "ssh-keygen", "gpg")
 

@@ -40,7 +40,7 @@ def ends(text: str, width: int, *centres: int) -> Windows | None:
 def differences(lines: Sequence[str | None], index: int) -> list[int]:
     """Where a long line first and last differs from its twin: what was expected, or what came."""
     text = lines[index] or ""
-    # Each may open with a label of its own, so the two are lined up by what follows that.
+    # The two lines may open with different labels, so they are lined up by the text after that.
     start = min(_LABEL_CHARS, len(text) // 2)
     probe = text[start : start + _WORD_CHARS]
     for distance in range(1, _TWIN_LINES + 1):

@@ -116,7 +116,7 @@ def _lossless(draft: Draft, job: Job) -> View:
     draft.clips.clear()
     audit.withdraw(draft, [index for index, inner in draft.embedded.items() if inner.lossy])
     if draft.origins is None:
-        # Lines that lean on an omission or a gap now fail, through no fault of the compressor.
+        # With gaps and omissions withdrawn, claims that relied on them fail. That is not counted.
         draft.omissions.clear()
         audit.settle(draft, job)
     failed = verify(draft, job)

@@ -8,8 +8,8 @@ from typing import AnyStr
 
 # With fewer look-alikes than this, nothing is steady enough to depart from.
 MIN_ALIKE = 10
-# Surprise is about one in how many lines are like this one. From here up it is worth a line even
-# amid noise.
+# A surprise of N means that about one line in N is like this one. From this value up, the line is
+# shown even amid noise.
 STRIKING = 10.0
 # Below this, an example of every variant would only scatter the view.
 _WORTH_AN_EXAMPLE = 0.3

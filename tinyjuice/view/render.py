@@ -11,7 +11,7 @@ from tinyjuice.view.labels import Grounds
 _DOUBT_TOKENS = 4
 # A reader cannot tell what was cut for room, and a user's rule is meant as it is written.
 _DOUBT_BY_GROUNDS = {Grounds.CUT: 12, Grounds.ASKED: 0}
-# No longer text is that cheap, whatever the estimate says of a rule or a long word.
+# A longer run is always worth its marker, even if it has few tokens, as a line of dashes does.
 _SHORT_RUN_CHARS = 140
 
 

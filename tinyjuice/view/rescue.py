@@ -8,8 +8,8 @@ from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.labels import Grounds
 
 _NOISE = (Grounds.ROUTINE, Grounds.DETAIL)
-# Odd lines that come back out of noise whatever the budget. Further ones are of a known format and
-# less odd than these, so they are a pattern of their own.
+# At most this many odd lines come back out of noise, the oddest first, whatever the budget.
+# Where there are more, they are a pattern and no longer exceptions.
 _MOST_FROM_NOISE = 12
 # Less surprising lines are only the first of their kind, or odd in a name.
 _NOTEWORTHY = 2.0
@@ -54,7 +54,7 @@ def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
         elif not is_unsummarised[index] and surprise < odd.STRIKING:
             continue
         speaker = draft.speakers.get(index, index)
-        # A format that set a line aside has said that its like need no example.
+        # Where a known format ranked a line as spare, its being the first of a kind is no news.
         is_example = surprise < _NOTEWORTHY and draft.ranks[speaker] is Rank.SPARE
         if draft.is_visible(speaker) and not (is_example and draft.is_understood):
             if Rank.ORDINARY < draft.ranks[speaker] < Rank.HEADING:

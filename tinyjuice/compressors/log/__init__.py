@@ -9,7 +9,7 @@ from tinyjuice.view.job import PATIENT, Job
 
 # Below this share of known lines, text is something else that quotes a log.
 _MIN_KNOWN_SHARE = 0.15
-# Below this one, the rest may be what the command was run for, so cutting it waits longer.
+# Below this share, the unknown lines may be what the command was run for, so they get patience.
 _SURE_KNOWN_SHARE = 0.5
 _CI_MARKS = ("##[group]", "##[error]", "##[section]", "section_start:")
 

@@ -24,12 +24,12 @@ _MOST_LINES, _MOST_CHARS = 60, 4_000
 _OUTPUT_LINES, _OUTPUT_CHARS = 12, 1_200
 # Neighbouring failures share one gap for their details, until they come to this much.
 _SHARED_GAP_CHARS = 2_500
-# Less than this in common does not pay for the words that announce it.
+# Failures are grouped only if they share this much text, which pays for the group's heading.
 _MIN_COMMON_CHARS = 80
 # Failures that fill more than this many characters for each token of the budget will be cut.
 _CHARS_PER_BUDGET_TOKEN = 12
 _CAP_SHARE = 0.8
-# Where only some will be shown: the tests in one group, and the groups that come before all else.
+# When failures will be cut: the most tests in one group, and how many groups are ranked first.
 _TESTS_PER_GROUP, _FIRST_GROUPS = 10, 10
 # No view has room for more failures than this, so further ones are not worth reading.
 _MOST_READ = 1_000
@@ -218,7 +218,7 @@ def _group(sheet: Sheet, failures: list[Failure], most: int) -> Iterator[list[Fa
             groups.setdefault((sheet.draft.headings.get(one.head[0]), key or one), []).append(one)
         failures = []
         for group in groups.values():
-            # Twins may yet join a larger group, where they are listed together.
+            # Failures with identical evidence wait: a later pass may put them in a larger group.
             can_wait = by == "message" and len({one.texts() for one in group}) == 1
             if len(group) > 1 and not can_wait and _pays(group):
                 group.sort(key=lambda one: one.head[0])

@@ -8,7 +8,7 @@ from tinyjuice.view import failures, finish, odd
 from tinyjuice.view.draft import Draft, Span
 from tinyjuice.view.job import PATIENT, Job
 
-# The text of a test says these again.
+# Events that add nothing to the text which the test prints.
 _ACTIONS = ("start", "run", "pause", "cont", "pass", "bench", "fail", "output", "skip")
 
 

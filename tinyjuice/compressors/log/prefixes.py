@@ -41,7 +41,7 @@ def lift(sheet: Sheet) -> None:
             draft.restate(
                 index, (sheet.shown(index) if sheet.is_ci else draft.lines[index])[match.end() :]
             )
-    # Only now can the lines of an assertion's diff be told.
+    # An assertion's diff can be recognised only once the prefixes are off.
     _, signed = literal.read("\n".join(text or "" for text in draft.shown), [])
     sheet.job = sheet.job.replace(literal=sheet.job.literal | signed)
     sheet.read_again()

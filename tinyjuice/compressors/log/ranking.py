@@ -72,7 +72,7 @@ def _rank_neighbours(draft: Draft, order: list[int], reports: set[int], reach: i
         if index in reports:
             steps, report = 0, index
         elif steps < reach and abs(index - report) <= reach * 4:
-            # Those of a kind's second failure wait for all those of its first.
+            # Lines near a repeated failure rank below all the lines near its first occurrence.
             distance = (steps + reach * draft.distances.get(report, 0)) * _LINES_AFTER // reach
             draft.raise_rank(index, Rank.EXPLANATION, distance)
             steps += 1

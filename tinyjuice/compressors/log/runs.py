@@ -26,7 +26,7 @@ Layout = tuple[str, str, Label]
 
 # A screenful of names is the answer to "did my new tests run?", and the agent may want one next.
 _MIN_PASSES = 20
-# No single pass is of interest among many files, or worth the several lines that some take.
+# Fewer rows are enough to hide if each is a file or suite, or if a test takes several lines.
 _MIN_GROUPS, _MIN_BESIDE_FAILURES = 8, 5
 _TICKS = ("✓ ", "✔ ", "√ ")
 

@@ -14,7 +14,7 @@ from tinyjuice.view.labels import Grounds, Label
 # A word that is a file's name or path, and one that is an amount of data.
 PATH = r"[^\s./\\]*+[./\\]\S*+"
 SIZE = r"[\d.,]+ ?(?:[kKMG]i?B|[bB]ytes|B)"
-# A command's arguments. A bare word counts only as an option's value, so a remark is none.
+# A command's arguments. A bare word matches only as an option's value, so prose does not match.
 ARGUMENTS = (
     r"(?: +(?>-(?:[oxDCjl]|M[TFQ]|arch|target|framework|include|module-name|X\w+|swift-version"
     rf"|-param|-crate-\w+|-cap-lints|-edition) [\w.]\S*"
@@ -62,7 +62,7 @@ def hide_lines(sheet: Sheet, label: Label, indexes: list[int]) -> None:
         and sheet.job.exit_code != 0
         and _next_line(sheet, routine[-1]) is None
     ):
-        # It says how far a run came that did not finish.
+        # The last step shows how far an unfinished run came.
         sheet.show(routine[-1])
 
 
