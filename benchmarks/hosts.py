@@ -7,6 +7,7 @@ failures, its caps and its references. The rest count unchanged. Tokens are `rep
 """
 
 import argparse
+import contextlib
 import gzip
 import json
 import os
@@ -126,12 +127,11 @@ def main() -> None:
     args = parser.parse_args()
     paths = [path.absolute() for path in args.sets]
     # In an empty home and project, no policy or rule of the user's applies.
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory() as home, contextlib.chdir(home):
         for name in [name for name in os.environ if name.startswith(("XDG_", "TINYJUICE_"))]:
             del os.environ[name]
-        os.environ["HOME"] = home
+        os.environ |= dict.fromkeys(("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), home)
         os.environ["TINYJUICE_PROFILE"] = args.profile or "full"
-        os.chdir(home)
         for path in paths:
             report(path, args.reasons)
 

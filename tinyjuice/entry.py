@@ -30,6 +30,13 @@ def _hook(host: str, flags: list[str]) -> None:
         os._exit(0)
 
 
+def _mend_streams() -> None:
+    if sys.platform == "win32":
+        from tinyjuice import streams
+
+        streams.use_utf8()
+
+
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["hook"] and arguments[1:] and "--help" not in arguments:
@@ -37,9 +44,11 @@ def main() -> None:
         if host == "generic":
             from tinyjuice.adapters import generic
 
+            _mend_streams()
             sys.exit(generic.serve(flags))
         _hook(host, flags)
-    elif arguments[:1] == ["retrieve"]:
+    _mend_streams()
+    if arguments[:1] == ["retrieve"]:
         from tinyjuice.cli import retrieve
 
         sys.exit(retrieve.main(arguments[1:]))

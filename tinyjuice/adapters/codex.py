@@ -31,7 +31,7 @@ class ExitCodeNotFoundError(Exception):
 
 
 def config_dir() -> str:
-    return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
+    return os.environ.get("CODEX_HOME") or os.path.join(os.path.expanduser("~"), ".codex")
 
 
 def recognises(payload: Json) -> bool:
@@ -115,7 +115,7 @@ def _completed_item(tail: bytes, call_id: str) -> Json:
     wanted = to_bytes(call_id)
     for line in reversed(tail.split(b"\n")):
         # The two ends may be parts of lines.
-        if line.startswith(b'{"') and line.endswith(b"}") and wanted in line:
+        if line.startswith(b'{"') and line.endswith((b"}", b"}\r")) and wanted in line:
             item: Json = json.loads(from_bytes(line)).get("payload", {}).get("item", {})
             if item.get("id") == call_id and isinstance(item.get("exit_code"), int):
                 return item

@@ -25,8 +25,17 @@ def _root(
 
 
 def main() -> None:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # the framed help prints `<bool>` beside each flag
+    )
     app.callback()(_root)
     for group in _GROUPS:
         import_module(f"tinyjuice.cli.{group}").register(app)
-    app(prog_name="tinyjuice")
+    for command in app.registered_commands:
+        # Left to itself, the list of commands cuts each summary at the end of its line.
+        command.short_help = (command.help or command.callback.__doc__ or "").split("\n\n")[0]
+    # On Windows typer would expand `*`, `~` and variables, in a wrapped command's words too.
+    app(prog_name="tinyjuice", windows_expand_args=False)

@@ -1,8 +1,11 @@
 """Runs a command as if it stood in our place: same input, same signals, same exit status."""
 
 import contextlib
+import errno
 import os
 import queue
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -28,6 +31,24 @@ class StartError(Exception):
         self.status = 127 if isinstance(cause, FileNotFoundError) else 126
 
 
+def startable(argv: list[str]) -> list[str] | str:
+    """What to give `Popen`. Windows finds a script such as `npm.cmd` only by its whole name, and
+    runs it through cmd.exe, which takes a bare `&` or `>` in an argument for its own."""
+    found = shutil.which(argv[0]) if os.name == "nt" else None
+    if found is None or not found.lower().endswith((".cmd", ".bat")):
+        return argv
+    line = " ".join(map(_quoted_for_cmd, [os.path.normpath(found), *argv[1:]]))
+    if "\n" in line or any(name in os.environ for name in re.findall("%([^%:]+)(?=[%:])", line)):
+        raise OSError(errno.EINVAL, "cmd.exe would change an argument with %NAME% or a line break")
+    return line
+
+
+def _quoted_for_cmd(word: str) -> str:
+    if re.fullmatch(r"[\w@+./:\\-]+", word):
+        return word
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'
+
+
 def run(argv: list[str], take: Callable[[int, bytes], None] | None, merge: bool) -> int:
     """Gives `take` each piece of output with its stream, and returns the status as a shell would.
 
@@ -38,7 +59,7 @@ def run(argv: list[str], take: Callable[[int, bytes], None] | None, merge: bool)
     errors = subprocess.STDOUT if take and merge else output
     try:
         # Descriptors stay open for `<(...)` and make's job server.
-        child = subprocess.Popen(argv, stdout=output, stderr=errors, close_fds=False)
+        child = subprocess.Popen(startable(argv), stdout=output, stderr=errors, close_fds=False)
     except OSError as error:
         raise StartError(error) from error
     signalled = forward_signals(child)
@@ -83,7 +104,12 @@ def exit_as(status: int) -> NoReturn:
     if os.name != "nt" and status == 128 + signal.SIGINT and _owns_terminal():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.raise_signal(signal.SIGINT)
-    sys.exit(status)
+    sys.exit(signed(status))
+
+
+def signed(status: int) -> int:
+    """Windows reports a crash with a 32-bit status that Python can exit with only as a C int."""
+    return status - 2**32 if status >= 2**31 else status
 
 
 def forward_signals(child: subprocess.Popen[bytes]) -> list[int]:

@@ -3,13 +3,13 @@
 import argparse
 import contextlib
 import os
-import shutil
 import signal
 import subprocess
 import sys
 from collections.abc import Callable
 from typing import IO, NoReturn
 
+from tinyjuice import streams
 from tinyjuice.cli import child
 from tinyjuice.text import printable
 
@@ -33,7 +33,7 @@ def _command_in(arguments: list[str]) -> list[str]:
 def main(arguments: list[str]) -> NoReturn:
     command = _command_in(arguments)
     # The protocol gets a descriptor of its own: a user's `ml_callback` may print.
-    replies = os.fdopen(os.dup(child.STDOUT), "wb")
+    replies = streams.writer(os.dup(child.STDOUT), owns=True)
     os.dup2(child.STDERR, child.STDOUT)
     if command:
         _exit_as(_proxy(command, replies))
@@ -48,9 +48,7 @@ def main(arguments: list[str]) -> NoReturn:
 def _proxy(command: list[str], replies: IO[bytes]) -> int:
     try:
         server = subprocess.Popen(
-            command,
-            # Windows finds `npx.cmd` only by its whole name.
-            executable=shutil.which(command[0]),
+            child.startable(command),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             preexec_fn=_dying_with_us(),
@@ -82,4 +80,4 @@ def _exit_as(status: int) -> NoReturn:
             signal.signal(-status, signal.SIG_DFL)
         signal.raise_signal(-status)
     # A normal exit would wait for the thread that still reads standard input.
-    os._exit(status)
+    os._exit(child.signed(status))

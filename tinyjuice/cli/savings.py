@@ -46,7 +46,7 @@ def _start_of(since: str | None) -> float:
         return time.time() - int(age[1]) * _SECONDS[age[2]]
     try:
         return datetime.fromisoformat(since.strip()).timestamp()
-    except (ValueError, OverflowError):
+    except (ValueError, OverflowError, OSError):  # Windows has no time before 1970
         refuse(f"--since takes an age (12h, 7d, 4w) or a date (2026-01-31), not {since!r}", 2)
 
 

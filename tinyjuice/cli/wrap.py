@@ -7,7 +7,7 @@ from typing import Annotated, TextIO
 
 import typer
 
-from tinyjuice import limits
+from tinyjuice import limits, streams
 from tinyjuice.cli import reduction_flags as flags
 from tinyjuice.cli.common import Format, FormatOption, refuse
 from tinyjuice.reasons import Reason
@@ -19,7 +19,7 @@ _CLOSED_PIPE_STATUS = 141
 
 def _write(stream: TextIO, data: bytes) -> None:
     # Under PYTHONUNBUFFERED the stream's own `write` stops short when a signal comes.
-    with open(stream.fileno(), "wb", closefd=False) as file:
+    with streams.writer(stream.fileno()) as file:
         file.write(data)
 
 
@@ -109,8 +109,8 @@ def wrap(
         print(f"tinyjuice: output left as it is: {error!r}", file=sys.stderr)
         text, reply = original, {"inlineText": original}
     if not as_text:
-        streams = {"stdout": capture.text(child.STDOUT), "stderr": capture.text(child.STDERR)}
-        text = json.dumps({"result": reply, "exitCode": status} | streams, indent=2) + "\n"
+        parts = {"stdout": capture.text(child.STDOUT), "stderr": capture.text(child.STDERR)}
+        text = json.dumps({"result": reply, "exitCode": status} | parts, indent=2) + "\n"
     try:
         _write(sys.stdout, to_bytes(text))
     except BrokenPipeError:

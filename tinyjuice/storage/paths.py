@@ -34,8 +34,7 @@ def state_dir() -> str:
 
 def _xdg_dir(variable: str) -> str | None:
     root = os.environ.get(variable, "")
-    is_valid = sys.platform != "win32" and os.path.isabs(root)
-    return os.path.join(root, "tinyjuice") if is_valid else None
+    return os.path.join(root, "tinyjuice") if os.path.isabs(root) else None
 
 
 def _in_home(*folders: str) -> str:
@@ -44,7 +43,8 @@ def _in_home(*folders: str) -> str:
 
 def config_dir(tool: str = "tinyjuice") -> str:
     """Under `~/.config` on every system, because that is where tokenjuice's users keep rules."""
-    return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), tool)
+    usual = os.path.join(os.path.expanduser("~"), ".config")
+    return os.path.join(os.environ.get("XDG_CONFIG_HOME") or usual, tool)
 
 
 def project_folders(cwd: str) -> list[str]:

@@ -20,7 +20,7 @@ LOWEST_SHELL_CHARS, _HIGHEST_SHELL_CHARS = 4_000, 128_000
 
 
 def config_dir() -> str:
-    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(os.path.expanduser("~"), ".claude")
 
 
 def is_task_output(path: str) -> bool:
