@@ -4,9 +4,9 @@ HOSTS ?= .hosts
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test test-hosts test-mcp-servers test-examples test-package lint quality speed
+.PHONY: demo test test-hosts test-mcp-servers test-examples test-package test-windows lint quality speed
 
-demo: $(READY)
+demo: $(VENV)/.demo-ready
 	@$(BIN)/python demo/run.py
 
 test: $(READY)
@@ -24,6 +24,9 @@ test-examples: $(VENV)/frameworks/.ready
 
 test-package: $(READY)
 	bash .ci/check-package $(BIN)/python
+
+test-windows: $(VENV)/windows/.ready
+	bash tests/windows/wine.sh $(VENV)/windows python tests/windows/run.py $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -47,6 +50,16 @@ speed: $(READY)
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@ $(VENV)/.demo-ready
+
+# The demo needs the product, and pytest to make some output.
+$(VENV)/.demo-ready: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable . $$(grep -o 'pytest==[0-9.]*' $<)
+	touch $@
+
+$(VENV)/windows/.ready: tests/windows/install-python.sh tests/windows/prng.c pyproject.toml
+	PYTHON=$(PYTHON) bash $< $(@D)
 	touch $@
 
 $(VENV)/mcp-servers/.ready: tests/integrations/mcp-servers.txt

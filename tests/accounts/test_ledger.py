@@ -129,7 +129,7 @@ def test_it_can_be_turned_off(monkeypatch, value):
     assert not os.path.exists(ledger.folder())
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bits")
+@pytest.mark.unix("mode bits")
 def test_its_files_are_private():
     record()
     assert stat.S_IMODE(os.stat(ledger.folder()).st_mode) == 0o700
@@ -186,7 +186,7 @@ def test_a_write_torn_by_a_full_disk_costs_only_its_own_entry(monkeypatch):
 
 def test_a_hook_works_when_the_ledger_cannot_be_written(home, monkeypatch):
     (home / "file").touch()
-    monkeypatch.setenv("XDG_STATE_HOME", str(home / "file"))
+    monkeypatch.setattr(ledger, "folder", lambda: str(home / "file" / "ledger"))
     ledger.record_fault("codex", "fault: X")
     assert hook(LOG, "pytest").applied
     assert list(ledger.read()) == []

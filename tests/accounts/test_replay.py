@@ -294,7 +294,7 @@ def test_a_history_is_streamed_and_every_byte_is_reported():
 
 def test_each_refusal_names_its_cause():
     for arguments, cause in [
-        ([], ".claude/projects"),
+        ([], os.path.join(".claude", "projects")),
         (["missing.jsonl"], "missing.jsonl: No such file"),
         ([write([{"level": "info"}])], "no line of it is a JSON record"),
     ]:
@@ -304,5 +304,5 @@ def test_each_refusal_names_its_cause():
 
 
 def test_a_skipped_file_is_named_as_text():
-    other = write([{}], "[red]\x1b[2J.jsonl")
-    assert "[red]\\x1b[2J.jsonl: no line" in run("replay", other, CODEX / "mcp.jsonl").stdout
+    other = write([{}], "[red]\x9b2J.jsonl")
+    assert "[red]\\x9b2J.jsonl: no line" in run("replay", other, CODEX / "mcp.jsonl").stdout

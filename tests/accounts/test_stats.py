@@ -99,7 +99,7 @@ def test_a_ledger_that_is_off_is_said_to_be_and_by_what(project):
     (project / ".tinyjuice/policy.toml").write_text("ledger = false\n")
     assert hook("a.py::test_1 PASSED\n" * 900, "pytest").applied
     assert list(ledger.read()) == []
-    assert f"turned off by {project}/.tinyjuice/policy.toml" in run("stats").stdout
+    assert f"turned off by {project / '.tinyjuice/policy.toml'}" in run("stats").stdout
 
 
 def test_an_unreadable_ledger_is_named():

@@ -1,11 +1,13 @@
 import json
+import os
 import uuid
+from pathlib import Path
 
 import pytest
 
 from tests.adapters.support import LOG, claude_code, original_of, recorded, reply
 from tests.hosts.logs import FAILURE, NOTES, pytest_log
-from tests.support import cli
+from tests.support import TINYJUICE, cli
 from tinyjuice.adapters.claude_code import footer
 from tinyjuice.adapters.command import Flags
 from tinyjuice.hosts import HOSTS
@@ -35,7 +37,7 @@ def test_odd_text_comes_back_exactly(odd):
 
 def test_saved_output_is_read_whole_and_counted_against_its_preview(home):
     whole = pytest_log(5000)
-    (home / "saved.txt").write_text(whole)
+    (home / "saved.txt").write_bytes(whole.encode())
     payload = claude_code(whole[:30_000], name="bash_persisted")
     payload["tool_response"]["persistedOutputPath"] = str(home / "saved.txt")
     response = updated(payload)
@@ -139,12 +141,13 @@ def test_an_agent_whose_tools_are_unknown_gets_no_footer():
     ("shell_path", "is_bare"), [("bin", True), ("other:bin", False), ("", False)]
 )
 def test_the_bare_name_follows_the_shells_path(home, monkeypatch, shell_path, is_bare):
-    for name in ("bin/tinyjuice", "other/tinyjuice", ".claude/shell-snapshots/snapshot.sh"):
+    script = Path(TINYJUICE).name
+    for name in (f"bin/{script}", f"other/{script}", ".claude/shell-snapshots/snapshot.sh"):
         (home / name).parent.mkdir(parents=True)
-        folders = ":".join(str(home / folder) for folder in shell_path.split(":"))
-        (home / name).write_text(f"# aliases\nexport PATH={folders}\n")
+        folders = os.pathsep.join(str(home / folder) for folder in shell_path.split(":"))
+        (home / name).write_text(f"# aliases\nexport PATH='{folders}'\n", newline="\n")
     monkeypatch.setenv("PATH", str(home / "bin"))
-    flags = Flags(("--program", f"{home}/bin/tinyjuice"))
+    flags = Flags(("--program", f"{home.as_posix()}/bin/tinyjuice"))
     assert footer.program_for("s", flags) == flags.program
     spelled = footer.program_for("s", Flags((*flags.words, "--by-name")))
     assert spelled == ("tinyjuice" if is_bare else flags.program)

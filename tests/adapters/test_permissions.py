@@ -12,6 +12,8 @@ from tinyjuice.adapters import ancestors, copilot, gemini, opencode
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.gemini_settings import Restrictions
 
+PROGRAM = Path(TINYJUICE).with_suffix("").as_posix()
+
 
 def rule(tool, decision, priority=1, more=""):
     return f'[[rule]]\ntoolName = {tool}\ndecision = "{decision}"\npriority = {priority}\n{more}\n'
@@ -56,7 +58,7 @@ def test_geminis_settings_can_name_a_policy_or_take_the_shell_away(home, project
     assert Restrictions(str(project)).has_shell
     write(home / ".gemini/settings.json", json.dumps(settings))
     found = Restrictions(str(project))
-    assert (list(found.on_reader), found.has_shell) == ([str(policy)], False)
+    assert ([*map(Path, found.on_reader)], found.has_shell) == ([policy], False)
 
 
 OURS = {"name": "run_shell_command", "args": {"command": "pytest -v"}, "status": "scheduled"}
@@ -84,6 +86,7 @@ def test_gemini_gets_a_view_only_if_it_surely_has_read_file(calls, flags, gets_v
 
 
 @pytest.mark.skipif(not Path("/bin/ps").exists(), reason="needs ps")
+@pytest.mark.unix("ps")
 def test_the_hosts_flags_are_seen_without_proc(monkeypatch):
     words = ancestors.command_words()
     monkeypatch.setattr(ancestors.os.path, "isdir", lambda path: False)
@@ -121,13 +124,13 @@ def test_copilot_is_allowed_a_retrieval_and_nothing_else(command, flags, is_allo
     ("rules", "footer"),
     [
         ({}, ": tinyjuice retrieve"),
-        ({"*": "ask", f"{TINYJUICE} retrieve *": "allow"}, f": {TINYJUICE} retrieve"),
+        ({"*": "ask", f"{PROGRAM} retrieve *": "allow"}, f": {PROGRAM} retrieve"),
         ({"*": "deny"}, None),
     ],
 )
 def test_opencodes_footer_is_spelled_as_its_rules_allow(rules, footer, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(TINYJUICE).parent))
     listed = [{"permission": "bash", "pattern": key, "action": rules[key]} for key in rules]
-    flags = Flags(("--program", TINYJUICE, "--by-name"))
+    flags = Flags(("--program", PROGRAM, "--by-name"))
     text = str(opencode.answer(support.opencode() | {"rules": listed}, flags))
     assert footer in text if footer else "retrieve" not in text

@@ -4,7 +4,6 @@ import json
 import os
 import random
 import re
-import resource
 import signal
 import subprocess
 import sys
@@ -37,7 +36,10 @@ def run_python(code, stdin):
     return subprocess.run(command, input=stdin, capture_output=True, text=True)
 
 
+@pytest.mark.unix("a limit on the size of files")
 def test_full_disk_leaves_the_output_alone_and_no_part_of_a_file(monkeypatch):
+    import resource
+
     # Under this limit Python would leave cut-off bytecode files in the checkout.
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
 
@@ -51,8 +53,10 @@ def test_full_disk_leaves_the_output_alone_and_no_part_of_a_file(monkeypatch):
     assert "store-failed" in ledger.recent_faults()[0]
 
 
-def test_home_that_cannot_be_written_leaves_the_output_alone(monkeypatch):
-    monkeypatch.setenv("HOME", os.devnull)
+def test_home_that_cannot_be_written_leaves_the_output_alone(home, monkeypatch):
+    (home / "file").touch()
+    for name in ("HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(home / "file"))
     done = cli("hook", "claude-code", stdin=payload(RUN))
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
@@ -63,7 +67,7 @@ def test_kill_in_the_middle_of_a_write_leaves_no_token_and_is_cleaned_up():
         "os.replace = lambda a, b: os.kill(os.getpid(), 9) if 'ccr' in b else real(a, b)"
     )
     done = run_python(kill, payload(RUN))
-    assert (done.returncode, done.stdout, store.entries()) == (-9, "", [])
+    assert (abs(done.returncode), done.stdout, store.entries()) == (9, "", [])
     (leftover,) = Path(store.folder()).iterdir()
     os.utime(leftover, (0, 0))
     assert retrieve(hook(RUN, "pytest").ccr_token) == RUN
@@ -75,7 +79,9 @@ def test_32_hooks_at_once_beside_gc():
     for text in texts[:8]:
         os.utime(Path(store.folder(), store.put(text)), (0, 0))
     with ThreadPoolExecutor(32) as pool:
-        runs = [pool.submit(cli, "hook", "claude-code", stdin=payload(text)) for text in texts]
+        # On a small machine, so many at once could pass the deadline.
+        patient = "from tinyjuice import limits; limits.HOOK_DEADLINE_SECONDS = 600"
+        runs = [pool.submit(run_python, patient, payload(text)) for text in texts]
         while not all(run.done() for run in runs):
             store.shrink(store.DEFAULT_TTL_SECONDS, 0)
             time.sleep(0.02)
@@ -98,7 +104,7 @@ def test_closed_output_pipe_is_quiet(host):
 
 def test_deadline_leaves_the_output_alone_and_is_recorded(monkeypatch):
     monkeypatch.setattr(limits, "HOOK_DEADLINE_SECONDS", 0.05)
-    monkeypatch.setattr(detect, "detect", lambda *_: time.sleep(60))
+    monkeypatch.setattr(detect, "detect", lambda *_: re.match("(a+)+b", "a" * 40))
     assert pipeline.process(ToolCall("generic", RUN, command="pytest")).text == RUN
     assert "Deadline" in ledger.recent_faults()[0]
 

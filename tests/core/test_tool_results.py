@@ -75,6 +75,7 @@ def test_threads_and_async_code_get_views():
     assert len(list(ledger.read())) == 17
 
 
+@pytest.mark.unix("SIGALRM")
 def test_the_callers_alarm_is_left_alone(monkeypatch):
     during, run = [], router.run
     monkeypatch.setattr(

@@ -9,6 +9,7 @@ import pytest
 
 from tests.adapters.support import claude_code
 from tests.install.test_settings import hook_in, write
+from tests.support import program
 from tinyjuice.adapters.claude_code import config
 from tinyjuice.adapters.command import hook_argv
 from tinyjuice.cli import hosts
@@ -34,6 +35,7 @@ def found():
     return [f"{one.status}: {one.message}" for one in INSTALLER.findings()]
 
 
+@pytest.mark.unix("the trap for failed commands")
 def test_installing_again_keeps_the_choice_about_failures():
     for choice, covered in (({}, True), ({"failures": False}, False), ({"failures": True}, True)):
         install(**choice)
@@ -115,6 +117,9 @@ def test_managed_settings_that_leave_us_alone(home):
     assert found() == []
 
 
+SANDBOX = pytest.mark.unix("Claude Code's sandbox")
+
+
 def sandbox(**filesystem):
     return {"sandbox": {"enabled": True, "filesystem": filesystem}}
 
@@ -122,10 +127,18 @@ def sandbox(**filesystem):
 @pytest.mark.parametrize(
     ("value", "expected"),
     [
-        (sandbox(), ["warning: the sandbox may not write"]),
+        pytest.param(sandbox(), ["warning: the sandbox may not write"], marks=SANDBOX),
         (sandbox(allowWrite=["~/.cache/tinyjuice/ccr"]), []),
-        (sandbox(allowWrite=["~/.cache/tiny"]), ["warning: the sandbox may not write"]),
-        (sandbox(allowWrite=["~"], denyRead=["~/.cache/"]), ["broken: the sandbox may not read"]),
+        pytest.param(
+            sandbox(allowWrite=["~/.cache/tiny"]),
+            ["warning: the sandbox may not write"],
+            marks=SANDBOX,
+        ),
+        pytest.param(
+            sandbox(allowWrite=["~"], denyRead=["~/.cache/"]),
+            ["broken: the sandbox may not read"],
+            marks=SANDBOX,
+        ),
         (sandbox(allowWrite=["~"], denyRead=["~/"], allowRead=["~/.cache"]), []),
         (sandbox(allowWrite=["~"], denyRead=["~/.ssh", "./secrets"]), []),
         ({"sandbox": {"filesystem": {"denyRead": ["~/"]}}}, []),
@@ -145,5 +158,5 @@ def test_rules_that_stop_the_trap_or_retrieval(project, value, expected):
 )
 def test_a_host_that_is_too_old(home, version, expected):
     install()
-    write(home / "bin/claude", f"#!/bin/sh\necho '{version} (Claude Code)'\n").chmod(0o755)
+    program(home / "bin/claude", f"{version} (Claude Code)")
     assert [finding.partition(":")[0] for finding in found()] == expected

@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -7,7 +8,7 @@ import pytest
 import typer
 
 from tests.install.test_settings import write
-from tests.support import cli
+from tests.support import cli, path_with_only, program
 from tinyjuice import install
 from tinyjuice.cli import hosts
 from tinyjuice.install import versions
@@ -17,9 +18,9 @@ from tinyjuice.install import versions
 def no_agents_on_path(home, monkeypatch):
     """Doctor starts the Aider that it finds, and this machine's is not ours to start."""
     (home / "bin").mkdir()
-    for name in ("sh", "bash"):
+    for name in () if os.name == "nt" else ("sh", "bash"):
         (home / "bin" / name).symlink_to(f"/bin/{name}")
-    monkeypatch.setenv("PATH", str(home / "bin"))
+    monkeypatch.setenv("PATH", path_with_only(home / "bin"))
 
 
 def findings(status, exit_code):
@@ -45,7 +46,7 @@ def test_codex_is_not_well_until_its_user_approves():
 def test_a_stale_path(home):
     cli("install", "claude-code")
     path = home / ".claude/settings.json"
-    path.write_text(path.read_text().replace(sys.executable, "/gone/python"))
+    path.write_text(path.read_text().replace(json.dumps(sys.executable)[1:-1], "/gone/python"))
     found = findings("broken", 1)
     assert "/gone/python" in found
     assert "tinyjuice install claude-code" in found
@@ -105,7 +106,7 @@ def test_a_host_older_than_the_tested_one(host, home):
     tested = versions.spelled(import_module(f"tinyjuice.install.{host}").TESTED_VERSION)
     assert f"@{tested}" in (Path(__file__).parents[1] / "hosts/install-hosts.sh").read_text()
     for version, is_old in (("0.9.1", True), (tested, False)):
-        write(home / "bin" / host, f"#!/bin/sh\necho {host} {version}.\n").chmod(0o755)
+        program(home / "bin" / host, f"{host} {version}.")
         assert any("older" in one.message for one in install.load(host).findings()) is is_old
 
 

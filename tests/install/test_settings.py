@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.adapters.support import LOG, claude_code
-from tests.support import TINYJUICE, cli
+from tests.support import SHELL, TINYJUICE, cli_here
 
 THEIRS = '{"matcher": "Bash", "hooks": [{"type": "command", "command": "audit"}]}'
 # For each host, a file of the user's that the installer changes or stands beside.
@@ -55,14 +55,14 @@ def test_install_twice_then_uninstall_gives_every_byte_back(host, saved_as, home
     name, text = FILES[host]
     write(home / name, SAVED_AS[saved_as](text))
     before = files_in(home)
-    assert "Would " in cli("install", host, "--dry-run").stdout
+    assert "Would " in cli_here("install", host, "--dry-run").stdout
     assert files_in(home) == before
-    assert cli("install", host).returncode == 0
+    assert cli_here("install", host).returncode == 0
     installed = files_in(home)
     assert installed != before
-    assert "Nothing to change" in cli("install", host).stdout
+    assert "Nothing to change" in cli_here("install", host).stdout
     assert files_in(home) == installed
-    assert cli("uninstall", host).returncode == 0
+    assert cli_here("uninstall", host).returncode == 0
     assert files_in(home) == before
 
 
@@ -78,31 +78,32 @@ def test_install_twice_then_uninstall_gives_every_byte_back(host, saved_as, home
 )
 def test_broken_settings_are_refused_with_file_and_line(host, name, text, home):
     path = write(home / name, text)
-    done = cli("install", host)
+    done = cli_here("install", host)
     assert done.returncode == 1
     assert f"{path}:2" in done.stderr
     assert files_in(home) == {path: text.encode()}
 
 
+@pytest.mark.unix("symbolic links that need no privilege")
 def test_a_link_stays_a_link_and_the_backup_is_the_first_file(home):
     target = write(home / "dotfiles/claude.json", '{"model": "opus"}')
     link = home / ".claude/settings.json"
     link.parent.mkdir()
     link.symlink_to(target)
-    cli("install", "claude-code")
-    cli("install", "claude-code", "--failures")
+    cli_here("install", "claude-code")
+    cli_here("install", "claude-code", "--failures")
     assert link.is_symlink()
     assert "--failures" in target.read_text()
     assert link.with_name("settings.json.tinyjuice-backup").read_text() == '{"model": "opus"}'
 
 
 def test_uninstall_keeps_what_the_user_added_since(home):
-    cli("install", "claude-code")
+    cli_here("install", "claude-code")
     path = home / ".claude/settings.json"
     settings = json.loads(path.read_text())
     settings["permissions"]["allow"].append("Bash(ls:*)")
     path.write_text(json.dumps(settings))
-    cli("uninstall", "claude-code")
+    cli_here("uninstall", "claude-code")
     assert json.loads(path.read_text()) == {"permissions": {"allow": ["Bash(ls:*)"]}}
 
 
@@ -124,21 +125,21 @@ def test_uninstall_keeps_what_the_user_added_since(home):
 )
 def test_a_hosts_own_variable_moves_its_files(host, variable, home, tmp_path, monkeypatch):
     monkeypatch.setenv(variable, str(tmp_path / "moved"))
-    cli("install", host)
+    cli_here("install", host)
     assert files_in(tmp_path / "moved")
     assert not files_in(home)
 
 
 def test_a_project_entry_has_no_path_and_is_harmless_without_tinyjuice(project):
-    cli("install", "claude-code", "--scope", "project")
+    cli_here("install", "claude-code", "--scope", "project")
     settings = project / ".claude/settings.json"
     assert str(Path(sys.executable).parent) not in settings.read_text()
-    done = subprocess.run(
-        hook_in(settings)["command"], shell=True, env={"PATH": ""}, capture_output=True
-    )
+    env = os.environ | {"PATH": ""}
+    done = subprocess.run([*SHELL, hook_in(settings)["command"]], env=env, capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
 
 
+@pytest.mark.unix("quotes and backslashes in a file name")
 def test_hook_and_footer_run_from_a_folder_with_quotes_and_backslashes(home):
     script = home / 'it\'s "my" \\ $(touch made) bin' / "tinyjuice"
     write(script, Path(TINYJUICE).read_text()).chmod(0o755)

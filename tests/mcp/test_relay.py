@@ -13,10 +13,13 @@ from subprocess import PIPE
 import pytest
 
 from tests.mcp.support import LOG, blocks, call, line
-from tests.support import TINYJUICE, cli
+from tests.support import TINYJUICE, cli, python
 from tinyjuice import limits
 from tinyjuice.mcp import relay
 from tinyjuice.storage import store
+
+TERMINATED = 1 if os.name == "nt" else -signal.SIGTERM
+WAITS = "print(os.getpid(), flush=True); time.sleep(60)"
 
 
 @pytest.fixture
@@ -25,7 +28,7 @@ def start():
     started = []
 
     def starting(script):
-        command = [TINYJUICE, "mcp", "--", "sh", "-c", script]
+        command = [TINYJUICE, "mcp", "--", *python(script)]
         started.append(subprocess.Popen(command, stdin=PIPE, stdout=PIPE, start_new_session=True))
         return started[-1], started[-1].stdout.readline()
 
@@ -47,7 +50,7 @@ def has_ended(pid):
 
 
 def relayed(script, requests, replies):
-    with subprocess.Popen(["sh", "-c", script], stdin=PIPE, stdout=PIPE) as server:
+    with subprocess.Popen(python(script), stdin=PIPE, stdout=PIPE) as server:
         return relay.Relay(server, requests, replies).run()
 
 
@@ -55,8 +58,9 @@ def test_any_bytes_pass_both_ways_with_the_servers_errors_and_status():
     sent = (
         b'banner\r\n\n\xff\x00\n[{"id":1}]\n{ "id":1.0 }\r\n' + b"x" * 2**20 + b"\n" * 99 + b"end"
     )
-    done = cli("mcp", "--", "sh", "-c", 'cat; echo "$0" >&2; exit 7', "--help", stdin=sent)
-    assert (done.returncode, done.stderr) == (7, b"--help\n")
+    server = python("sys.stdout.buffer.writelines(stdin); err(sys.argv[1].encode()); sys.exit(7)")
+    done = cli("mcp", "--", *server, "--help", stdin=sent)
+    assert (done.returncode, done.stderr) == (7, b"--help")
     assert done.stdout == sent
 
 
@@ -76,16 +80,20 @@ def test_a_line_past_the_limit_passes_whole_and_our_answer_waits_for_its_end(mon
                 time.sleep(0.01)
             return sent
 
-    assert relayed("read a; cat start; read b; cat rest", Client(), out.open("wb")) == 0
+    script = "[(stdin.readline(), out(open(name, 'rb').read())) for name in ('start', 'rest')]"
+    assert relayed(script, Client(), out.open("wb")) == 0
     first, second = out.read_bytes().splitlines(keepends=True)
     assert first == long and json.loads(second)["result"]["content"] == blocks("kept")
 
 
-@pytest.mark.parametrize(("trap", "status"), [("", -signal.SIGTERM), ("TERM", -signal.SIGKILL)])
-def test_a_server_that_outstays_its_client_is_stopped(monkeypatch, trap, status):
+@pytest.mark.parametrize(
+    ("handler", "status"),
+    [("SIG_DFL", TERMINATED), pytest.param("SIG_IGN", -9, marks=pytest.mark.unix("signals"))],
+)
+def test_a_server_that_outstays_its_client_is_stopped(monkeypatch, handler, status):
     monkeypatch.setattr(relay, "GRACE_SECONDS", 0.3)
-    script = f"trap '' {trap or 'USR1'}; echo ready; exec sleep 60"
-    with subprocess.Popen(["sh", "-c", script], stdin=PIPE, stdout=PIPE) as server:
+    script = f"import signal as s; s.signal(s.SIGTERM, s.{handler}); {WAITS}"
+    with subprocess.Popen(python(script), stdin=PIPE, stdout=PIPE) as server:
         server.stdout.readline()
         assert relay.Relay(server, io.BytesIO(), io.BytesIO()).run() == status
 
@@ -94,15 +102,15 @@ def test_a_server_is_stopped_when_its_client_no_longer_reads(monkeypatch):
     monkeypatch.setattr(relay, "GRACE_SECONDS", 0.05)
     (requests, still_open), (unread, replies) = os.pipe(), os.pipe()
     os.close(unread)
-    status = relayed(
-        "echo hello; exec sleep 60", os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
-    )
+    status = relayed(WAITS, os.fdopen(requests, "rb"), os.fdopen(replies, "wb"))
     os.close(still_open)
-    assert status == -signal.SIGTERM
+    assert status == TERMINATED
 
 
+@pytest.mark.unix("signals")
 def test_a_signal_reaches_the_server_whose_last_words_and_status_come_back(start):
-    proxy, _ = start("trap 'echo bye; exit 5' TERM; echo ready; read line")
+    handler = r"lambda *_: (out(b'bye\n'), os._exit(5))"
+    proxy, _ = start(f"import signal; signal.signal(signal.SIGTERM, {handler}); {WAITS}")
     proxy.stdin.write(call("tinyjuice_retrieve"))
     proxy.stdin.flush()
     assert b"not a token" in proxy.stdout.readline()
@@ -110,37 +118,39 @@ def test_a_signal_reaches_the_server_whose_last_words_and_status_come_back(start
     assert (proxy.stdout.read(), proxy.wait(10)) == (b"bye\n", 5)
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.unix("signals")
+@pytest.mark.parametrize("number", [15, 9], ids=["SIGTERM", "SIGKILL"])
 def test_the_proxy_dies_of_the_signal_that_killed_the_server(start, number):
-    proxy, pid = start("echo $$; exec sleep 60")
+    proxy, pid = start(WAITS)
     os.kill(int(pid), number)
     assert proxy.wait(10) == -number
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux signals a process's children")
 def test_the_server_does_not_outlive_a_killed_proxy(start):
-    proxy, pid = start("echo $$; exec sleep 60")
+    proxy, pid = start(WAITS)
     proxy.kill()
     assert has_ended(int(pid))
 
 
 def test_the_proxy_ends_with_the_server_though_its_child_holds_the_pipe(start):
-    proxy, pid = start("sleep 60 & echo $!; exit 3")
+    child = f"subprocess.Popen({python('time.sleep(60)')}, stdout=sys.stdout)"
+    proxy, pid = start(f"import subprocess; print({child}.pid); sys.exit(3)")
     try:
         assert proxy.wait(10) == 3
     finally:
-        os.kill(int(pid), signal.SIGKILL)
+        os.kill(int(pid), signal.SIGTERM)
 
 
 def test_the_client_sees_the_end_of_the_servers_output(start):
-    proxy, _ = start("echo hello; exec cat >/dev/null")
+    proxy, _ = start(r"out(b'hello\n'); os.close(1); stdin.read()")
     assert proxy.stdout.read() == b"" and proxy.poll() is None
 
 
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
-        (["--", "no-such-server"], 127, "cannot run no-such-server: No such file"),
+        (["--", "no-such-server"], 127, "cannot run no-such-server: "),
         (["npx", "-y", "server"], 2, "command after --"),
         (["--"], 2, "command after --"),
     ],

@@ -210,7 +210,17 @@ def test_a_broken_file_passes_output_through_and_is_explained(project, text, mes
         assert message in problem
 
 
-@pytest.mark.parametrize("make", [os.mkdir, os.mkfifo, lambda path: os.symlink("gone", path)])
+@pytest.mark.parametrize(
+    "make",
+    [
+        os.mkdir,
+        pytest.param(lambda path: os.mkfifo(path), marks=pytest.mark.unix("named pipes")),
+        pytest.param(
+            lambda path: os.symlink("gone", path),
+            marks=pytest.mark.unix("symbolic links that need no privilege"),
+        ),
+    ],
+)
 def test_what_is_not_a_file_is_broken_too(project, make):
     path = write(project, "")
     path.unlink()

@@ -41,6 +41,7 @@ def decide(command, output):
         "cat x.py; cd api; tail -n 5 *.py",
     ],
 )
+@pytest.mark.unix("sh, cat, sed and nl say what is printed")
 def test_the_lines_that_a_read_printed_and_no_others(read):
     printed = subprocess.check_output(["sh", "-c", read]).decode()
     count, report = printed.count("\n"), f"{TEST_RUN}\nthe end\n"

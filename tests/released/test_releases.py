@@ -16,6 +16,11 @@ from tests.released import surface
 from tests.support import TINYJUICE, cli
 
 RECORDINGS = sorted(Path(__file__).parent.glob("*.json"))
+# The recordings are from Linux. This is where the same files were on other systems.
+FOLDERS = {
+    "win32": {".cache/tinyjuice": "AppData/Local/tinyjuice/Cache", ".local/state": "AppData/Local"},
+    "darwin": {".cache": "Library/Caches", ".local/state": "Library/Application Support"},
+}
 # The file that holds each host's hook, and the way to its command.
 HOOKS = {
     "claude-code": (".claude/settings.json", r'"command": (".*--repeats.*")'),
@@ -34,7 +39,9 @@ def release(request, home, project):
     places = {"@PYTHON@": sys.executable, "@BIN@": os.path.dirname(TINYJUICE), "@ROOT@": str(root)}
     for name, text in recording["files"].items():
         for placeholder, place in places.items():
-            text = text.replace(placeholder, place)
+            text = text.replace(placeholder, Path(place).as_posix())
+        for recorded, here in FOLDERS.get(sys.platform, {}).items():
+            name = name.replace(recorded, here)
         path = root / name.replace("@RULES_KEY@", rules)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text.encode("utf-8", "surrogatepass"))
@@ -92,6 +99,7 @@ def test_the_rule_is_still_trusted_and_its_fixture_passes():
 
 
 @pytest.mark.parametrize("host", HOOKS)
+@pytest.mark.unix("the recorded lines are for sh")
 def test_the_installed_hook_gives_a_view(host, home):
     name, pattern = HOOKS[host]
     command = json.loads(re.search(pattern, (home / name).read_text())[1])
@@ -101,6 +109,7 @@ def test_the_installed_hook_gives_a_view(host, home):
     assert original_of(reply) == LOG
 
 
+@pytest.mark.unix("the recorded lines are for sh")
 def test_the_shared_hook_stands_aside_only_for_a_personal_one(home, project, monkeypatch):
     monkeypatch.setenv("PATH", os.path.dirname(TINYJUICE), prepend=os.pathsep)
     text = (project / ".claude/settings.json").read_text()
@@ -112,6 +121,7 @@ def test_the_shared_hook_stands_aside_only_for_a_personal_one(home, project, mon
 
 
 @pytest.mark.parametrize("key", ["test", "lint"])
+@pytest.mark.unix("the recorded lines are for sh")
 def test_aiders_wrapped_command_gives_a_view(key, home, project):
     (project / "log").write_text(LOG)
     script = project / {"test": "run-tests", "lint": "run-lint"}[key]

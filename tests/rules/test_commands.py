@@ -1,9 +1,10 @@
 import json
 import os
-import pty
 import re
+import shlex
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ import typer
 from typer.testing import CliRunner
 
 from tests.rules.helpers import LINES, OUTPUT, save
-from tests.support import TINYJUICE, cli
+from tests.support import TINYJUICE, cli, python
 from tinyjuice.cli import rules as commands
 from tinyjuice.rules import layers
 
@@ -107,33 +108,35 @@ def test_reduce_json_refuses(reduce_json, request_, cause):
 
 
 def test_wrap_keeps_input_order_bytes_and_status():
-    script = "cat; echo two >/dev/stderr; printf three; exit 7"
-    result = cli("wrap", "sh", "-c", script, stdin=b"\xffone\r\n")
+    command = python(r"out(stdin.read()); err(b'two\n'); out(b'three'); exit(7)")
+    result = cli("wrap", *command, stdin=b"\xffone\r\n")
     assert (result.stdout, result.returncode) == (b"\xffone\r\ntwo\nthree", 7)
 
 
 def test_wrap_gives_a_view_whose_footer_runs(user, tmp_path):
-    save(user, match={"argv0": ["seq"]})
-    view = cli("wrap", "--store-dir", tmp_path / "a b", "--", "seq", "900").stdout
+    Path("count.py").write_text("print(*range(1, 901), sep='\\n')")
+    save(user, match={"argvIncludes": [["count.py"]]})
+    view = cli("wrap", "--store-dir", tmp_path / "a b", "--", sys.executable, "count.py").stdout
     assert "\n450\n" not in view
-    footer = view.rpartition(": ")[2].replace("tinyjuice retrieve", f"{TINYJUICE} retrieve")
-    assert subprocess.getoutput(footer).split() == [str(n) for n in range(1, 901)]
+    variable, program, *words = shlex.split(view.rpartition(": ")[2])
+    done = cli(*words, env=os.environ | dict([variable.split("=", 1)]))
+    assert (program, done.stdout.split()) == ("tinyjuice", [str(n) for n in range(1, 901)])
 
 
 @pytest.mark.parametrize("flags", [["--raw"], ["--max-capture-bytes", "100"]])
 def test_wrap_can_pass_everything_on(flags):
-    assert (
-        cli("wrap", *flags, "--", "seq", "50000").stdout == subprocess.getoutput("seq 50000") + "\n"
-    )
+    done = cli("wrap", *flags, "--", *python(r"out(b'%d\n' * 50000 % (*range(50000),))"), stdin=b"")
+    assert done.stdout == b"".join(b"%d\n" % n for n in range(50000))
 
 
 def test_wrap_as_json():
-    result = cli("wrap", "--format", "json", "--", "sh", "-c", "echo a; echo b >&2; exit 2")
+    result = cli("wrap", "--format", "json", "--", *python(r"out(b'a\n'); err(b'b\n'); exit(2)"))
     reply = json.loads(result.stdout)
     assert (reply["stdout"], reply["stderr"], reply["exitCode"]) == ("a\n", "b\n", 2)
     assert result.returncode == 2 and reply["result"]["stats"]["rawChars"] == 4
 
 
+@pytest.mark.unix("signals")
 def test_wrap_passes_on_a_signal_and_still_prints():
     command = [TINYJUICE, "wrap", "--tee", "--", "sh", "-c", "echo started; exec sleep 60"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -143,6 +146,7 @@ def test_wrap_passes_on_a_signal_and_still_prints():
     assert process.returncode == 128 + signal.SIGTERM
 
 
+@pytest.mark.unix("signals")
 def test_a_stopped_wrap_does_not_wait_for_a_grandchild_that_keeps_writing():
     script = "while echo tick; do sleep 0.05; done & wait"
     command = [TINYJUICE, "wrap", "--tee", "--", "sh", "-c", script]
@@ -159,15 +163,16 @@ def test_a_stopped_wrap_does_not_wait_for_a_grandchild_that_keeps_writing():
 def test_wrap_keeps_the_status_when_a_reader_has_gone(closed, other):
     reader, writer = os.pipe()
     os.close(reader)
-    command = [TINYJUICE, "wrap", "--tee", "--", "sh", "-c", "echo one; exit 3"]
+    command = [TINYJUICE, "wrap", "--tee", "--", *python(r"out(b'one\n'); exit(3)")]
     result = subprocess.run(command, **{closed: writer, other: subprocess.PIPE})
     os.close(writer)
     assert (result.returncode, getattr(result, other)) == (3, b"one\n")
 
 
+@pytest.mark.unix("pseudo-terminals")
 def test_ctrl_c_at_a_terminal_ends_wrap_as_it_ends_the_command():
     command = [TINYJUICE, "wrap", "--tee", "--", "sh", "-c", "echo started; exec sleep 60"]
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = os.openpty()
 
     def at_the_terminal():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -217,7 +222,7 @@ def test_verify_and_wrap_tell_of_a_broken_policy(local):
     local.mkdir(parents=True)
     (local.parent / "policy.toml").write_text("budgte = 1")
     assert cli("verify").stdout.endswith("policy broken\n")
-    done = cli("wrap", "--", "echo", "kept")
+    done = cli("wrap", "--", *python("print('kept')"))
     assert done.stdout == "kept\n"
     assert "tinyjuice verify" in done.stderr
 

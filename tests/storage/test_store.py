@@ -5,6 +5,7 @@ from pathlib import Path
 
 import platformdirs
 import pytest
+from platformdirs.macos import MacOS
 
 from tests.support import cli
 from tinyjuice import retrieve
@@ -25,7 +26,7 @@ def test_invalid_utf8_comes_back_as_the_same_bytes():
     assert cli("retrieve", view.split()[-1].decode(), stdin=b"").stdout == original
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bits")
+@pytest.mark.unix("mode bits")
 def test_store_is_private_under_a_lax_umask(home):
     previous = os.umask(0o022)
     try:
@@ -86,7 +87,9 @@ def test_retrieve_writes_nothing(home):
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="the cache there is not platformdirs'")
-@pytest.mark.parametrize("moved", [False, True])
+@pytest.mark.parametrize(
+    "moved", [False, pytest.param(True, marks=pytest.mark.unix("XDG folders"))]
+)
 def test_folders_are_those_of_platformdirs(moved, monkeypatch, tmp_path):
     for kind in ("CACHE", "STATE") if moved else ():
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind))
@@ -94,7 +97,6 @@ def test_folders_are_those_of_platformdirs(moved, monkeypatch, tmp_path):
     assert paths.state_dir() == platformdirs.user_state_dir("tinyjuice", appauthor=False)
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no XDG folders")
 @pytest.mark.parametrize(("hooks", "shells"), [("a", ""), ("", "a"), ("a", "b"), ("a", "relative")])
 def test_the_shell_finds_what_a_hook_with_another_cache_stored(hooks, shells, home, monkeypatch):
     values = {"a": str(home / "a b"), "b": str(home / "b"), "": "", "relative": "cache"}
@@ -108,7 +110,7 @@ def test_the_shell_finds_what_a_hook_with_another_cache_stored(hooks, shells, ho
         retrieve(token)
 
 
-@pytest.mark.parametrize("is_moved", [False] if os.name == "nt" else [False, True])
+@pytest.mark.parametrize("is_moved", [False, True])
 def test_a_store_that_a_sandbox_hides_is_not_said_to_have_expired(is_moved, home, monkeypatch):
     if is_moved:
         store.put("in the usual store")
@@ -133,6 +135,13 @@ def test_a_store_that_may_not_be_read_is_named(monkeypatch):
     ) as caught:
         retrieve(token)
     assert store.folder() in str(caught.value)
+
+
+def test_macos_keeps_state_in_its_library(home, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(platformdirs, "PlatformDirs", MacOS)
+    assert Path(paths.state_dir()) == home / "Library/Application Support/tinyjuice"
+    assert Path(paths.config_dir()) == home / ".config/tinyjuice"
 
 
 def test_macos_stores_where_geminis_sandbox_may_write_and_opens_the_former_store(home, monkeypatch):
