@@ -335,6 +335,11 @@ def test_each_inventory_mode(project, mode, raw):
         ("tinyjuice_retrieve", "retrieval"),
         ("mcp__read-the-docs__search", None),
         ("read_bash", None),
+        ("mcp__github__issue_read", None),
+        ("mcp__github__pull_request_read", None),
+        ("mcp__chrome__read_network_requests", None),
+        ("mcp__github__read_pull_request_file", "file-content-inspection-command"),
+        ("mcp__wiki__read_page", "file-content-inspection-command"),
         ("grep", None),
     ],
 )

@@ -17,6 +17,8 @@ _FILE_WORDS = frozenset(("file", "contents", "source", "code", "snippet", "symbo
     "sources",
     "snippets",
 }
+# What `issue_read` or `read_network_requests` gives is a service's record, not a file.
+_RECORDS = ({"issue"}, {"pull", "request"}, {"merge", "request"}, {"network", "requests"})
 _EDIT_WORDS = frozenset(("edit", "multiedit", "write", "writefile", "patch", "replace", "insert"))
 
 
@@ -58,6 +60,8 @@ def why_tool_is_exact(tool: str) -> Reason | None:
     # `read_bash`, `read_diff` and `read_logs` give a command's output, not a file.
     if words & {"bash", "shell", "powershell", "terminal", "stdin", "diff", "logs", "console"}:
         return None
+    if not words & _FILE_WORDS and any(words >= record for record in _RECORDS):
+        words -= _READ_WORDS
     if words & _READ_WORDS or (words & _FETCH_WORDS and words & _FILE_WORDS) or words == {"open"}:
         return Reason.FILE_READ
     if words & _EDIT_WORDS or ("file" in words and words & {"create", "update", "append"}):
