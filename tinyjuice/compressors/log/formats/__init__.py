@@ -50,6 +50,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "rspec": (" examples, ", " example, "),
     "phpunit": ("\nPHPUnit ", ", Assertions: "),
     "bazel_test": (" PASSED in ",),
+    "hk": (" files – ",),
     "checks": ("...Passed\n", " ... ok", "✓ ", "✔ ", "√ "),
     # Installers and build tools.
     "apt": ("Reading package lists", "Get:", "Preparing to unpack ", "Setting up "),
@@ -77,7 +78,10 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "arrowed": ("--> ", "┌─ "),
     "eslint": ("  error  ", "  warning  ", "  ✖  ", "  ⚠  "),
     "shellcheck": ("^ SC", "^-- SC"),
-    "place_first": (*(f"{end}: " for end in "0123456789)"), ") : ", " - error ", ":[", ".kt:"),
+    "place_first": (
+        *(f"{end}: " for end in "0123456789)"),
+        *(") : ", " - error ", ":[", ".kt:", " MD0"),
+    ),
 }
 
 
