@@ -26,6 +26,8 @@ _OK = r"ok  \t\S+\t(?:[\d.]+s|\(cached\))"
 _PER_PLACE = 2
 # A failed test that printed more than this stays where it is, line by line.
 _MOST_LINES, _MOST_CHARS = 30, 2_000
+# A message is parted from its places if saying it once saves this much.
+_MIN_SHARED_CHARS = 160
 # More printed lines than this will be cut, along with the names above them.
 _MOST_TIDIED_LINES = 10_000
 
@@ -53,7 +55,8 @@ def claim(sheet: Sheet) -> None:
     sections = []
     for tests in packages:
         passed = {test.name for test in tests if test.verdict == "PASS"}
-        found = (_claim_test(sheet, test, rows, passed) for test in tests)
+        shared = _shared_messages(sheet, tests)
+        found = (_claim_test(sheet, test, rows, passed, shared) for test in tests)
         sections.append([failure for failure in found if failure])
     runs.hide(sheet, rows, has_failures=bool(failed))
     passes = [at for at, label in rows.items() if label is _PACKAGES]
@@ -120,8 +123,22 @@ def _package_ends(sheet: Sheet, rows: runs.Rows) -> list[int]:
     return ends
 
 
+def _only_report(sheet: Sheet, test: _Test) -> tuple[str, str]:
+    """The place and the message of a failed test that printed one line. Else both are empty."""
+    if test.verdict != "FAIL" or len(test.output) != 1 or test.output[0] in sheet.job.literal:
+        return "", ""
+    found = re.fullmatch(r" +(\w+\.go:\d+): (\S.*)", sheet.shown(test.output[0]))
+    return (found[1], found[2]) if found else ("", "")
+
+
+def _shared_messages(sheet: Sheet, tests: list[_Test]) -> set[str]:
+    """Those that are reported from several places, as when each test's setup fails alike."""
+    counts = Counter(message for _, message in {_only_report(sheet, test) for test in tests})
+    return {text for text, count in counts.items() if len(text) * (count - 1) >= _MIN_SHARED_CHARS}
+
+
 def _claim_test(
-    sheet: Sheet, test: _Test, rows: runs.Rows, passed: set[str]
+    sheet: Sheet, test: _Test, rows: runs.Rows, passed: set[str], shared: set[str]
 ) -> causes.Failure | None:
     printed = set(test.output)
     headers = [at for at in test.turns if sheet.next_filled(at) in printed]
@@ -132,8 +149,14 @@ def _claim_test(
     size = sum(len(sheet.lines[at]) for at in test.output)
     if test.verdict == "FAIL" and is_plain and len(printed) <= _MOST_LINES and size <= _MOST_CHARS:
         rows |= dict.fromkeys(test.turns, _TURN_LINES)
-        failure = causes.Failure(sheet, [test.end], test.name)
-        failure.message = failure.add(test.output)
+        place, message = _only_report(sheet, test)
+        if message in shared:
+            title = f"{sheet.shown(test.end)} {place}"
+            failure = causes.Failure(sheet, sorted([test.end, *test.output]), test.name, title)
+            failure.message = failure.add_quoted(f"    {message}")
+        else:
+            failure = causes.Failure(sheet, [test.end], test.name)
+            failure.message = failure.add(test.output)
         return failure
     rows |= dict.fromkeys((at for at in test.turns if at not in headers), _TURN_LINES)
     for index in headers:
