@@ -32,7 +32,8 @@ def compress(job: Job) -> Draft | None:
     has_long_lines = max(map(len, lines), default=0) > MINIFIED_LINE_CHARS
     if len(hits) * 2 < len(lines) - sum(map(lines.count, _SEPARATORS)) - len(_titles(lines, hits)):
         hits = {}
-    if hits and job.reading.is_sequence and _is_anothers(hits, query.terms(job)):
+    is_checkable = job.reading.is_sequence and not query.has_variable(job)
+    if hits and is_checkable and _is_anothers(hits, query.terms(job)):
         return None
     if not has_long_lines and (not hits or _is_one_log(lines, hits)):
         return None

@@ -67,6 +67,12 @@ def _names_files(stage: Simple) -> bool:
     return len(stage.files) > 1 or any(sign in "".join(stage.files) for sign in "*?[{$`")
 
 
+def has_variable(job: Job) -> bool:
+    """Whether the shell filled in a part of a pattern, so that what was sought is not known."""
+    patterns = (pattern for stage, _ in searchers(job) for pattern in stage.scripts)
+    return any(re.search(r"(?<!\\)\$\{?[A-Za-z_]", pattern) for pattern in patterns)
+
+
 def terms(job: Job) -> list[str]:
     """The stretches of plain text in the patterns, longest first."""
     found: set[str] = set()
