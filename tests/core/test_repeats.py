@@ -99,6 +99,13 @@ def test_a_reference_never_hides_which_lines_a_diff_adds():
     )
 
 
+def test_the_items_of_a_list_are_not_called_removed_lines():
+    items = "\n".join(f"- {line}" for line in LINES[:12])
+    hook(items, "gh pr view 1", context="s")
+    body = hook(f"{items}\n+ one more", "gh pr view 2", context="s").body
+    assert "[… 10 lines same as earlier in `gh pr view 1`" in body
+
+
 def test_a_run_repeated_in_one_output_refers_to_the_first():
     body = hook(f"{TEXT}\nagain\n{TEXT}", "./survey", context="s").body
     gap = f"[… 46 lines same as after the first `{LINES[0]}` above --lines 51:96]"

@@ -102,7 +102,10 @@ class Referrer:
         if draft.origins is not None or not any(index in self._job.literal for index in covered):
             return "lines"
         signs = {draft.lines[index].lstrip("E#\t")[:1] for index in covered}
-        if signs.isdisjoint("+-"):
+        # Outside a hunk, dashes alone are as likely the items of a list.
+        above = draft.lines[: min(covered)]
+        is_list = "+" not in signs and not any(line.startswith("@@") for line in above)
+        if is_list or signs.isdisjoint("+-"):
             return "lines"
         return {"+": "added lines", "-": "removed lines"}.get(
             "".join(signs), "changed and other lines"
