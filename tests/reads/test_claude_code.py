@@ -105,11 +105,10 @@ def test_the_window_and_the_lines_said_to_be_known_make_the_file(session, seed):
     session.read()
     new = old.copy()
     for _ in range(chance.randint(1, 2)):
-        at = chance.randrange(len(new))
+        at = chance.randrange(60, len(new) - 30)
         new[at : at + chance.choice([0, 1, 11])] = chance.choice([[], ["x = 1"], new[at - 11 : at]])
     session.path.write_text("\n".join(new))
-    if (reply := session.read()) is None:
-        return
+    reply = session.read()
     file = reply["updatedToolOutput"]["file"]
     start, stop = file["startLine"] - 1, file["startLine"] - 1 + file["numLines"]
     assert file["content"].split("\n") == new[start:stop]

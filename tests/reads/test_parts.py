@@ -118,8 +118,8 @@ def test_a_title_has_the_name(name, title):
 
 
 def test_a_part_whose_end_the_parser_guessed_is_not_listed():
-    source = "int a(void) {\n#if X\n  if (x) {\n#else\n  if (y) {\n#endif\n  }\n}\nint b(void) {\n}"
-    assert (1, 10) not in [(part.first, part.last) for part in parts.of("a.c", source.split("\n"))]
+    source = "int a(void) {\n  if (x) {\n  f();\n}\nint b(void) {\n  g();\n}"
+    assert [(part.first, part.last) for part in parts.of("a.c", source.split("\n"))] == [(5, 7)]
 
 
 @pytest.mark.parametrize("name", ["a.cbl", "a.txt", "Makefile"])

@@ -39,6 +39,14 @@ def test_a_cut_read_keeps_what_the_host_shows(project, command, output, is_on_di
     assert_outline_is_true(result.text, LONG, at_least=140)
 
 
+def test_blank_lines_that_the_host_dropped_are_counted(project):
+    use_max()
+    (project / "a.py").write_text(f"\n\n{SOURCE}")
+    assert_outline_is_true(hook(SOURCE, "cat a.py").text, f"\n\n{SOURCE}", at_least=40)
+    (project / "b.py").write_text(f"\n\n{SOURCE}changed = True\n")
+    assert not hook(f"{SOURCE}changed = False\n", "cat b.py").applied
+
+
 def test_a_host_that_shows_the_end_keeps_its_end():
     result = cut(LONG, "cat a.py", f"...output truncated...\n\n{LONG[-5000:]}")
     assert LONG[-5000:].strip() in result.body and result.gaps[0][0] == 1

@@ -83,7 +83,9 @@ def single_file(call: ToolCall) -> Printed | None:
         if call.has_hole or found.last - found.first + 1 != len(output) - found.start:
             return None
         return found.replace(is_asked_whole=is_asked_whole)
-    if is_asked_whole and not call.has_hole and first in (None, 1):
+    # Had the host dropped blank lines at the file's start, every number would be too low.
+    may_be_shifted = _read(path)[:1] == [""] != output[:1]
+    if is_asked_whole and first in (None, 1) and not (call.has_hole or may_be_shifted):
         return Printed(path, names[0], output, 1, len(output), is_asked_whole=True)
     return Printed(path, names[0], [], 0, 0)
 
