@@ -23,6 +23,7 @@ from tinyjuice.adapters.claude_code import tools as claude_tools
 from tinyjuice.adapters.command import Flags
 from tinyjuice.call import ToolCall
 from tinyjuice.hosts import HOOK_FLOOR
+from tinyjuice.reads.excerpt import OUTLINE
 from tinyjuice.reports.transcripts import claude_code_reads
 from tinyjuice.reports.transcripts.events import Returned
 from tinyjuice.storage.memory import Memory
@@ -84,10 +85,10 @@ HOSTS: dict[str, Callable[[Row], ToolCall | None]] = {
 }
 
 
-def score(host: str, rows: list[Row]) -> tuple[int, int, Counter[str]]:
-    """The tokens before, the facts lost, and the tokens after by the reason that left them."""
+def score(host: str, rows: list[Row]) -> tuple[int, int, Counter[str], int]:
+    """Tokens before, facts lost, tokens after by the reason that left them, and tokens outlined."""
     memories: dict[str, Memory] = defaultdict(Memory)
-    before, lost, after = 0, 0, Counter[str]()
+    before, lost, after, outlined = 0, 0, Counter[str](), 0
     for row in rows:
         text, reason = row["output"], "no-hook"
         if (call := HOSTS[host](row)) and len(text.encode(errors="replace")) < HOOK_FLOOR:
@@ -97,10 +98,11 @@ def score(host: str, rows: list[Row]) -> tuple[int, int, Counter[str]]:
             # The host's own words around a Read's lines stay.
             text = text.replace(call.output, result.text) if call.window else result.text
             reason = result.reason
+            outlined += estimate(row["output"]) if result.compressor == OUTLINE else 0
         before += estimate(row["output"])
         after[reason] += estimate(text)
         lost += sum(fact in row["output"] and fact not in text for fact in row["must_keep"])
-    return before, lost, after
+    return before, lost, after, outlined
 
 
 def report(path: Path, with_reasons: bool) -> None:
@@ -109,10 +111,12 @@ def report(path: Path, with_reasons: bool) -> None:
     print(f"{path.name:<18} {'rows':>9} {'tokens':>9} {'saved':>9} {'kept':>9}")
     for host in HOSTS:
         if own := [row for row in rows if row.get("host", row["group"]).startswith(host)]:
-            before, lost, after = score(host, own)
+            before, lost, after, outlined = score(host, own)
             saved = 1 - after.total() / before
             kept = 1 - lost / max(sum(len(row["must_keep"]) for row in own), 1)
             print(f"  {host:<16} {len(own):>9} {before:>9} {saved:>9.1%} {kept:>9.1%}")
+            if outlined:
+                print(f"    {saved - outlined / before:.1%} if each outlined file is read again")
             for reason, tokens in after.most_common() if with_reasons else ():
                 print(f"    {tokens / before:>6.1%} left: {reason}")
 

@@ -167,6 +167,8 @@ def _spelled(pipeline: Pipeline) -> str:
 
 def _print(report: dict[str, Any]) -> None:
     verdict = "raw" if report["raw"] else "may be compacted"
+    if report["reason"] == Reason.FILE_READ and report["options"]["profile"]["value"] == "max":
+        verdict = "exact, but under max it may be outlined or lose known lines"
     if report["lossless"] and not report["raw"]:
         verdict = "may be folded, never cut" + ("" if report["stored"] else " or stored")
     rows = [("Runs", text) for text in report["runs"]]
