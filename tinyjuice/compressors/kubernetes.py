@@ -22,7 +22,7 @@ _IDENTITY = ("/kind", "/metadata/name", "/metadata/generateName", "/metadata/nam
 # These differ in every object, and say nothing about it.
 _SERIALS = ("uid", "resourceVersion", "creationTimestamp", "containerID", "imageID")
 _HEALTH = ("phase", "reason", "message", "ready")
-# Later objects could not be shown anyway, so they are only named.
+# Later objects could not be shown anyway, so they are only named, and searched for odd lines.
 _COMPARED_OBJECTS = 400
 
 _MANAGED_LINES = Label(f"lines of {MANAGED_FIELDS}", Grounds.PROSE, f"line of {MANAGED_FIELDS}")
@@ -32,6 +32,7 @@ _APPLIED_LINES = Label(
 _NAMES = Label("lines that name objects", Grounds.CUT, "line that names an object")
 # Objects are compared field by field here, which says more than comparing lines by their looks.
 _OTHER_LINES = Label("lines", Grounds.PROSE)
+_UNCOMPARED_LINES = Label("lines", Grounds.CUT)
 
 
 class _Fields(NamedTuple):
@@ -62,6 +63,8 @@ def compress(job: Job) -> Draft | None:
         fields = _read(draft, one, keeps_managers, is_compared)
         if is_compared:
             by_kind.setdefault(one.kind, []).append(fields)
+    if objects[_COMPARED_OBJECTS:]:
+        draft.cut_label = _UNCOMPARED_LINES
     for kind, group in by_kind.items():
         _compare(draft, kind, group)
     return draft
@@ -196,7 +199,7 @@ def _compare(draft: Draft, kind: str, objects: list[_Fields]) -> None:
         may_be_alike = place != model and paths[model] <= paths[place]
         for index, field in one.by_line.items():
             path, text = field
-            key, label = path.rpartition("/")[2], _OTHER_LINES
+            key, label = path.rpartition("/")[2], draft.cut_label
             is_health = path.startswith("/status/") and key in _HEALTH
             is_rare = field not in common and (path in steady or holders[path] * 2 < len(objects))
             if place == model:

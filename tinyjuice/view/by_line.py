@@ -17,6 +17,10 @@ class ByLine(MutableMapping[int, _Value]):
             return value
         raise KeyError(index)
 
+    def __contains__(self, index: object) -> bool:
+        values = self._values
+        return isinstance(index, int) and 0 <= index < len(values) and values[index] is not None
+
     def __setitem__(self, index: int, value: _Value) -> None:
         if index >= len(self._values):
             self._reach(index)
@@ -41,15 +45,15 @@ class ByLine(MutableMapping[int, _Value]):
     def fill(self, indexes: Sequence[int], value: _Value, replace: bool = True) -> None:
         """Give all these lines one value. Without `replace`, only those that have none."""
         values = self._values
-        self._reach(max(indexes, default=0))
+        if (last := max(indexes, default=0)) >= len(values):
+            self._reach(last)
         for index in indexes:
             if replace or values[index] is None:
                 values[index] = value
 
     def as_list(self, size: int) -> list[_Value | None]:
         """The value of each of the first `size` lines, for a loop over all of them."""
-        self._reach(size)
-        return self._values[:size]
+        return self._values[:size] + [None] * (size - len(self._values))
 
     def _reach(self, index: int) -> None:
         self._values += [None] * (index + 1 + index // 8 - len(self._values))

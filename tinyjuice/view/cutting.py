@@ -81,7 +81,7 @@ class Cut:
             distances = distances | own
         # Among equals, both ends of an output say more than its middle.
         order = sorted(
-            self._by_rank[rank], key=lambda at: (distances.get(at, 0), min(at, last - at))
+            self._by_rank[rank], key=lambda at: distances.get(at, 0) * last + min(at, last - at)
         )
         misses = 0
         for index in order:

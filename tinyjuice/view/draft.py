@@ -45,7 +45,7 @@ class View:
         # The original's lines that the body leaves out, whole or in part.
         self.gaps: list[Span] = []
         # Each marker for whole lines, with the draft's lines that it stands for.
-        self.markers: list[tuple[str, list[int]]] = []
+        self.markers: list[tuple[str, Sequence[int]]] = []
         # The claims that did not pass the audit, by kind.
         self.failed_claims: Counter[str] = Counter()
 
@@ -104,7 +104,7 @@ class Draft:
         self.cut_labels: ByLine[Label] = ByLine()
         self.cut_label = labels.CUT
         # For a gap over these lines, a flag of `retrieve` that says more than their range does.
-        self.locate: Callable[[list[int]], str | None] | None = None
+        self.locate: Callable[[Sequence[int]], str | None] | None = None
         # Whether a format that we know accounts for the output, so that its failures are ranked.
         self.is_understood = False
         # The names of all tests that failed, if this is a whole run's report.
@@ -159,10 +159,13 @@ class Draft:
         hidden = self.hidden
         return [at for at, text in enumerate(self.shown) if text is not None and at not in hidden]
 
+    def ranked(self, rank: Rank) -> list[int]:
+        return [at for at, own in enumerate(self.ranks) if own is rank]
+
     def origin(self, index: int) -> Span | None:
         return (index + 1, index + 1) if self.origins is None else self.origins[index]
 
-    def span(self, indexes: list[int]) -> Span | None:
+    def span(self, indexes: Sequence[int]) -> Span | None:
         """The original's lines that hold all of these, which a rewrite may have reordered."""
         if self.origins is None:
             return min(indexes) + 1, max(indexes) + 1

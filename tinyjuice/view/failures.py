@@ -21,6 +21,8 @@ class Strength(IntEnum):
 
 _SEEN_CHARS = 1_200
 _SCANNED_LINES = 5_000
+# So few are looked for sooner than a text's words are listed.
+_FEW_STEMS = 12
 _PLAIN_WORDS = ("ERROR", "FAIL", "FATAL", "Error:", "error:", "Exception")
 
 # Most lines hold none of these, so the patterns below are seldom run, or even compiled.
@@ -132,7 +134,8 @@ def _holding(lines: list[str], stems: Sequence[str]) -> Iterator[int]:
     """In order, the lines that hold any of `stems` in any case."""
     for first in range(0, len(lines), _SCANNED_LINES):
         part = lines[first : first + _SCANNED_LINES]
-        whole = Haystack("\n".join(part).lower())
+        lowered = "\n".join(part).lower()
+        whole = Haystack(lowered) if len(stems) > _FEW_STEMS else lowered
         if not (present := [stem for stem in map(str.lower, stems) if stem in whole]):
             continue
         part = [line[:_SEEN_CHARS].lower() for line in part]

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import compress, count, islice, repeat
+from itertools import compress, count, islice
 from operator import ne
 from typing import AnyStr
 
@@ -32,7 +32,9 @@ _WINDOW_LINES = 4_000
 _SEEN_CHARS = 20_000
 
 _WORD_BYTES = bytes(byte for byte in range(256) if byte >= 0x80 or bytes([byte]).isalnum())
-_NOT_PUNCTUATION = _WORD_BYTES + b" \t"
+# No UTF-8 has this byte, so it parts lines that are translated together.
+_BETWEEN = b"\xff"
+_NOT_PUNCTUATION = _WORD_BYTES.replace(_BETWEEN, b"") + b" \t"
 _TO_SPACES = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
 _BEFORE_A_VALUE, _AFTER_A_VALUE = b' \t|=",([', b' \t|",;)]}%'
 
@@ -144,9 +146,12 @@ def _number(value: str | bytes) -> tuple[float, str]:
 
 
 def _survey_window(found: Survey, texts: dict[int, bytes]) -> None:
-    spaced = map(bytes.translate, texts.values(), repeat(_TO_SPACES))
+    if not texts:
+        return
+    joined = _BETWEEN.join(texts.values())
+    spaced = joined.translate(_TO_SPACES).split(_BETWEEN)
     words = dict(zip(texts, map(bytes.split, spaced), strict=True))
-    signs = map(bytes.translate, texts.values(), repeat(None), repeat(_NOT_PUNCTUATION))
+    signs = joined.translate(None, _NOT_PUNCTUATION).split(_BETWEEN)
     groups: dict[_Shape, list[int]] = defaultdict(list)
     for at, shape in zip(texts, zip(signs, map(len, words.values()), strict=True), strict=True):
         groups[shape].append(at)
@@ -154,7 +159,9 @@ def _survey_window(found: Survey, texts: dict[int, bytes]) -> None:
     for shape, group in groups.items():
         if len(group) >= MIN_ALIKE:
             # Several messages may share one shape. Their first words tell them apart.
-            by_word = _by_first_word(group, words)
+            by_word = defaultdict(list)
+            for at in group:
+                by_word[_first_word(words[at])].append(at)
             parts = {word: part for word, part in by_word.items() if len(part) >= MIN_ALIKE}
             openings.update((shape, word) for word in parts)
             for members in (group, *parts.values()) if len(by_word) > 1 else (group,):
@@ -173,17 +180,9 @@ def _survey_window(found: Survey, texts: dict[int, bytes]) -> None:
         _compare_by_columns(found, texts)
 
 
-def _by_first_word(group: list[int], words: dict[int, list[bytes]]) -> dict[bytes, list[int]]:
-    openings = {words[at][0] for at in group} if words[group[0]] else {b""}
-    if len(openings) == 1 and (word := openings.pop()).isalpha():
-        return {word: group}
-    by_word = defaultdict(list)
-    for at in group:
-        by_word[_first_word(words[at])].append(at)
-    return by_word
-
-
 def _first_word(words: list[bytes]) -> bytes:
+    if words and words[0].isalpha():
+        return words[0]
     return next(filter(bytes.isalpha, words), b"")
 
 

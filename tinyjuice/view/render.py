@@ -1,7 +1,8 @@
 """The one renderer: writes a draft as it stands, with a marker for every gap."""
 
+from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tinyjuice.view import markers, tokens
 from tinyjuice.view.draft import Draft, View, Windows
@@ -73,12 +74,13 @@ def render(draft: Draft) -> View:
     return view
 
 
-def _parts(draft: Draft) -> Iterator[tuple[int, list[int]]]:
+def _parts(draft: Draft) -> Iterator[tuple[int, Sequence[int]]]:
     """In order: each gap as its first line and all of its lines, and each other line alone."""
     hidden, headings, prefaces = draft.hidden, draft.headings, draft.prefaces
     orphans = {index for index, speaker in draft.speakers.items() if speaker in hidden}
     splits_by_heading = bool(headings) and draft.names_every_heading
-    run: list[int] = []
+    # A gap may hold nearly every line, and an array takes a tenth of a list's memory.
+    run = array("I")
     for index, text in enumerate(draft.shown):
         is_hidden = index in hidden or index in orphans
         if not is_hidden and text is None and index not in prefaces:
@@ -89,7 +91,7 @@ def _parts(draft: Draft) -> Iterator[tuple[int, list[int]]]:
             or (splits_by_heading and headings.get(index) != headings.get(run[0]))
         ):
             yield run[0], run
-            run = []
+            run = array("I")
         if is_hidden:
             run.append(index)
         else:
@@ -98,14 +100,14 @@ def _parts(draft: Draft) -> Iterator[tuple[int, list[int]]]:
         yield run[0], run
 
 
-def _marker(draft: Draft, run: list[int]) -> str:
+def _marker(draft: Draft, run: Sequence[int]) -> str:
     hidden = draft.hidden
     counts = Counter(hidden.get(index) or hidden[draft.speakers[index]] for index in run)
     size = run[-1] - run[0] + 1 if draft.origins is None else len(run)
     return markers.gap(counts, size, _flag(draft, run))
 
 
-def _flag(draft: Draft, indexes: list[int]) -> str | None:
+def _flag(draft: Draft, indexes: Sequence[int]) -> str | None:
     located = draft.locate(indexes) if draft.locate else None
     return located or markers.lines_flag(draft.span(indexes))
 

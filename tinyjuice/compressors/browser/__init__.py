@@ -7,7 +7,7 @@ from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.job import PATIENT, VERY_PATIENT, Job
 from tinyjuice.view.labels import Grounds, Label
 
-# No model has room for a longer page, so it is cut to a budget and its end is not read.
+# No model has room for a longer page, so it is cut to a budget and its end is only searched.
 _MAX_PAGE_LINES = 25_000
 _PAGE_LINES = Label("lines of the page", Grounds.PROSE, "line of the page")
 
@@ -22,6 +22,9 @@ def compress(job: Job) -> Draft | None:
         if (unread := len(job.lines) - _MAX_PAGE_LINES) > 0:
             draft.ranks[_MAX_PAGE_LINES:] = [Rank.SPARE] * unread
             draft.budget = job.budget * VERY_PATIENT
+            from tinyjuice.compressors.browser import page
+
+            page.keep_messages(draft, _MAX_PAGE_LINES)
         return draft
     from tinyjuice.compressors.browser import lists
 

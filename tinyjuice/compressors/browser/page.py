@@ -1,5 +1,6 @@
 """What the two kinds of snapshot share: the roles of a page's parts, and their worth in a cut."""
 
+import re
 from typing import NamedTuple
 
 from tinyjuice.text import indent_of
@@ -34,6 +35,19 @@ def write(draft: Draft, job: Job, rows: list[Row]) -> None:
         for index in others:
             draft.fold(index, first)
     _rank(draft, rows, job.max_chars or 0)
+
+
+def keep_messages(draft: Draft, start: int) -> None:
+    """Rank the alerts and dialogs, with what they hold, among lines from `start` on."""
+    opens_message = re.compile(rf" *(?:- '?|uid=\S+ )(?:{'|'.join(_MESSAGES)})\b").match
+    head = None
+    for index, line in enumerate(draft.lines[start:], start):
+        if head is not None and indent_of(line) > indent_of(draft.lines[head]):
+            draft.parents[index] = head
+        else:
+            head = index if opens_message(line) else None
+        if head is not None:
+            draft.ranks[index], draft.distances[index] = Rank.EXPLANATION, index
 
 
 def _rank(draft: Draft, rows: list[Row], cap: int) -> None:

@@ -68,6 +68,7 @@ def numbered(text: str, start: int, line: int) -> bytes:
     nesting = _Nesting()
     markup = bytearray()
     copied = position = start
+    inside_div = -1
     while match := _TAG.search(text, position):
         name, position = (match[2] or "").lower(), match.end()
         if not name or (name in _RAW_TEXT and not match[1]):
@@ -82,9 +83,13 @@ def numbered(text: str, start: int, line: int) -> bytes:
             attributes = _without_styling(match[3]) if "class" in match[3] else match[3]
             if name in BLOCKS or attributes != match[3]:
                 line += text.count("\n", copied, match.end(2))
-                number = f' data-source-line="{line}"' if name in BLOCKS else ""
+                # Attributes weigh much, and a block that opens a div has the line of that div.
+                is_numbered = name in BLOCKS and match.start() != inside_div
+                number = f' data-source-line="{line}"' if is_numbered else ""
                 markup += _encoded(f"{text[copied : match.end(2)]}{number}{attributes}")
                 line, copied = line + match[3].count("\n"), position
+                if name == "div" and "\n" not in match[3]:
+                    inside_div = position + 1
     markup += _encoded(text[copied:])
     return bytes(markup)
 

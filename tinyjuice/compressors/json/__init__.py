@@ -40,6 +40,7 @@ def compress(job: Job) -> Draft | None:
     last = text.count("\n", 0, end) + 1
     span = (text.count("\n", 0, start) + 1, last) if last > 1 else None
     outline.value("", root, Spot(0, None, span, ()))
+    del found, documents, root
     if after := text[end:].rstrip():
         _add_other_lines(page, after, last)
     for name in left_out:

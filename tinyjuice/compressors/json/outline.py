@@ -162,6 +162,8 @@ class Outline:
                     thinning.keep_name(page, range(index, len(page.draft.lines)))
         self._rows_entered -= 1
         starts.append(len(page.draft.lines))
+        # The cells are all that thinning needs, and the objects are most of the memory.
+        table.objects = []
         page.thinners.append(partial(thinning.thin_table, page, table, top, starts, self._job))
 
 

@@ -1,6 +1,6 @@
 """The lines of an outline as they are written, each under the line that it depends on."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from tinyjuice import limits
 from tinyjuice.compressors.json import blobs, places
@@ -88,6 +88,6 @@ class Page:
             if rank is Rank.ORDINARY:
                 draft.distances[index] = order.get(index, len(order) + index)
 
-    def _locate(self, indexes: list[int]) -> str | None:
+    def _locate(self, indexes: Sequence[int]) -> str | None:
         found = [place for index in indexes if (place := self._places[index]) is not None]
         return places.flag(found) if len(found) == len(indexes) else None

@@ -1,7 +1,8 @@
 """Objects of one shape as rows, with whatever the rows share said once."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from tinyjuice.compressors.json import places
 from tinyjuice.compressors.json.places import Place
@@ -22,6 +23,8 @@ _MIN_PREFIX_SAVING = 120
 _MIN_LOOKUP_SAVING = 300
 _MAX_LOOKUP_ROWS = 40
 _MAX_LOOKUP_KEYS = 8
+# Equal cells are spelled once and share their memory, up to this many different ones.
+_SHARED_CELLS = 10_000
 
 # Stands in a column for a row that lacks its key.
 _ABSENT = Object((), ())
@@ -34,6 +37,7 @@ class Table:
     def __init__(self, cells: _Cells, objects: list[Object], holder: Object | None) -> None:
         """`holder` is the object whose members the rows are, unless they are items of an array."""
         self.objects = objects
+        self.size = len(objects)
         self._holder = holder
         self._members = holder.members() if holder else []
         self._has_unique_keys = len({key for _, key, _ in self._members}) == len(self._members)
@@ -59,7 +63,7 @@ class Table:
 
     def rows(self, headers: Iterable[str]) -> list[str]:
         rows = zip(*(self.shown[header] for header in headers), strict=True)
-        return ["|".join(row) or "-" for row in rows] or ["-"] * len(self.objects)
+        return ["|".join(row) or "-" for row in rows] or ["-"] * self.size
 
     def place(self, own: Place, row: int) -> Place:
         if self._holder is None:
@@ -81,11 +85,10 @@ class Table:
         return sorted(found, key=lambda cell: cell[-1])
 
     def _add(self, name: str, column: list[Value]) -> None:
+        spell: Callable[..., str] = _cell
         if {list, Object}.isdisjoint(map(type, column)):
-            spelled = {value: _cell(value) for value in set(column)}
-            texts = list(map(spelled.__getitem__, column))
-        else:
-            texts = list(map(_cell, column))
+            spell = lru_cache(_SHARED_CELLS)(_cell)
+        texts = list(map(spell, column))
         if bulky := {row for row, text in enumerate(texts) if text == "↓"}:
             self.bulky[name] = bulky
         if not bulky and texts.count(texts[0]) == len(texts):
@@ -106,10 +109,10 @@ class Table:
 
     def _without_lookup(self, columns: dict[str, list[str]]) -> dict[str, list[str]]:
         """Move columns that follow from another, as a message does from its code, to a lookup."""
-        most = min(_MAX_LOOKUP_ROWS, len(self.objects) // 2)
+        most = min(_MAX_LOOKUP_ROWS, self.size // 2)
         counts = {name: len(set(texts)) for name, texts in columns.items()}
         few = [name for name in columns if counts[name] <= most and name not in self.bulky]
-        width = {name: sum(map(len, columns[name])) + len(self.objects) for name in few}
+        width = {name: sum(map(len, columns[name])) + self.size for name in few}
         best, key, followers = float(_MIN_LOOKUP_SAVING), "", []
         # That columns follow from a number, such as a line's, is chance.
         worded = [
@@ -123,10 +126,10 @@ class Table:
                 and counts[other] <= counts[name]
                 and len(set(zip(columns[name], columns[other], strict=True))) == counts[name]
             ]
-            share = counts[name] / len(self.objects)
+            share = counts[name] / self.size
             saving = sum(width[other] for other in follow) * (1 - share) - width[name] * share
             # A lookup is harder to read than a row, so it must shorten the rows by a good deal.
-            if saving > max(best, 12 * len(self.objects)):
+            if saving > max(best, 12 * self.size):
                 best, key, followers = saving, name, follow
         if not followers:
             return columns

@@ -105,7 +105,7 @@ def thin_values(page: Page, top: int | None, lines: list[int], texts: list[str])
 
 def thin_table(page: Page, table: Table, top: int, starts: list[int], job: Job) -> None:
     """`top` is the line that counts the rows, and `starts` the first of each and the next after."""
-    draft, count = page.draft, len(table.objects)
+    draft, count = page.draft, table.size
     draft.cut_labels.fill(starts[:-1], sampling.ROWS)
     size = _tokens(draft.lines[top : starts[-1]])
     standings = _standings(page, table, starts, is_large=size > job.budget // 2)
@@ -153,7 +153,7 @@ def _tokens(lines: list[str]) -> int:
 def _standings(
     page: Page, table: Table, starts: list[int], is_large: bool
 ) -> dict[int, sampling.Standing]:
-    count, ranks = len(table.objects), page.draft.ranks
+    count, ranks = table.size, page.draft.ranks
     found: dict[int, sampling.Standing] = {}
     if is_large:
         found = sampling.telling_rows(list(table.columns.values()), count, sampling.TABLE_ENDS)
@@ -210,7 +210,7 @@ def _failing(table: Table) -> dict[int, Rank]:
     seen: set[tuple[str, ...]] = set()
     ranks: dict[int, Rank] = {}
     # Where most rows fail, as in a linter's report, failing is no reason to overrun the budget.
-    is_usual = len(found) * 2 > len(table.objects)
+    is_usual = len(found) * 2 > table.size
     for row in sorted(found):
         if tuple(found[row]) in seen:
             ranks[row] = Rank.CONTEXT if is_usual else Rank.REPEATED_FAILURE

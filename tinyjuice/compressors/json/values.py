@@ -30,8 +30,8 @@ class Object:
         # None for a member that is left out, so that the others keep their positions.
         self.keys = keys
         self.values = values
-        # The line of the opening brace, then of each key and of the closing brace if they differ.
-        self.lines: Sequence[int] = ()
+        # The line of the opening brace, of each key unless all share it, and of the closing brace.
+        self.lines: Span | array[int] = None
 
     def members(self) -> list[tuple[int, str, Value]]:
         """Each with its position."""
@@ -46,11 +46,13 @@ class Object:
 
     @property
     def span(self) -> Span:
-        return (self.lines[0], self.lines[-1]) if self.lines else None
+        if not isinstance(self.lines, array):
+            return self.lines
+        return self.lines[0], self.lines[-1]
 
     def member_span(self, position: int) -> Span:
         """The lines of a member, where members have lines of their own."""
-        if len(self.lines) < 2:
+        if not isinstance(self.lines, array):
             return None
         first, following = self.lines[position + 1 : position + 3]
         return first, max(first, following - 1)
@@ -95,7 +97,7 @@ def parse(text: str, start: int = 0, locate: bool = True) -> tuple[list[Value], 
             if locate and text.find("\n", counted, end) >= 0:
                 _locate(text, counted, end, line, objects)
             elif is_in_lines and isinstance(document, Object):
-                document.lines = (line,)
+                document.lines = line, line
             objects.clear()
     except ValueError:
         pass
@@ -141,7 +143,7 @@ def _locate(text: str, start: int, end: int, line: int, objects: list[Object]) -
             unclosed.append([line])
         elif match[1] == "}":
             lines = unclosed.pop()
-            next(closing).lines = array("I", [*lines, line]) if lines[0] < line else (line,)
+            next(closing).lines = array("I", [*lines, line]) if lines[0] < line else (line, line)
 
 
 def quote(text: str) -> str:

@@ -45,11 +45,12 @@ def build(found: list[Entry]) -> Folder:
 
     for _, path, _ in found:
         folder_at(path)
-    for index, path, name in found:
+    for entry in found:
+        index, path, name = entry
         if itself := by_path.get(f"{path}{name.rstrip('/')}/" if name else path):
             itself.titles.append(index)
         else:
-            by_path[path].files.append((index, path, name))
+            by_path[path].files.append(entry)
     for folder in by_path[""].walk():
         while len(folder.children) == 1 and not folder.files:
             (only,) = folder.children

@@ -18,16 +18,17 @@ _PER_KIND = 10
 
 def rank(sheet: Sheet) -> None:
     """Rank the lines that no format claimed."""
-    draft, aside = sheet.draft, sheet.aside
+    draft, aside = sheet.draft, sheet.aside.as_list(len(sheet.lines))
     _rank_by_words(sheet)
-    for index, rank in sheet.aside.items():
-        draft.ranks[index] = rank
-    reports = [index for index in draft.visible() if draft.ranks[index] is Rank.FAILURE]
+    draft.ranks[:] = [
+        own if lower is None else lower for own, lower in zip(draft.ranks, aside, strict=True)
+    ]
+    reports = list(filter(draft.is_visible, draft.ranked(Rank.FAILURE)))
     for index in reports[:_PER_KIND]:
         label = draft.hidden.get(index - 1)
         if label and label.grounds is Grounds.ROUTINE and not sheet.claimed[index]:
             sheet.show(index - 1, Rank.CONTEXT)
-    worded = [index for index in draft.visible() if sheet.lines[index] and index not in aside]
+    worded = [index for index in draft.visible() if sheet.lines[index] and aside[index] is None]
     _rank_neighbours(draft, worded, set(reports), _LINES_AFTER)
     _rank_neighbours(draft, worded[::-1], set(reports), _LINES_BEFORE)
     for distance, index in enumerate(reversed(worded[-_TAIL_LINES:])):
@@ -58,7 +59,7 @@ def _rank_by_words(sheet: Sheet) -> None:
             draft.keep(index, Rank.CONTEXT if earlier < _PER_KIND else Rank.ORDINARY, earlier)
     for position in failures.totals(texts):
         draft.keep(left[position][0], Rank.TOTALS)
-    totals = [index for index, rank in enumerate(draft.ranks) if rank is Rank.TOTALS]
+    totals = draft.ranked(Rank.TOTALS)
     for index in totals[:-_CLOSING_TOTALS]:
         line = sheet.lines[index]
         if failures.is_totals(line):

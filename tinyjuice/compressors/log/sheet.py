@@ -7,6 +7,7 @@ from operator import itemgetter
 from tinyjuice.compressors import redrawing
 from tinyjuice.text import Haystack
 from tinyjuice.view import clipping, tokens
+from tinyjuice.view.by_line import ByLine
 from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.job import Job
 from tinyjuice.view.labels import Label
@@ -39,7 +40,7 @@ class Sheet:
         self.is_partial = False
         self.failures_met = 0
         # Bulk that is no failure whatever its words say, with the rank that it may not pass.
-        self.aside: dict[int, Rank] = {}
+        self.aside: ByLine[Rank] = ByLine()
         self._movable = range(0)
         redrawing.keep_last_frames(self.draft, job)
         # The lines for patterns to read, and the same as one text, with a line feed at each end.
@@ -110,10 +111,10 @@ class Sheet:
         self, indexes: Iterable[int], label: Label, under: int, rank: Rank = Rank.SPARE
     ) -> None:
         """Let lines go first if anything must. Other formats may still claim them."""
-        for index in indexes:
-            self.aside[index], self.draft.cut_labels[index] = rank, label
-            if index != under:
-                self.draft.parents[index] = under
+        lines = list(indexes)
+        self.aside.fill(lines, rank)
+        self.draft.cut_labels.fill(lines, label)
+        self.draft.parents.fill([index for index in lines if index != under], under)
 
     def allow_moves(self, first: int, last: int) -> None:
         """Claim that order means nothing among these lines."""

@@ -17,12 +17,14 @@ _TO_MARKS = bytes(byte != 32 for byte in range(256))
 
 
 def is_header(text: str) -> bool:
+    is_padded = "  " in text.strip()
+    if not (is_padded or text.isupper()):
+        return False
     words = text.split()
-    if len(words) < (2 if text.isupper() else 3) or any(word[-1] in ":,=" for word in words):
+    if len(words) < (2 if is_padded and text.isupper() else 3):
         return False
     capitals = sum(not word[0].islower() and any(map(str.isalpha, word)) for word in words)
-    is_padded = "  " in text.strip() or (text.isupper() and len(words) > 2)
-    return is_padded and capitals * 3 > len(words) * 2
+    return capitals * 3 > len(words) * 2 and not any(word[-1] in ":,=" for word in words)
 
 
 def starts_another(text: str, header: str) -> bool:

@@ -22,6 +22,8 @@ _BEFORE_A_VALUE, _AFTER_A_VALUE = "=\"'([", "\"',;:)]}"
 
 # A line's words, with `_VALUE` for those that are surely values.
 _Form = tuple[str, ...]
+# A form, and the lines that have it.
+_Alike = tuple[_Form, list[int]]
 
 
 class Template:
@@ -75,10 +77,11 @@ def groups(texts: list[str], least: int) -> list[list[int]]:
             is_record = len(form) <= _MAX_WORDS and not shape.lstrip().startswith(_NO_RECORD_STARTS)
             lines = by_shape[rough] = by_form.setdefault(form if is_record else (), [])
         lines.append(index)
-    by_length: dict[int, list[_Form]] = {}
-    for form in filter(None, by_form):
-        by_length.setdefault(len(form), []).append(form)
-    found = [lines for forms in by_length.values() for lines in _split(forms, by_form, least)]
+    by_length: dict[int, list[_Alike]] = {}
+    for form, lines in by_form.items():
+        if form:
+            by_length.setdefault(len(form), []).append((form, lines))
+    found = [lines for forms in by_length.values() for lines in _split(forms, least)]
     return sorted(found, key=len, reverse=True)
 
 
@@ -107,12 +110,12 @@ def _mask(word: str, masks: dict[str, str]) -> str:
     return masks[word]
 
 
-def _split(forms: list[_Form], by_form: dict[_Form, list[int]], least: int) -> Iterator[list[int]]:
+def _split(forms: list[_Alike], least: int) -> Iterator[list[int]]:
     """Forms of one length are parted by their words until those that are left say one thing."""
-    size = sum(len(by_form[form]) for form in forms)
+    size = _size(forms)
     if size < least:
         return
-    places = [set(words) for words in zip(*forms, strict=True)]
+    places = [set(words) for words in zip(*map(itemgetter(0), forms), strict=True)]
     varying = [at for at, words in enumerate(places) if len(words) > 1]
     # Keys differ between messages, never within one.
     keyed = [at for at in varying if any(one[-1] in ":*" and one[1:] for one in places[at])]
@@ -122,24 +125,24 @@ def _split(forms: list[_Form], by_form: dict[_Form, list[int]], least: int) -> I
     has_only_names = not keyed and all(len(places[at]) >= _MIN_NAMES for at in worded)
     is_one = is_one or (has_only_names and shared * 3 >= len(places))
     is_one = is_one and (not worded or shared >= 1)
-    parts: dict[str, list[_Form]] = {}
+    parts: dict[str, list[_Alike]] = {}
     for at in sorted(varying, key=lambda at: len(places[at])):
         if is_one and len(places[at]) < _MIN_NAMES:
             continue
         parts = {}
-        for form in forms:
-            parts.setdefault(form[at], []).append(form)
-        sizes = (
-            sum(len(by_form[form]) for form in part)
-            for word, part in parts.items()
-            if word != _VALUE
-        )
+        for alike in forms:
+            parts.setdefault(alike[0][at], []).append(alike)
+        sizes = (_size(part) for word, part in parts.items() if word != _VALUE)
         # Many rare words beside one usual word are other messages, and no names.
         if not is_one or max(sizes) * 2 > size:
             for part in parts.values():
-                yield from _split(part, by_form, least)
+                yield from _split(part, least)
             return
-    yield sorted(index for form in forms for index in by_form[form])
+    yield sorted(index for _, lines in forms for index in lines)
+
+
+def _size(forms: list[_Alike]) -> int:
+    return sum(map(len, map(itemgetter(1), forms)))
 
 
 def _shared_ends(values: Column) -> tuple[str, str]:
