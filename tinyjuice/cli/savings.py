@@ -155,7 +155,7 @@ def _replay(
     ] = None,
     output_format: FormatOption = Format.TEXT,
 ) -> None:
-    """See what would have been saved in past Claude Code and Codex conversations."""
+    """See what would have been saved in past conversations."""
     # These load the whole pipeline, which no other command should wait for.
     from rich.progress import Progress
 
