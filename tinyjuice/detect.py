@@ -55,7 +55,7 @@ _DIAGNOSTIC = r"(?i):\d+:(?:\d+:)? (?:(?:fatal )?error|warning|note)\b|:\d+:\d+:
 _CODE = (
     r"\s*(?:def |class |import |from \S+ import |fn |pub |func |function |const |let |var "
     r"|return\b|#include|package |use |public |private |export |if .*[:{]$|for .*[:{]$)"
-    r"|.*[;{}]$"
+    r"|(?!.* \{[\w ]+\}$).*[;{}]$"
 )
 _LOG = (
     r"\d\d:\d\d:\d\d|\b(?:INFO|DEBUG|WARN|ERROR|PASS|FAIL|TRACE)|^\s+at |^ok |\.\.\. ok$|[✓✔]"

@@ -19,8 +19,8 @@ from tinyjuice.types import (
 )
 from tinyjuice.view import blobs, markers, tokens
 from tinyjuice.view.draft import Draft, View
-from tinyjuice.view.finish import finish
-from tinyjuice.view.job import DEFAULT_BUDGET, Job, MlCallback
+from tinyjuice.view.finish import finish, may_be_cut
+from tinyjuice.view.job import DEFAULT_BUDGET, VERY_PATIENT, Job, MlCallback
 
 # The estimate of tokens is not exact, so a view must win by a margin to be sure of winning.
 _MIN_SAVED_SHARE = 0.05
@@ -139,6 +139,8 @@ def compose(job: Job, kind: ContentKind, plan: Plan) -> Composition:
 
         return Composition(*beside_reads.compose(job, plan.exact_lines, plan.lossless), None)
     draft = rule_id = None
+    if kind is ContentKind.CODE and _is_too_long_for_source(job, plan):
+        kind = ContentKind.PLAIN_TEXT
     is_code = kind is ContentKind.CODE
     if not plan.verbatim and (is_code or table.is_enabled(kind, plan.options)):
         draft, rule_id = _propose(job, kind, plan)
@@ -148,6 +150,12 @@ def compose(job: Job, kind: ContentKind, plan: Plan) -> Composition:
     if draft is None:
         return Composition(None, None, rule_id)
     return Composition(draft, finish(draft, job, plan.lossless), rule_id)
+
+
+def _is_too_long_for_source(job: Job, plan: Plan) -> bool:
+    """What a command printed may only look like source, and past this nobody reads it whole."""
+    is_guessed = job.command is not None and job.hint.explicit is None and not plan.verbatim
+    return is_guessed and may_be_cut(job, job.budget * VERY_PATIENT)
 
 
 def _closed_gate(raw: CompressOutput, options: CompressOptions) -> str | None:
@@ -252,6 +260,8 @@ def _publish(raw: CompressOutput, draft: Draft, view: View, plan: Plan) -> Compr
 
 def _is_smaller(view: str, original: str, before: int) -> bool:
     spare = before - tokens.estimate(view) - _MIN_SAVED_TOKENS
+    if spare < before * _MIN_SAVED_SHARE:
+        spare += max(tokens.padding(original) - tokens.padding(view), 0)
     if len(view) >= len(original) or spare < 0:
         return False
     if spare >= before * _MIN_SAVED_SHARE:

@@ -3,6 +3,7 @@
 import re
 
 _ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-Z]|[=>78M])"
+_TO_LINE_START = ("\x1b[G", "\x1b[0G", "\x1b[1G")
 _CHUNK_CHARS = 300_000
 _TO_SPACES = bytes.maketrans(b"\t\n\r\v\f", b"     ")
 _LONGEST_MARK = 200
@@ -58,7 +59,10 @@ def strip_colour(text: str) -> str:
 
 def visible_lines(text: str) -> list[str]:
     """Each line without colour, backspaces or a closing carriage return, as many as there were."""
-    lines = strip_colour(text).split("\n")
+    if "\x1b" in text and any(map(text.__contains__, _TO_LINE_START)):
+        lines = list(map(_with_returns, text.split("\n")))
+    else:
+        lines = strip_colour(text).split("\n")
     if not text or text.endswith("\n"):
         lines.pop()
     if lines and lines[0].startswith("\ufeff"):
@@ -66,6 +70,12 @@ def visible_lines(text: str) -> list[str]:
     if "\b" in text:
         lines = [_overwritten(line) if "\b" in line else line for line in lines]
     return [line.rstrip("\r") for line in lines] if "\r" in text else lines
+
+
+def _with_returns(line: str) -> str:
+    """Node's spinners go back to the start of the line with an escape, not a carriage return."""
+    frames = re.split("|".join(map(re.escape, _TO_LINE_START)), line)
+    return "\r".join(filter(None, map(strip_colour, frames)))
 
 
 def _overwritten(line: str) -> str:

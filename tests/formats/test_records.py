@@ -291,7 +291,7 @@ def test_a_summary_does_not_pass_for_that_of_one_part_if_it_covers_more():
     assert re.findall(r"== run (\d)\n\[(\d+) lines,", runs(3)) == [
         (str(n), str(300 + n)) for n in range(3)
     ]
-    assert "[2736 lines under the 9 titles from here on" in runs(9)
+    assert "[2736 lines in the 9 parts from here on" in runs(9)
 
 
 def test_no_line_of_a_block_is_shown_without_the_blocks_first():

@@ -13,7 +13,7 @@ def keep_last_frames(draft: Draft, job: Job) -> bool:
 
     Returns whether any frame went.
     """
-    if "\r" not in job.text:
+    if "\r" not in job.text and "\x1b" not in job.text:
         return False
     has_changed = False
     for index, text in enumerate(draft.shown):

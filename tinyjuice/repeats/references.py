@@ -36,9 +36,12 @@ class Referrer:
             for run, which, _ in runs.find(sums, breaks, [sums for _, sums in spellings]):
                 result = spellings[which][0]
                 if not _has_later_namesake(result, earlier, sums[run.start : run.stop]):
+                    target = f"earlier in `{result.name}`"
+                    if next(one for one in earlier if one.name == result.name) is not result:
+                        target += " (not its latest run)"
                     for piece in self._pieces(indexes, run, behind_gutters):
                         twins = {indexes[at]: sums[at] for at in piece}
-                        label = Reference(self._what(twins), f"earlier in `{result.name}`", twins)
+                        label = Reference(self._what(twins), target, twins)
                         label.shown_at = result.when
                         self._draft.hide(twins, label)
 

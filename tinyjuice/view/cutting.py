@@ -1,7 +1,8 @@
 """Cuts a draft that is past its budget or the host's cap: the lowest ranks go, bulk first."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import compress, count, groupby
+from operator import not_
 
 from tinyjuice.view import clipping, labels
 from tinyjuice.view.draft import FAILURES, Draft, Rank
@@ -24,6 +25,11 @@ _LINE_CHARS = {Rank.EXACT: 10**9, Rank.TOTALS: 12_000, Rank.FAILURE: 1_500}
 _OTHER_LINE_CHARS = 500
 # A rank is given up after this many of its lines did not fit.
 _MAX_MISSES = 8
+# More records than this cannot all be named, and a few whole ones say more than some of the names.
+_MAX_SUBTITLES = 250
+_WHOLE_RECORDS, _RECORD_LINES = 10, 6
+# Under a host's cap, failures leave up to this share of it to odd lines, such as a verdict.
+_ODD_SHARE_OF_CAP = 0.1
 _CUT_LABELS = {
     **dict.fromkeys(FAILURES, labels.CUT_FAILURES),
     Rank.ODD: labels.CUT_ODD,
@@ -45,6 +51,10 @@ class Cut:
         if self._structure and not draft.is_understood:
             _rank_headings(draft, self._structure)
         self._by_rank: dict[Rank, list[int]] = {}
+        # A blank line goes with the line above it, or it would stay alone with its heading.
+        for index in compress(count(), map(not_, draft.lines)):
+            if index and draft.ranks[index] is Rank.ORDINARY:
+                draft.ranks[index] = min(draft.ranks[index - 1], Rank.ORDINARY)
         for rank, indexes in groupby(draft.visible(), draft.ranks.__getitem__):
             self._by_rank.setdefault(rank, []).extend(indexes)
         for index, (rank, _) in draft.own_places.items():
@@ -65,6 +75,8 @@ class Cut:
             own = draft.failure_room if rank is Rank.FAILURE else _OWN_ROOM.get(rank, 0)
             shared = _SHARED_ROOM.get(rank, 1)
             most = max(spent + int(room * own), int(room * shared))
+            if rank is Rank.FAILURE and most > limit - (reserved := self._odd_room(limit)):
+                most = limit - reserved
             if spent < min(most, limit):
                 spent = self._fill(rank, spent, min(most, limit), limit)
         draft.hidden = self._hidden_before.copy()
@@ -74,6 +86,12 @@ class Cut:
                 hidden[index] = _CUT_LABELS.get(ranks[index]) or named[index] or draft.cut_label
         for index in self._kept:
             draft.hidden.pop(index, None)
+
+    def _odd_room(self, limit: int) -> int:
+        if self._draft.is_understood:  # its verdict is ranked as one
+            return 0
+        texts = (self._draft.shown[at] or "" for at in self._by_rank.get(Rank.ODD, ()))
+        return min(sum(len(text) + MARKER_CHARS for text in texts), int(limit * _ODD_SHARE_OF_CAP))
 
     def _fill(self, rank: Rank, spent: int, most: int, limit: int) -> int:
         distances, last = self._draft.distances, len(self._draft.lines) - 1
@@ -145,7 +163,12 @@ class Cut:
 
 
 def _rank_headings(draft: Draft, structure: Structure) -> None:
-    for distance, indexes in enumerate((structure.titles, structure.subtitles)):
+    subtitles = structure.subtitles
+    if len(subtitles) > _MAX_SUBTITLES:
+        for index in range(min(subtitles[_WHOLE_RECORDS], _WHOLE_RECORDS * _RECORD_LINES)):
+            draft.raise_rank(index, Rank.ORDINARY)
+        subtitles = []
+    for distance, indexes in enumerate((structure.titles, subtitles)):
         for index in indexes:
             if any(map(str.isalnum, draft.lines[index])):
                 draft.raise_rank(index, Rank.HEADING, distance)

@@ -107,6 +107,8 @@ class Draft:
         self.locate: Callable[[Sequence[int]], str | None] | None = None
         # Whether a format that we know accounts for the output, so that its failures are ranked.
         self.is_understood = False
+        # In a failed run with no failure that we can read, the lines that stand out, once sought.
+        self.strangers: list[int] | None = None
         # The names of all tests that failed, if this is a whole run's report.
         self.failed_tests: list[str] | None = None
 

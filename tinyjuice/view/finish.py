@@ -3,7 +3,7 @@
 from collections import Counter
 
 from tinyjuice.view import audit, render, tokens
-from tinyjuice.view.draft import FAILURES, Draft, View
+from tinyjuice.view.draft import FAILURES, Draft, Rank, View
 from tinyjuice.view.job import Job
 from tinyjuice.view.labels import Grounds
 from tinyjuice.view.markers import MARKER_CHARS
@@ -18,6 +18,8 @@ _SAMPLE_LINES = 2_000
 # A view that is over the cap is cut again, at least this much tighter each time.
 _TIGHTER = 0.95
 _MARGIN = 1.25
+# A banner or a header stands out too, and is no sign of what went wrong.
+_OPENING_LINES = 3
 _MOST_CHARS_PER_TOKEN = 20
 
 
@@ -30,7 +32,10 @@ def finish(draft: Draft, job: Job, lossless: bool = False) -> View | None:
         return _lossless(draft, job)
     if not may_hide(draft, job):
         _unhide(draft, *_NOISE, Grounds.SEEN)
-        draft.budget = None
+        if draft.budget is not None and not (may_be_cut(job, draft.budget) and may_cut(draft, job)):
+            draft.budget = None
+        for index in draft.strangers or ():
+            draft.raise_rank(index, Rank.ODD)
     failed: Counter[str] = Counter()
     cut, room = fit(draft, job)
     limit = job.max_chars
@@ -127,6 +132,17 @@ def _lossless(draft: Draft, job: Job) -> View:
 
 def _unhide(draft: Draft, *grounds: Grounds) -> None:
     draft.hidden = {at: label for at, label in draft.hidden.items() if label.grounds not in grounds}
+
+
+def may_cut(draft: Draft, job: Job) -> bool:
+    """A failure in words that we do not know still shows, if a few lines stand out from bulk."""
+    if may_hide(draft, job):
+        return True
+    if draft.strangers is None:
+        from tinyjuice.view import odd
+
+        draft.strangers = odd.strangers(draft.lines, range(len(draft.lines)))
+    return any(index >= _OPENING_LINES for index in draft.strangers)
 
 
 def may_hide(draft: Draft, job: Job) -> bool:

@@ -14,6 +14,8 @@ _HUNK_SIGNS = " +-!<>\\*"
 # The two sides of an assertion's diff are no further apart than this.
 _SIDES_APART = 30
 _RED, _GREEN = (rf"\x1b\[(?:\d;)?{code}m" for code in ("[39]1", "[39]2"))
+# Without their colours, an old word and the new one that touches it would read as a third.
+_RED_THEN_GREEN = rf"{_RED}([^\x1b\n]*\w)(?:\x1b\[(?:0|39)?m)*{_GREEN}(\w[^\x1b\n]*)"
 # A diff's own colour opens a line, or follows a reset, or closes the line. Any other is content.
 _DIFF_COLOUR = r"^(?:\x1b\[[\d;]*m)+|\x1b\[m(?:\x1b\[[\d;]*m)?|\x1b\[0(?:;0)?m(?=\r?$)"
 _SPACING_MARKS = (
@@ -33,6 +35,9 @@ def read(text: str, patterns: list[str]) -> tuple[list[str], frozenset[int]]:
     has_escapes = "\x1b" in text
     if has_escapes and "m@@ -" in text and (marked := _with_word_marks(text, lines)):
         text, lines = marked, visible_lines(marked)
+    elif has_escapes and "31m" in text and "32m" in text and "@@ -" not in text:
+        marked, count = re.subn(_RED_THEN_GREEN, r"[-\1-]{+\2+}", text)
+        lines = visible_lines(marked) if count else lines
     literal = frozenset((*_in_hunks(text, lines), *_in_assertions(lines)))
     if literal and (has_escapes or "\r" in text or "\b" in text):
         _put_back(text, lines, literal)

@@ -1,5 +1,6 @@
 """Finds the odd ones out among look-alike lines or rows. It knows no tool and no language."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress, count, islice
@@ -13,6 +14,9 @@ MIN_ALIKE = 10
 STRIKING = 10.0
 # Below this, an example of every variant would only scatter the view.
 _WORTH_AN_EXAMPLE = 0.3
+# The surprise of a line whose shape stands alone amid bulk.
+_STRANGE = STRIKING / 2
+_MAX_STRANGERS = 20
 # Past this many look-alikes, more of them make an exception no more surprising.
 _CONVINCING = 50
 # A field with more values than this is a name or a measure, not a state.
@@ -25,6 +29,9 @@ _MAX_SPIKES = 5
 # A piece of a path, a name or a time says much less than a value that stands alone.
 _PIECE_SHARE = 0.1
 _MAX_REMARK_WORDS = 4
+_LEADING_WORDS = 4
+# Chinese, Japanese and Korean put no space between a word and the number or name beside it.
+_UNSPACED = "[\u3000-\u9fff\uac00-\ud7ff\uff00-\uffef]+"
 # Lines whose shapes stand alone are odd while they are no more than this share of all.
 _LONE_SHARE = 0.15
 # Lines are compared with this many neighbours at a time, which bounds the memory.
@@ -35,6 +42,7 @@ _WORD_BYTES = bytes(byte for byte in range(256) if byte >= 0x80 or bytes([byte])
 # No UTF-8 has this byte, so it parts lines that are translated together.
 _BETWEEN = b"\xff"
 _NOT_PUNCTUATION = _WORD_BYTES.replace(_BETWEEN, b"") + b" \t"
+_DIGITS = b"0123456789"
 _TO_SPACES = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
 _BEFORE_A_VALUE, _AFTER_A_VALUE = b' \t|=",([', b' \t|",;)]}%'
 
@@ -64,13 +72,23 @@ def survey(lines: list[str], among: Sequence[int]) -> Survey:
     for start in range(0, len(among), size):
         # Windows overlap, so that a change between two of them is seen.
         window = among[max(start - _CONVINCING, 0) : start + size]
-        texts = {
-            at: text
-            for at in window
-            if (text := lines[at][:_SEEN_CHARS].encode("utf-8", "replace")).strip()
-        }
+        texts = {at: text for at in window if (text := _spaced(lines[at][:_SEEN_CHARS])).strip()}
         _survey_window(found, texts)
     return found
+
+
+def _spaced(line: str) -> bytes:
+    spaced = line if line.isascii() else re.sub(_UNSPACED, r" \g<0> ", line)
+    return spaced.encode("utf-8", "replace")
+
+
+def strangers(lines: list[str], among: Sequence[int]) -> list[int]:
+    """The few lines that stand out, if nearly all the others are look-alikes. Otherwise none."""
+    found = survey(lines, among)
+    apart = sorted(at for at, (surprise, _) in found.odd.items() if surprise >= _STRANGE)
+    alike = len({at for group in found.alike for at in group})
+    is_bulk = alike >= sum(bool(lines[at].strip()) for at in among) * (1 - _LONE_SHARE)
+    return apart if is_bulk and len(apart) <= _MAX_STRANGERS else []
 
 
 def in_column(column: Sequence[AnyStr], least: float = 0) -> Iterator[tuple[int, float]]:
@@ -166,6 +184,11 @@ def _survey_window(found: Survey, texts: dict[int, bytes]) -> None:
             openings.update((shape, word) for word in parts)
             for members in (group, *parts.values()) if len(by_word) > 1 else (group,):
                 _compare(found, texts, members, [words[at] for at in members])
+            # A state on a line of its own has the shape of the names and numbers around it.
+            has_plain = any(_lacks_digits(texts[at]) for at in group[:_CONVINCING])
+            plain = [at for at in group if _lacks_digits(texts[at])] if has_plain else []
+            if MIN_ALIKE <= len(plain) <= len(group) * _STEADY_SHARE:
+                _compare(found, texts, plain, [words[at] for at in plain])
             is_one_table = sum(map(len, parts.values())) * 2 < len(group)
             found.alike += [group] if is_one_table else parts.values()
     lone = {shape: group for shape, group in groups.items() if len(group) < MIN_ALIKE}
@@ -175,9 +198,14 @@ def _survey_window(found: Survey, texts: dict[int, bytes]) -> None:
             if remark := _remark(texts[at], groups, openings):
                 found.note(at, remark[0] / len(group), remark[1], (shape, remark[1]))
             elif lone_count <= len(texts) * _LONE_SHARE:
-                found.note(at, STRIKING / 2, b"", (shape, _first_word(words[at])))
+                found.note(at, _STRANGE, b"", (shape, _first_word(words[at])))
     if lone_count > len(texts) * _LONE_SHARE:
         _compare_by_columns(found, texts)
+        _compare_ends(found, texts)
+
+
+def _lacks_digits(text: bytes) -> bool:
+    return len(text.translate(None, _DIGITS)) == len(text)
 
 
 def _first_word(words: list[bytes]) -> bytes:
@@ -195,6 +223,17 @@ def _compare_by_columns(found: Survey, texts: dict[int, bytes]) -> None:
     for rows in tables.values():
         if len(rows) >= max(len(texts) // 4, MIN_ALIKE):
             _compare(found, texts, list(rows), list(rows.values()))
+
+
+def _compare_ends(found: Survey, texts: dict[int, bytes]) -> None:
+    """Free text has no shape, but may have a level among its first words or a verdict last."""
+    rows = {at: cells for at, text in texts.items() if len(cells := text.split()) > 1}
+    group = list(rows)
+    for position in (*range(_LEADING_WORDS), -1):
+        column = [cells[position] if position < len(cells) else b"" for cells in rows.values()]
+        for row, surprise in in_column(column):
+            if surprise >= STRIKING and column[row] and not column[row][:1].isdigit():
+                found.note(group[row], surprise, column[row], (position, column[row]))
 
 
 def _compare(

@@ -1,6 +1,7 @@
 """The headings and record boundaries of text in no known format, and what stands under each."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -9,6 +10,8 @@ from tinyjuice.text import indent_of
 TITLE_STARTS = ("==", "--", "**", "##", "__", "~~", ">>>", "──", "━━", "══", "# ", "diff -")
 _RULE_CHARS = "=-_*#~─━═+| "
 _TITLE_CHARS = 160
+_NAME_WORDS = 4
+_MIN_TURN_LINES = 6
 # An indented line is looked up under this many lines above it.
 _REACH_LINES = 400
 
@@ -19,8 +22,9 @@ class Structure:
         # A title opens a part of the output, and a subtitle a record or a paragraph within it.
         self.titles: list[int] = []
         self.subtitles: list[int] = []
-        for index in _possible_headings(lines):
-            if is_title(lines, index):
+        turns = set(turn_names(lines))
+        for index in sorted(turns.union(_possible_headings(lines))):
+            if index in turns or is_title(lines, index):
                 self.titles.append(index)
             elif is_subtitle(lines, index):
                 self.subtitles.append(index)
@@ -36,6 +40,7 @@ class Structure:
                 yield from (at for at in (title - 1, title + 1) if self._is_name(at, title, index))
         if subtitle > title:
             yield subtitle
+            yield from self._outer_subtitles(subtitle, title)
         depth = indent_of(self._lines[index])
         for at in range(index - 1, max(title, subtitle, index - _REACH_LINES, -1), -1):
             if not depth:
@@ -43,6 +48,17 @@ class Structure:
             line = self._lines[at]
             if indent_of(line) < depth and line.strip() and not line.lstrip()[0].isdigit():
                 depth = indent_of(line)
+                yield at
+
+    def _outer_subtitles(self, subtitle: int, title: int) -> Iterator[int]:
+        """An indented paragraph belongs to the last one that is less indented."""
+        depth = indent_of(self._lines[subtitle])
+        for place in range(bisect_left(self.subtitles, subtitle) - 1, -1, -1):
+            at = self.subtitles[place]
+            if not depth or at <= max(title, subtitle - _REACH_LINES):
+                return
+            if indent_of(self._lines[at]) < depth:
+                depth = indent_of(self._lines[at])
                 yield at
 
     def _is_name(self, at: int, rule: int, index: int) -> bool:
@@ -61,6 +77,27 @@ def _possible_headings(lines: list[str]) -> Iterator[int]:
         goes_on = line[:1].isalnum() and line[-1] != ":" and above.strip()
         if not goes_on or (line[0].isalpha() and (line.isupper() or line.startswith(TITLE_STARTS))):
             yield index
+
+
+def turn_names(lines: list[str]) -> list[int]:
+    """The bare names that a loop prints before each turn: a few lines built like the first."""
+    first = lines[0] if lines else ""
+    if not 0 < len(first.split()) <= _NAME_WORDS or first[0].isspace() or is_title(lines, 0):
+        return []
+    # Rows may have as many words as the names do, but seldom the same signs as well.
+    for signs in (" ", " /.:"):
+        counts = [first.count(sign) for sign in signs]
+        alike = [at for at, line in enumerate(lines) if line.count(" ") == counts[0] and line]
+        if signs != " ":
+            alike = [at for at in alike if list(map(lines[at].count, signs)) == counts]
+        times = Counter(lines[at] for at in alike)
+        names = [at for at in alike if times[lines[at]] == 1 and not lines[at][0].isspace()]
+        # A name after a blank line is a subtitle already.
+        apart = [at for before, at in pairwise(names) if at - before > 1 and lines[at - 1]]
+        is_sparse = len(names) * _MIN_TURN_LINES <= len(lines) and len(apart) * 3 >= len(names) * 2
+        if is_sparse and names[:1] == [0]:
+            return names
+    return []
 
 
 def is_title(lines: list[str], index: int) -> bool:

@@ -39,6 +39,12 @@ def up_to(text: str, enough: float) -> int:
     return count
 
 
+def padding(text: str) -> int:
+    """A run of spaces between two cells is a token, which `estimate` does not count."""
+    classes = text.encode("utf-8", "surrogatepass").translate(_CLASSES)
+    return sum(classes.count(bytes([before]) + b"  ") for before in b"aA0.u")
+
+
 def estimate(text: str) -> int:
     classes = text.encode("utf-8", "surrogatepass").translate(_CLASSES)
     return round(sum(weight * classes.count(pattern) for pattern, weight in _WEIGHTS))

@@ -18,6 +18,7 @@ _CONTEXT, _USUAL_CONTEXT = 1, 3
 _MIN_JOINED_TOKENS = 28
 _LONG_DELETION_LINES = 20
 _LONG_LINE_CHARS = 320
+_MOST_SURVEYED = 20_000
 _COUNTS_CHARS = len(" [+000 -000]")
 _LOCKFILES = ("-lock.json", "npm-shrinkwrap.json", "-lock.yaml", "go.sum", ".lock", ".lock.json")
 _SHORT_LOCKFILE_CHANGE = 12
@@ -201,8 +202,29 @@ def _fit(draft: Draft, folder: _Folder, patches: list[FilePatch], cap: int) -> N
         folder.body(file)
         room -= _size(draft, file.body) - MARKER_CHARS
         _rank(draft, file, turn)
-    for file in named if room < 0 else ():
-        _count_changes(draft, file)
+    if room < 0:
+        _keep_odd_changes(draft, named)
+        for file in named:
+            _count_changes(draft, file)
+
+
+def _keep_odd_changes(draft: Draft, files: list[FilePatch]) -> None:
+    """Where one change is made again and again, the few that are unlike it stay."""
+    hunks = [(file, hunk) for file in files for hunk in file.hunks]
+    if sum(len(hunk.changed) for _, hunk in hunks) > _MOST_SURVEYED:
+        return
+    from tinyjuice.view import odd
+
+    places = {index: (file, hunk) for file, hunk in hunks for index in hunk.changed}
+    for index in odd.strangers(draft.lines, list(places)):
+        file, hunk = places[index]
+        if draft.hidden.get(index, labels.CUT) is labels.CUT and draft.shown[index] is not None:
+            draft.keep(index, Rank.ODD)
+            if draft.hidden.get(hunk.header) is labels.CUT:
+                draft.keep(hunk.header, Rank.CONTEXT)
+            draft.parents.setdefault(index, hunk.header)
+            if file.header:
+                draft.parents.setdefault(hunk.header, file.header.start)
 
 
 def _in_turn(lines: list[str], files: list[FilePatch]) -> list[FilePatch]:

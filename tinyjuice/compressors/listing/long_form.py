@@ -18,7 +18,8 @@ _ROW = re.compile(
     r"(?P<size>\d[\d.,]*[BKMGTk]?) +"
     r"(?P<date>(?:\S{2,6} +\d\d?|\d\d?\.? \S{2,6}) +(?:\d\d:\d\d(?::\d\d \d{4})?|\d{4})"
     r"|\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d\.\d+ [-+]\d{4})?)"
-    r" (?P<name>.+)",
+    # Where a day comes first, a year is padded on its right to the width of a time.
+    r"(?:(?<=\D \d{4}) (?= ))? (?P<name>.+)",
     re.ASCII,
 )
 _MAX_ROW_CHARS = 1000
@@ -135,12 +136,19 @@ def _entries(lines: list[str], found: dict[int, Row]) -> list[Entry]:
             name, arrow, target = _name(found[index]).partition(" -> ")
             folder = entries.parent_of(name)
             named.append((index, section + folder, name[len(folder) :] + arrow + target))
-        elif index in found or line.startswith("total "):
+        elif index in found or line.startswith("total ") or _is_total(lines, index, found):
             named.append((index, section, ""))
         elif entries.is_title(lines, index, spaces=True):
             section = entries.as_folder(line[:-1])
             named.append((index, section, ""))
     return named
+
+
+def _is_total(lines: list[str], index: int, found: dict[int, Row]) -> bool:
+    """In any language: a word and a number between a folder's title and its first row."""
+    words = lines[index].split()
+    is_placed = index + 1 in found and (not index or lines[index - 1].endswith(":"))
+    return is_placed and len(words) == 2 and words[1][0].isdigit()
 
 
 def _name(row: Row) -> str:

@@ -259,7 +259,7 @@ def _text(group: list[Failure]) -> str:
         [
             f"[{size} failures have this in common:]",
             *common,
-            f"[the {size}:]",
+            f"[the {size} failures:]",
             *members,
             f"[end of the {size}]",
         ]

@@ -97,6 +97,6 @@ def _excess(draft: Draft, job: Job) -> float:
     """The draft's size as a multiple of the size at which it will be cut."""
     chars, size = finish.measure(draft)
     over_budget = size / draft.budget if draft.budget else 0
-    if over_budget > 1 and not finish.may_hide(draft, job):
+    if over_budget > 1 and not finish.may_cut(draft, job):
         over_budget = 0
     return max(over_budget, chars / job.max_chars if job.max_chars else 0)

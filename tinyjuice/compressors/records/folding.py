@@ -154,9 +154,8 @@ def _saving(old: list[str], new: list[str], least_share: float) -> int:
 
 
 def _tokens(lines: list[str]) -> int:
-    """A run of padding is a token, which the estimate does not count."""
     text = "\n".join(lines)
-    return tokens.estimate(text) + len(re.findall("  +", text))
+    return tokens.estimate(text) + tokens.padding(text)
 
 
 def _keeps_quotations(old: list[str], new: list[str]) -> bool:

@@ -1,9 +1,10 @@
 """The rows that stay when there is no room for all: both ends, and the odd ones."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from heapq import nlargest
-from itertools import compress, islice
+from itertools import compress, islice, pairwise
 
 from tinyjuice.compressors.records import columns
 from tinyjuice.compressors.records.columns import Column
@@ -24,7 +25,9 @@ _MAX_EXAMPLES = 8
 _OUTLIERS_PER_END = 3
 # In units of the spread of the middle four fifths of a column.
 _OUTLIER_DISTANCE = 3
-_LEAP = 5
+_LEAP, _FAR = 5, 20
+_SAMPLE_ROWS = 400
+_FEW_STATES = 4
 _OUTLYING = 5.0
 # A number that rises more often than this is a clock or a counter, and no setting.
 _MAX_SETTINGS = 6
@@ -62,6 +65,8 @@ def odd_fields(fields: list[Column], rows: Container[int]) -> Iterator[tuple[int
 def _odd_rows(column: Column) -> Iterator[tuple[int, float]]:
     yield from _unusual(column)
     yield from _outliers(column)
+    if 0 < column.count("") <= min(_PER_NUMBER, len(column) // 100):
+        yield from ((row, _OUTLYING) for row, value in enumerate(column) if not value)
 
 
 def _unusual(column: Column) -> Iterator[tuple[int, float]]:
@@ -74,8 +79,37 @@ def _unusual(column: Column) -> Iterator[tuple[int, float]]:
         is_one_kind = joined == "\0".join([columns.without_digits(column[0])] * len(column))
         if not is_one_kind and len(kinds := joined.split("\0")) == len(column):
             yield from _limited(kinds)
+    if is_time:
+        yield from _longest_pause(column)
     if not is_time and len(set(some)) * 2 <= len(some):
         yield from _limited(column)
+
+
+def _longest_pause(column: Column) -> Iterator[tuple[int, float]]:
+    """The rows on both sides of one pause that is far longer than any other."""
+    rows = range(0, len(column), len(column) // _SAMPLE_ROWS + 1)
+    *_, (second, _), (longest, end) = sorted([(0, 0), (0, 0), *_pauses(column, rows)])
+    if second and longest >= second * _FAR:
+        _, end = max(_pauses(column, range(end - rows.step, end + 1)))
+        yield from ((row, _OUTLYING) for row in (end - 1, end))
+
+
+def _pauses(column: Column, rows: range) -> Iterator[tuple[int, int]]:
+    """The seconds before each of these rows, if all have a time of day."""
+    clocks = [re.search(r"(\d\d?):(\d\d):(\d\d)", column[row]) for row in rows]
+    seconds = [int(one[1]) * 3600 + int(one[2]) * 60 + int(one[3]) for one in clocks if one]
+    if len(seconds) == len(rows):
+        for row, (before, after) in zip(rows[1:], pairwise(seconds), strict=True):
+            yield (after - before) % 86_400, row
+
+
+def minority_rows(fields: list[Column]) -> Iterator[int]:
+    """The rows that have the less usual of a few states."""
+    for column in fields:
+        if len(set(columns.sample(column))) <= _FEW_STATES:
+            counts = Counter(column)
+            few = {one for one, times in counts.items() if times * _FEW_STATES <= len(column)}
+            yield from (row for row, one in enumerate(column) if one in few)
 
 
 def _counts_up(values: Column) -> bool:
@@ -116,6 +150,10 @@ def _outliers(column: Column) -> Iterator[tuple[int, float]]:
         return
     low, high = usual[len(usual) // 10], usual[-1 - len(usual) // 10]
     reach = (high - low) * _OUTLIER_DISTANCE
+    # Where numbers spread widely, even zero is within reach, and yet it is nothing like them.
+    lowest, following = ascending[:2]
+    if 0 <= number(lowest) * _FAR < low <= number(following) * 2 and column.count(lowest) == 1:
+        yield column.index(lowest), _OUTLYING
     for extremes in (reversed(ascending), ascending):
         *values, next_in = islice(extremes, _OUTLIERS_PER_END + 1)
         far = [value for value in values if not low - reach <= number(value) <= high + reach]

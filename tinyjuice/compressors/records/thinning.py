@@ -15,7 +15,7 @@ from tinyjuice.view.draft import FAILURES, Draft, Rank
 from tinyjuice.view.job import Job
 from tinyjuice.view.labels import Grounds, Label
 from tinyjuice.view.markers import MARKER_CHARS
-from tinyjuice.view.structure import is_subtitle, is_title
+from tinyjuice.view.structure import is_subtitle, is_title, turn_names
 
 # Fewer rows cost little more than their summary and their gap.
 MIN_BULK = 20
@@ -28,6 +28,7 @@ _NEAREST = 2
 # Summaries are never cut, so together they take no more than this share of the budget or the cap.
 _SUMMARIES_SHARE = 0.4
 _MAX_PARTS = 6
+_MAX_TURN_LINES = 6
 _CHARS_PER_TOKEN = 3
 
 
@@ -50,6 +51,7 @@ class Thinning:
             if is_title(texts, at)
             or (is_subtitle(draft.lines, at) and draft.ranks[at] not in FAILURES)
         ]
+        self._titles = sorted({*self._titles, *turn_names(draft.lines)})
         self._filled = sum(text is not None for text in draft.shown)
         # Lines that were picked or sorted are the answer, so more of them stay.
         is_answer = job.reading.picks_lines or job.reading.asks_for_order
@@ -97,6 +99,18 @@ class Thinning:
             self._spare(lines, Rank.FILLER if is_named else self._rank, _SIMILAR)
             self._keep(lines, template.columns, (top == start, 1))
             self._stretches.append(range(top, lines[-1]))
+            self._tie_to_turns(lines)
+
+    def _tie_to_turns(self, lines: list[int]) -> None:
+        """Where templates strictly take turns, a result is not shown without the line before it."""
+        strides = {later - index for index, later in pairwise(lines)}
+        follows_a_record = (
+            lines[0] and self._texts[lines[0] - 1] and not self._is_near_text[lines[0]]
+        )
+        if len(strides) == 1 and 1 < min(strides) <= _MAX_TURN_LINES and follows_a_record:
+            for index in lines:
+                if self._texts[index - 1]:
+                    self._draft.parents.setdefault(index, index - 1)
 
     def blocks(self, blocks: Blocks) -> None:
         draft, spans = self._draft, blocks.spans
@@ -175,3 +189,7 @@ class Thinning:
     def _keep(self, lines: Sequence[int], fields: list[Column], ends: tuple[int, int]) -> None:
         for row, standing in sampling.telling_rows(fields, len(lines), ends).items():
             self._draft.raise_rank(lines[row], *standing)
+        if self._draft.strangers:
+            # The run failed in words that we do not know, and one of these states may be that word.
+            for row in sampling.minority_rows(fields):
+                self._draft.raise_rank(lines[row], Rank.EXPLANATION)

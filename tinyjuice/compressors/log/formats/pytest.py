@@ -241,7 +241,7 @@ def _merge_summary_title(sheet: Sheet, summary: int, failures: int) -> None:
         sheet.allow_moves(failures, summary)
         sheet.fold(summary, failures)
         title = sheet.shown(failures).removesuffix("==")
-        sheet.restate(failures, f"{title}[and] short test summary info ==")
+        sheet.restate(failures, f"{title}[merged with the] short test summary info ==")
 
 
 def _failure(sheet: Sheet, block: range, in_full: bool) -> "Failure":
