@@ -1,12 +1,12 @@
 """Lines and bytes of tool output. Only a line feed ends a line, here and in `retrieve`."""
 
 import re
+from collections.abc import Iterator
 
 _ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-Z]|[=>78M])"
 _TO_LINE_START = ("\x1b[G", "\x1b[0G", "\x1b[1G")
 _CHUNK_CHARS = 300_000
 _TO_SPACES = bytes.maketrans(b"\t\n\r\v\f", b"     ")
-_LONGEST_MARK = 200
 # A shorter text is searched for every mark sooner than its words are listed.
 _LISTED_FROM_CHARS = 20_000
 
@@ -22,12 +22,10 @@ class Haystack:
         self._text = text
         self._words: bytes | None = None
         if len(text) >= _LISTED_FROM_CHARS:
-            starts = range(0, len(text), _CHUNK_CHARS)
-            chunks = (text[at : at + _CHUNK_CHARS + _LONGEST_MARK] for at in starts)
-            self._words = b" ".join([b"", *map(_distinct_words, chunks), b""])
+            self._words = b" ".join([b"", *map(_distinct_words, _chunks(text)), b""])
 
     def __contains__(self, mark: str) -> bool:
-        if self._words is not None and len(mark) <= _LONGEST_MARK:
+        if self._words is not None:
             # A word of the mark keeps the white space that it has on either side.
             words = _letters(mark).translate(_TO_SPACES).replace(b" ", b" \0 ").split(b"\0")
             if not all(word.isspace() or word in self._words for word in words):
@@ -59,10 +57,12 @@ def strip_colour(text: str) -> str:
 
 def visible_lines(text: str) -> list[str]:
     """Each line without colour, backspaces or a closing carriage return, as many as there were."""
-    if "\x1b" in text and any(map(text.__contains__, _TO_LINE_START)):
-        lines = list(map(_with_returns, text.split("\n")))
-    else:
-        lines = strip_colour(text).split("\n")
+    has_returns = "\x1b" in text and any(map(text.__contains__, _TO_LINE_START))
+    lines: list[str] = []
+    for chunk in _chunks(text if has_returns else strip_colour(text)):
+        some = list(map(_with_returns, chunk.split("\n"))) if has_returns else chunk.split("\n")
+        # In a long text, equal lines share their memory.
+        lines += map(dict[str, str]().setdefault, some, some) if len(text) > _CHUNK_CHARS else some
     if not text or text.endswith("\n"):
         lines.pop()
     if lines and lines[0].startswith("\ufeff"):
@@ -76,6 +76,15 @@ def _with_returns(line: str) -> str:
     """Node's spinners go back to the start of the line with an escape, not a carriage return."""
     frames = re.split("|".join(map(re.escape, _TO_LINE_START)), line)
     return "\r".join(filter(None, map(strip_colour, frames)))
+
+
+def _chunks(text: str) -> Iterator[str]:
+    """Whole lines, which give `text` back if they are joined with line feeds."""
+    start = 0
+    while (end := text.find("\n", start + _CHUNK_CHARS)) >= 0:
+        yield text[start:end]
+        start = end + 1
+    yield text[start:]
 
 
 def _overwritten(line: str) -> str:

@@ -1,5 +1,6 @@
 """Writes a value as indented `key: value` lines, tables and blocks of text."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
 
@@ -150,12 +151,17 @@ class Outline:
             parent = page.add(line, depth, parent, spot.span, spot.place)
             page.lists.add(parent)
         page.tables.add(len(page.draft.lines) - 1)
-        starts = []
+        starts: list[int] = []
+
+        def place_of(index: int) -> Place:
+            return table.place(spot.place, bisect_left(starts, index))
+
         self._rows_entered += 1
         for row, text in enumerate(table.rows(table.shown)):
-            place, span = table.place(spot.place, row), table.objects[row].span or spot.span
-            starts.append(page.add(text, depth, parent, span, place))
-            for name, value, lines, inner in table.under(row, place) if table.bulky else ():
+            span = table.objects[row].span or spot.span
+            starts.append(page.add(text, depth, parent, span, place_of))
+            under = table.under(row, place_of(starts[-1])) if table.bulky else ()
+            for name, value, lines, inner in under:
                 index = len(page.draft.lines)
                 self.value(f"{name}:", value, Spot(depth + 1, starts[-1], lines or span, inner))
                 if name == "metadata" and _is_kubernetes(table.objects[row]):

@@ -16,6 +16,8 @@ _FEW_KEYS = 60
 # One more of many plain values says less than one more key does, so it counts as this much longer.
 _VALUES_WEIGHT = 4
 _TOP = -1
+# A line's place, or what works it out from its index. None if it is no part of the document.
+_Whereabouts = Place | Callable[[int], Place] | None
 
 
 class Page:
@@ -31,11 +33,10 @@ class Page:
         self.tables: set[int] = set()
         # The lines of long lists and maps of plain values.
         self.plain_values: set[int] = set()
-        # None for a line that is no part of the document.
-        self._places: list[Place | None] = []
+        self._places: list[_Whereabouts] = []
 
     def add(
-        self, text: str, depth: int, parent: int | None, span: Span, place: Place | None
+        self, text: str, depth: int, parent: int | None, span: Span, place: _Whereabouts
     ) -> int:
         draft, index = self.draft, len(self._places)
         if index >= limits.MAX_INPUT_LINES:
@@ -89,5 +90,6 @@ class Page:
                 draft.distances[index] = order.get(index, len(order) + index)
 
     def _locate(self, indexes: Sequence[int]) -> str | None:
-        found = [place for index in indexes if (place := self._places[index]) is not None]
+        given = ((index, self._places[index]) for index in indexes)
+        found = [one(at) if callable(one) else one for at, one in given if one is not None]
         return places.flag(found) if len(found) == len(indexes) else None

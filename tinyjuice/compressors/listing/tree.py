@@ -51,9 +51,12 @@ def build(found: list[Entry]) -> Folder:
             itself.titles.append(index)
         else:
             by_path[path].files.append(entry)
-    for folder in by_path[""].walk():
+    top = by_path[""]
+    # `folder_at` refers to itself, so it would keep the whole tree alive.
+    by_path.clear()
+    for folder in top.walk():
         while len(folder.children) == 1 and not folder.files:
             (only,) = folder.children
             folder.path, folder.children, folder.files = only.path, only.children, only.files
             folder.titles += only.titles
-    return by_path[""]
+    return top

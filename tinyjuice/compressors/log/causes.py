@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from tinyjuice.compressors.log import runs
-from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.compressors.log.sheet import Sheet, kind_of
 from tinyjuice.view.draft import Rank
 from tinyjuice.view.labels import Grounds, Label
 
@@ -160,10 +160,11 @@ def show(sheet: Sheet, rows: runs.Rows, *sections: list[Failure]) -> None:
             span += [one.alias[0] for group in groups for one in group if one.alias]
             sheet.allow_moves(min(span), max(span))
         groups.sort(key=lambda group: group[0].head[0])
-        for speaker, message_count in _speak(sheet, groups, is_tight):
+        for speaker, message_count, is_new_kind in _speak(sheet, groups, is_tight):
             is_first = not message_count and shown < _FIRST_GROUPS
             shown += is_first
-            sheet.show(speaker, Rank.FAILURE, distance=0 if is_first else 2 + message_count)
+            distance = 2 + message_count + (is_tight and not is_new_kind)
+            sheet.show(speaker, Rank.FAILURE, distance=0 if is_first else distance)
 
 
 def hide_rows(sheet: Sheet, rows: list[int]) -> None:
@@ -266,9 +267,14 @@ def _text(group: list[Failure]) -> str:
     )
 
 
-def _speak(sheet: Sheet, groups: list[list[Failure]], is_tight: bool) -> Iterator[tuple[int, int]]:
-    """Fold each group into one line. Yields it, and how many earlier ones have its message."""
-    draft, messages = sheet.draft, Counter[str]()
+def _speak(
+    sheet: Sheet, groups: list[list[Failure]], is_tight: bool
+) -> Iterator[tuple[int, int, bool]]:
+    """Fold each group into one line.
+
+    Yields it, how many earlier ones have its message, and whether none has it but for numbers.
+    """
+    draft, messages, kinds = sheet.draft, Counter[str](), set[bytes]()
     folded = {at for group in groups for one in group for at in one.lines()}
     batches: list[tuple[int, str, list[Failure]]] = []
     batch = size = end = -1
@@ -291,8 +297,9 @@ def _speak(sheet: Sheet, groups: list[list[Failure]], is_tight: bool) -> Iterato
         _fold(sheet, speaker, [failure for group in members for failure in group])
         draft.restate(speaker, "\n".join(texts))
         message = members[0][0].message
-        yield speaker, messages[message] if is_tight else 0
+        yield speaker, messages[message] if is_tight else 0, kind_of(message) not in kinds
         messages[message] += 1
+        kinds.add(kind_of(message))
 
 
 def _divides(sheet: Sheet, index: int, folded: set[int]) -> bool:

@@ -161,7 +161,7 @@ def _failures(
 
     found = [_failure(sheet, block, len(blocks) <= _FEW_FAILURES) for block in blocks]
     waiting: dict[tuple[bool, str], list[Failure]] = {}
-    for failure in found:
+    for failure in found if summary else ():
         # `ERROR at setup of test_a`, `ERROR collecting a.py`, `[doctest] a.b` or `TestA.test_b`
         is_error = failure.name.startswith("ERROR ")
         words = 4 if failure.name.startswith("ERROR at ") else int(is_error) * 2
