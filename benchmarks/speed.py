@@ -1,6 +1,6 @@
 """Speed and memory of the installed Claude Code hook, as ratios to baselines of the same run.
 
-    make speed ARGS='[hook] [scaling] [extremes] [--traffic SET.jsonl.gz]'
+    make speed ARGS='[hook] [scaling] [large] [extremes] [--traffic SET.jsonl.gz]'
 
 Everything runs in a temporary home. The exit status is 1 if a target is missed. Unix only.
 """
@@ -16,10 +16,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1]))
 
+from benchmarks import bulk
 from tests.core import samples
 from tinyjuice import CompressInput, ContentHint, route
 
@@ -27,6 +29,7 @@ PYTEST = "cd api && python -m pytest -v 2>&1 | tail -500"
 BARE = [sys.executable, "-I", "-c", "pass"]
 MEMORY_CAP, TIME_CAP = 2**30, 20
 SIZES = (3000, 30_000)
+SCALED_BYTES, LARGE_BYTES = (200_000, 2_000_000), 10_000_000
 misses: list[str] = []
 
 
@@ -47,9 +50,12 @@ def installed_hook() -> list[str]:
 def payload(output: str, command: str, session: str) -> bytes:
     response = {"stdout": output, "stderr": "", "interrupted": False, "isImage": False}
     call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": response}
+    if command.startswith("mcp__"):
+        blocks = [{"type": "text", "text": output}]
+        call = {"tool_name": command, "tool_input": {}, "tool_response": blocks}
     event = {"session_id": session, "cwd": os.getcwd(), "hook_event_name": "PostToolUse"}
     ids = {"prompt_id": "p", "tool_use_id": f"toolu_{os.urandom(12).hex()}"}
-    return json.dumps(event | call | ids).encode()
+    return json.dumps(event | call | ids, ensure_ascii=False).encode()
 
 
 def cpu_seconds(command: list[str], stdin: bytes = b"") -> float:
@@ -79,22 +85,24 @@ def traffic_cost(hook: list[str], path: Path) -> None:
 
 
 def scaling() -> None:
-    print("Time for ten times the input, median of 9 pairs")
+    print("Time for ten times the input, median of 5 pairs")
 
     def source(rng: random.Random, size: int) -> str:
         return "".join(f"def f{n}(a):\n" + "    a = step(a, 1)\n" * 9 for n in range(size // 10))
 
-    def notes(rng: random.Random, size: int) -> str:
-        return "\n".join(" ".join(rng.sample(samples.NAMES, 6)) for _ in range(size))
-
-    for kind, (command, make) in (
-        samples.KINDS | {"code": (None, source), "generic": ("./notes", notes)}
-    ).items():
-        hint = ContentHint(extension="py" if kind == "code" else None)
-        small, large = (CompressInput(make(random.Random(0), n), hint, command) for n in SIZES)
+    def compare(name: str, outputs: Iterable[str], hint: ContentHint, command: str | None) -> None:
+        small, large = (CompressInput(output, hint, command) for output in outputs)
+        route_seconds(small)  # pays for the imports
         # In pairs, as the machine's speed drifts.
-        ratios = [route_seconds(large) / route_seconds(small) for _ in range(9)]
-        report(kind, statistics.median(ratios), "times", 12)
+        ratios = [route_seconds(large) / route_seconds(small) for _ in range(5)]
+        report(name, statistics.median(ratios), "times", 12)
+
+    for name, kind in bulk.KINDS.items():
+        command = None if kind.command.startswith("mcp__") else kind.command
+        compare(name, map(kind.output, SCALED_BYTES), ContentHint(), command)
+    command, make = samples.KINDS["mixed"]
+    compare("several commands", (make(random.Random(0), n) for n in SIZES), ContentHint(), command)
+    compare("code", (source(random.Random(0), n) for n in SIZES), ContentHint(extension="py"), None)
 
 
 def route_seconds(request: CompressInput) -> float:
@@ -113,31 +121,60 @@ print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024, file=sys.stderr)
 """
 
 
+# Reads the hook's payload, and counts the words of each line of its output.
+_COUNT_WORDS = """
+import collections, json, sys
+counts = collections.Counter()
+for line in json.load(sys.stdin)["tool_response"]["stdout"].splitlines():
+    counts.update(line.split())
+"""
+
+
+def measure(program: list[str], stdin: bytes) -> tuple[float, float, str]:
+    """CPU seconds, peak megabytes and the reply."""
+    command = [sys.executable, "-c", _MEASURE, *program]
+    done = subprocess.run(command, input=stdin, capture_output=True, check=True)
+    seconds, megabytes = map(float, done.stderr.split())
+    return seconds, megabytes, done.stdout.decode()
+
+
+def large(hook: list[str]) -> None:
+    print("10 MB of each kind: its peak, and its CPU time against a pass that counts a log's words")
+    log = bulk.KINDS["application log"]
+    bare = [sys.executable, "-I", "-c", _COUNT_WORDS], payload(log.output(LARGE_BYTES), "", "")
+    for name, kind in bulk.KINDS.items():
+        output, runs = kind.output(LARGE_BYTES), []
+        for _ in range(5 if kind is log else 1):
+            session = os.urandom(8).hex()
+            seconds, megabytes, reply = measure(hook, payload(output, kind.command, session))
+            runs.append((seconds / cpu_seconds(*bare), seconds))
+        ratio, seconds = statistics.median_low(runs)
+        report(f"{name}, {seconds:.1f} s", ratio, "times", 3 if kind is log else None)
+        report(f"{name}, peak", megabytes, "MB", 150)
+        # A hook that ran out of time, or met a limit, is quick and small too.
+        for words in ("tinyjuice retrieve", *kind.buried):
+            if words not in reply:
+                misses.append(f"{name} (its view lacks `{words}`)")
+
+
 def extremes(hook: list[str]) -> None:
     print(f"Extreme input, under caps of {MEMORY_CAP >> 20} MB and {TIME_CAP} s")
 
-    def measure(output: str) -> tuple[float, float, bytes]:
-        command, stdin = [sys.executable, "-c", _MEASURE, *hook], payload(output, "./run", "s")
-        done = subprocess.run(command, input=stdin, capture_output=True, check=True)
-        seconds, megabytes = map(float, done.stderr.split())
-        return seconds, megabytes, done.stdout
+    def seconds(output: str) -> float:
+        return measure(hook, payload(output, "./run", "s"))[0]
 
-    log, (error,) = samples.service_log(random.Random(0), 228_000)
-    baseline, megabytes, reply = measure(log)
-    assert len(log) > 10**7 and error.encode() in reply, "the buried error is not in the view"
-    report("10 MB log", baseline, "s")
-    report("10 MB log, peak", megabytes, "MB", 250)
+    baseline = seconds(bulk.KINDS["application log"].output(LARGE_BYTES))
     for name, output in {
         "one 5 MB line": "word=value, " * 437_000,
         "100,000 nested brackets": "[" * 100_000 + "]" * 100_000,
         "60,000 nested divs": "<html>" + "<div>" * 60_000 + "text" + "</div>" * 60_000,
     }.items():
-        report(name, measure(output)[0] / baseline, "times the log", 1)
+        report(name, seconds(output) / baseline, "times the log", 1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["hook", "scaling", "extremes"])
+    parser.add_argument("parts", nargs="*", default=["hook", "scaling", "large", "extremes"])
     parser.add_argument("--traffic", type=lambda name: Path(name).resolve())
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
@@ -146,7 +183,7 @@ def main() -> None:
         os.chdir(home)
         hook = installed_hook()
         parts = {"hook": lambda: hook_cost(hook), "scaling": scaling}
-        parts["extremes"] = lambda: extremes(hook)
+        parts |= {"large": lambda: large(hook), "extremes": lambda: extremes(hook)}
         for name in given.parts:
             parts[name]()
         if given.traffic:
