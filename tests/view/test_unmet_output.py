@@ -168,3 +168,47 @@ def test_a_failed_run_keeps_the_rows_of_its_lesser_state():
     text = view([*lines, "Hecho: 100 de 1500 (mal)"], exit_code=1)
     assert all(line in text for line in lines[5::15])
     assert len(text) < 12_000
+
+
+def test_an_odd_row_keeps_the_sentence_that_opened_its_run():
+    lines = ["Start des Laufs um 12 Uhr, bitte warten"]
+    for tenant in range(60):
+        lines.append(f"Mandant {tenant} wird geprüft")
+        for job in range(40):
+            state = "hängt" if (tenant, job) == (33, 22) else "läuft"
+            lines.append(f"09:00:{job:02} job {job} {state} seit {tenant + job}s")
+    text = view(lines)
+    assert text[: text.index("job 22 hängt")].rpartition("\nMandant ")[2].startswith("33 ")
+
+
+def test_an_odd_change_stays_in_a_file_that_there_was_no_room_to_name():
+    lines = []
+    for at in range(600):
+        new = "+verify_tls = off" if at == 477 else f"+key{at} = new_{at}"
+        lines += [f"diff --git a/s{at} b/s{at}", f"--- a/s{at}", f"+++ b/s{at}", "@@ -1 +1 @@"]
+        lines += [f"-key{at} = old_{at}", new]
+    text = view(lines, "git diff", max_chars=8000)
+    assert text.index("b/s477") < text.index("+verify_tls = off")
+    named = sum(line.startswith("diff ") for line in text.split("\n"))
+    assert f"[no room to name {600 - named} more files]" in text
+
+
+def test_a_listing_under_a_cap_names_every_folder():
+    folders = [f"{name}{number}" for name in NAMES for number in "ab"]
+    lines = []
+    for folder in folders:
+        names = (f"{NAMES[at % 14]}_{NAMES[at % 11]}{at}.txt" for at in range(35))
+        rows = [f"-rw-r--r-- 1 dev dev 144 Dec 26 09:30 {name}" for name in names]
+        lines += [f"data/{folder}:", "total 140", *rows, ""]
+    for cap in (4000, 6000, 8000):
+        text = view(lines, "ls -lR data", max_chars=cap)
+        assert all(f"{folder}/" in text for folder in folders)
+
+
+def test_pip_says_which_version_it_replaced():
+    place = "in /v/lib/site-packages (from -r r.txt (line 3)) (1.2)"
+    lines = [f"Requirement already satisfied: {name} {place}" for name in NAMES * 2]
+    lines += ["    Found existing installation: numpy 2.1", "Successfully installed numpy-1.19"]
+    text = view(lines, "pip install -r r.txt")
+    assert "numpy 2.1" in text
+    assert "install steps" in text

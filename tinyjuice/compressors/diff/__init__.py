@@ -184,9 +184,6 @@ def _fit(draft: Draft, folder: _Folder, patches: list[FilePatch], cap: int) -> N
     named, room = list[FilePatch](), cap
     for file in patches:
         if room < cap // 4 and named:
-            draft.prefaces[file.span.start] = (
-                f"[no room to name {len(patches) - len(named)} more files]"
-            )
             draft.hide(range(file.span.start, patches[-1].span.stop), labels.CUT)
             break
         folder.header(file)
@@ -202,10 +199,13 @@ def _fit(draft: Draft, folder: _Folder, patches: list[FilePatch], cap: int) -> N
         folder.body(file)
         room -= _size(draft, file.body) - MARKER_CHARS
         _rank(draft, file, turn)
-    if room < 0:
-        _keep_odd_changes(draft, named)
-        for file in named:
-            _count_changes(draft, file)
+    others = patches[len(named) :]
+    if room < 0 or others:
+        _keep_odd_changes(draft, patches)
+    for file in named if room < 0 else ():
+        _count_changes(draft, file)
+    if unnamed := [file for file in others if file.header.start in draft.hidden]:
+        draft.prefaces[others[0].span.start] = f"[no room to name {len(unnamed)} more files]"
 
 
 def _keep_odd_changes(draft: Draft, files: list[FilePatch]) -> None:
@@ -220,8 +220,9 @@ def _keep_odd_changes(draft: Draft, files: list[FilePatch]) -> None:
         file, hunk = places[index]
         if draft.hidden.get(index, labels.CUT) is labels.CUT and draft.shown[index] is not None:
             draft.keep(index, Rank.ODD)
-            if draft.hidden.get(hunk.header) is labels.CUT:
-                draft.keep(hunk.header, Rank.CONTEXT)
+            for header in (*file.header[:1], hunk.header):
+                if draft.hidden.get(header) is labels.CUT:
+                    draft.keep(header, Rank.CONTEXT)
             draft.parents.setdefault(index, hunk.header)
             if file.header:
                 draft.parents.setdefault(hunk.header, file.header.start)

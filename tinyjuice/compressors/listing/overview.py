@@ -7,7 +7,7 @@ from itertools import chain, groupby, pairwise
 from tinyjuice.compressors.listing import rows, tree
 from tinyjuice.compressors.listing.entries import Entry, extension
 from tinyjuice.compressors.listing.tree import Folder
-from tinyjuice.view import tokens
+from tinyjuice.view import render, tokens
 from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.job import PATIENT_WITH_FOLDERS, Job
 from tinyjuice.view.labels import Grounds, Label
@@ -21,10 +21,26 @@ _RARE_KIND = 8
 _ROW_DEPTH = 0.2
 # Up to this many folders in one have a count each; more share one.
 _COUNTED_APART = 12
+_MAX_REPLANS = 2
+# The rest is left for notes above the view.
+_SHARE_OF_CAP = 0.95
 
 
 def draft(job: Job, found: list[Entry], budget: int, cap: int) -> Draft:
     """`budget` and the host's `cap` are both in tokens."""
+    result = _planned(job, found, budget, cap)
+    # The cap is really in characters, and a cut to fit it would take the names of folders.
+    for _ in range(_MAX_REPLANS if job.max_chars else 0):
+        body = render.render(result).body
+        excess = len(body) / ((job.max_chars or 1) * _SHARE_OF_CAP)
+        if excess <= 1:
+            break
+        cap = int(min(cap, tokens.estimate(body)) / excess * _SHARE_OF_CAP)
+        result = _planned(job, found, budget, cap)
+    return result
+
+
+def _planned(job: Job, found: list[Entry], budget: int, cap: int) -> Draft:
     room, top = min(budget, cap), tree.build(found)
     unnamed = job.lines.copy()
     for index, _, _ in found:

@@ -29,6 +29,8 @@ _NEAREST = 2
 _SUMMARIES_SHARE = 0.4
 _MAX_PARTS = 6
 _MAX_TURN_LINES = 6
+_MIN_RUN_LINES = 8
+_LINES_BEFORE_A_RUN = 2
 _CHARS_PER_TOKEN = 3
 
 
@@ -78,14 +80,20 @@ class Thinning:
         if self._left + markers <= self._enough or not self._is_bulk(lines):
             return
         # A summary under one title would be taken for that part's alone, so each part has its own.
-        parts = [list(part) for _, part in groupby(lines, partial(bisect, self._titles))]
+        titles = self._titles
+        is_one_part = bisect(titles, lines[0]) == bisect(titles, lines[-1])
+        if is_one_part and (names := _run_names(self._texts, lines)):
+            titles = names
+            for index in lines:
+                self._draft.parents.setdefault(index, names[bisect(names, index) - 1])
+        parts = [list(part) for _, part in groupby(lines, partial(bisect, titles))]
         if len(parts) <= _MAX_PARTS:
             for part in parts:
                 if len(part) >= MIN_BULK:
                     self._thin_lines(part, "", part[0])
         else:
-            first = bisect(self._titles, lines[0])
-            top = self._titles[first - 1] if first else lines[0]
+            first = bisect(titles, lines[0])
+            top = titles[first - 1] if first else lines[0]
             self._thin_lines(lines, f" in the {len(parts)} parts from here on", top)
 
     def _thin_lines(self, lines: list[int], where: str, start: int) -> None:
@@ -193,3 +201,20 @@ class Thinning:
             # The run failed in words that we do not know, and one of these states may be that word.
             for row in sampling.minority_rows(fields):
                 self._draft.raise_rank(lines[row], Rank.EXPLANATION)
+
+
+def _run_names(texts: list[str], lines: list[int]) -> list[int]:
+    """If a template comes in long runs, each after a sentence of one kind, those sentences."""
+    breaks = [(-1, lines[0]), *(pair for pair in pairwise(lines) if pair[1] - pair[0] > 1)]
+    if not 1 < len(breaks) <= len(lines) // _MIN_RUN_LINES:
+        return []
+    by_words: dict[int, list[int]] = {}
+    for end, start in breaks:
+        for index in range(max(end + 1, start - _LINES_BEFORE_A_RUN), start):
+            by_words.setdefault(len(texts[index].split()), []).append(index)
+    for names in by_words.values():
+        are_distinct = len({texts[index] for index in names}) == len(names)
+        # An odd line breaks a run too, so not every break has a name.
+        if are_distinct and names[0] < lines[0] and len(names) > len(breaks) * 2 / 3:
+            return names
+    return []

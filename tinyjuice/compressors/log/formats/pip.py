@@ -8,12 +8,18 @@ from tinyjuice.compressors.log.steps import PATH, SIZE
 _REQUIREMENT = r"[\w.\[\],<>=!~*-]+"
 _FROM = r" \(from (?:[^()]|\(line \d+\))+\)"
 _SATISFIED = rf"Requirement already satisfied: {_REQUIREMENT} in \S+"
+_REPLACED = r"Found existing installation: \S+ \S+"
+_MAX_REPLACED = 5
 _VERSION = r" \(\d[^\s()]*\)"
 
 
 def claim(sheet: Sheet) -> None:
     # For a package that was asked for by name, this is the answer.
     for index in steps.matching(sheet, _SATISFIED + _VERSION):
+        sheet.show(index)
+    # Nothing else tells of a downgrade. An upgrade of everything is no surprise.
+    replaced = steps.matching(sheet, _REPLACED)
+    for index in replaced if len(replaced) <= _MAX_REPLACED else ():
         sheet.show(index)
     steps.hide(
         sheet,
@@ -36,7 +42,7 @@ def claim(sheet: Sheet) -> None:
         r" \([\w.]+\))(?:: started|: finished with status 'done'| \.\.\. done)",
         r"Created wheel for \S+ filename=\S+ size=\d+ sha256=\w+",
         r"Stored in directory: \S+",
-        r"Attempting uninstall: \S+|Found existing installation: \S+ \S+|Uninstalling \S+:",
+        rf"Attempting uninstall: \S+|{_REPLACED}|Uninstalling \S+:",
         *([r"Installing collected packages: [\w.-]+(?:, [\w.-]+)*"] if has_installed else []),
     )
     steps.show_verdicts(sheet, "Successfully installed .*")
