@@ -1,49 +1,78 @@
-"""Fuzz one of our parsers with atheris, starting from the rules' fixtures and the tests' samples.
+"""Look for input that the product fails on, starting from the pinned views' outputs.
 
-    pip install atheris
-    python benchmarks/fuzz.py diff -max_total_time=300
+    python benchmarks/fuzz.py changed 120      seconds of CPU, and perhaps a first seed
+    python benchmarks/fuzz.py long-runs 60
+    python benchmarks/fuzz.py diff -max_total_time=60
 
-Later arguments are libFuzzer's. Add an input that fails to tests/core/test_fuzzed.py.
+The first two send changed outputs through the whole pipeline. Any other target needs atheris, and
+takes libFuzzer's arguments. Add an input that fails to tests/core/test_fuzzed.py.
 """
 
-import json
+import contextlib
 import os
-import random
 import sys
 import tempfile
+import time
+import traceback
+from importlib import import_module
 from pathlib import Path
-
-import atheris
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT))
 
-from tests.core import fuzzing, samples  # noqa: E402
+_CHANGES = {"changed": "mutated", "long-runs": "with_long_run"}
+# Many times what the largest pinned output takes.
+_SLOW_SECONDS = 1.5
+_SEED_BYTES = 3000
 
 
-def seeds(target: str) -> list[str]:
-    paths = ROOT.glob("tinyjuice/rules/fixtures/*/*.json")
-    calls = [json.loads(path.read_text())["input"] for path in paths]
-    if target == "command":
-        return [call["command"] for call in calls] + [one for one, _ in samples.KINDS.values()]
-    made = [make(random.Random(n), 15) for _, make in samples.KINDS.values() for n in range(3)]
-    return made + [call["stdout"] for call in calls]
+def by_seed(change: str, seconds: float, first: int = 0) -> int:
+    from tests.core import fuzzing, mutations
+
+    seed, faults = first, 0
+    while (started := time.process_time()) < seconds:
+        try:
+            fuzzing.check_session(*fuzzing.mutated_session(seed, getattr(mutations, change)))
+            assert time.process_time() - started < _SLOW_SECONDS, "slow"
+        except Exception as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            print(f"seed {seed}: {place.filename}:{place.lineno}: {error!a:.200}", flush=True)
+            faults += 1
+        seed += 1
+    print(f"{faults} faults in {seed - first} sessions")
+    return faults
+
+
+def by_coverage(target: str, corpus: Path, arguments: list[str]) -> None:
+    atheris = import_module("atheris")
+    # Parsers import their parts late, so the import hook stays on while they run.
+    with atheris.instrument_imports(include=["tinyjuice"]):
+        from tests.core import fuzzing
+
+        if target not in fuzzing.TARGETS:
+            sys.exit(f"The targets are: {', '.join((*_CHANGES, *fuzzing.TARGETS))}")
+        corpus.mkdir()
+        for number, seed in enumerate(fuzzing.seeds(target, _SEED_BYTES)):
+            (corpus / str(number)).write_bytes(seed)
+        limits = [f"-max_len={2 * _SEED_BYTES}", "-timeout=30"]
+        atheris.Setup(
+            [sys.argv[0], str(corpus), *limits, *arguments],
+            lambda data: fuzzing.check(target, data),
+        )
+        atheris.Fuzz()
 
 
 def main() -> None:
-    if not sys.argv[1:] or sys.argv[1] not in fuzzing.TARGETS:
-        sys.exit(f"{__doc__}\nThe parsers are: {', '.join(fuzzing.TARGETS)}")
-    target = sys.argv[1]
-    # Parsers import their parts late, so the import hook stays on while they run.
-    with tempfile.TemporaryDirectory() as home, atheris.instrument_imports(include=["tinyjuice"]):
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    target, *arguments = sys.argv[1:]
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.clear()
         os.environ["HOME"] = home
-        corpus = Path(home, "corpus")
-        corpus.mkdir()
-        for number, seed in enumerate(seeds(target)):
-            (corpus / str(number)).write_text(seed)
-        arguments = [sys.argv[0], str(corpus), "-max_len=3000", "-timeout=10", *sys.argv[2:]]
-        atheris.Setup(arguments, lambda data: fuzzing.check(target, data))
-        atheris.Fuzz()
+        if target not in _CHANGES:
+            by_coverage(target, Path(home, "corpus"), arguments)
+        with contextlib.chdir(home):
+            sys.exit(bool(by_seed(_CHANGES[target], *map(int, arguments))))
 
 
 if __name__ == "__main__":

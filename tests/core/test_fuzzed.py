@@ -4,7 +4,10 @@ import random
 
 import pytest
 
-from tests.core import fuzzing, samples
+from tests.core import fuzzing, mutations, samples
+from tests.support import hook
+from tests.views import cases, checks
+from tinyjuice.adapters import pipeline
 from tinyjuice.view import labels
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.render import render
@@ -18,6 +21,31 @@ _FILES = (
     " lib.esd.ts"
 )
 FOUND = [("listing", "".join(f"{_LIB}/lib/{name}\n" for name in _FILES.split()) + _LIB)]
+_HUNK = "@@ -1,7 +1,7 @@\n-a\n+b\n"
+_BANNER = "=" * 20
+_UNUSED = "a.c:{}:7: warning: unused variable 'spare' [-Wunused-variable]\n    1 |   int spare;\n"
+FOUND += [
+    ("diff", f"diff --git a/a b/a\n{header}--- {old}\n+++ b/a\n{_HUNK}")
+    for header, old in (("index 12 34\n", "a/a"), ("", "a/other"))
+]
+FOUND += [
+    ("diff", "diff --git a/a b/b\nrename from a\nrename to b\nrename from c\nrename to d\n"),
+    (
+        "terraform",
+        f'{_HUNK}  # a.b will be updated in-place\n  ~ resource "a" "b" {{\n        id = "7"\n',
+    ),
+    (
+        "log",
+        f"___ test_a ___\nE   assert 180 == 190\n{_BANNER} short test summary info {_BANNER}\n"
+        f"FAILED a.py::test_a - assert 180 == 190\n{_BANNER} 1 failed in 0.05s {_BANNER}\n",
+    ),
+    (
+        "log",
+        f"{_BANNER} FAILURES {_BANNER}\n___ test_a ___\nE   assert 180 == 190\n"
+        f"{_BANNER} short test summary info {_BANNER}\nFAILED a.py::test_a - assert 18",
+    ),
+    ("log", _HUNK + "".join(f"  {n}:29  warning  No magic: 0  no-magic\n" for n in range(9))),
+]
 
 
 @pytest.mark.parametrize(("target", "text"), FOUND, ids=range(len(FOUND)))
@@ -36,3 +64,33 @@ def test_every_parser_takes_every_kind(target):
     rng = random.Random(target)
     for _, make in samples.KINDS.values():
         fuzzing.check(target, samples.damaged(rng, make(rng, 30)).encode("utf-8", "surrogatepass"))
+
+
+@pytest.mark.parametrize("target", ["retrieval", "mcp"])
+def test_requests_and_messages_hold_when_changed(target):
+    rng = random.Random(target)
+    for seed in rng.sample(list(fuzzing.seeds(target, 3000)), 12):
+        fuzzing.check(target, seed)
+        fuzzing.check(
+            target, mutations.mutated(rng, seed.decode("latin-1")).encode(errors="replace")
+        )
+
+
+@pytest.mark.parametrize("name", cases.names()[::5])
+def test_a_changed_output_goes_through_the_whole_pipeline(name):
+    fuzzing.check_session(*fuzzing.mutated_session(name, name=name))
+
+
+@pytest.mark.parametrize("change", [mutations.with_crlf, mutations.with_bom])
+@pytest.mark.parametrize("name", cases.names()[::4])
+def test_an_output_from_windows_keeps_its_facts(name, change):
+    case = cases.load(name)
+    call = case.call.replace(output=change(case.call.output))
+    view = checks.plain(pipeline.process(call).text)
+    assert [fact for fact in case.must_keep if fact not in view] == []
+
+
+def test_a_compilers_flag_after_a_diff_is_no_mark_of_a_word_diff():
+    warnings = "".join(map(_UNUSED.format, range(1, 90)))
+    view = hook(_HUNK + warnings, "git diff | head; make").text
+    assert view.count("unused variable") == 1

@@ -46,6 +46,7 @@ class Case:
         return FOLDER / f"{self.name}.view"
 
 
+@cache
 def names():
     return sorted(f"{path.parent.name}/{path.stem}" for path in FOLDER.glob("*/*.in"))
 

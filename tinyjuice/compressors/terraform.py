@@ -93,7 +93,7 @@ def compress(job: Job) -> Draft | None:
             continue
         _rank_body(draft, lines, resource, place)
         if resource.action in (_UPDATE, _REPLACE):
-            _drop_unchanged(draft, lines, resource.lines)
+            _drop_unchanged(draft, lines, resource.lines, job.literal)
     if summary := _summary(resources):
         draft.prefaces[0] = summary
     draft.budget, draft.is_understood = job.budget * PATIENT, True
@@ -217,7 +217,7 @@ def _rank_body(draft: Draft, lines: list[str], resource: _Resource, order: int) 
         draft.cut_labels[index] = labels.CUT
 
 
-def _drop_unchanged(draft: Draft, lines: list[str], span: range) -> None:
+def _drop_unchanged(draft: Draft, lines: list[str], span: range, literal: frozenset[int]) -> None:
     """A nested value stays, as the `name` that says which of several blocks is changing must."""
     unchanged: list[int] = []
     in_text = False
@@ -233,6 +233,7 @@ def _drop_unchanged(draft: Draft, lines: list[str], span: range) -> None:
             index = value[-1]
         else:
             in_text = "<<-EOT" in line
+    unchanged = [index for index in unchanged if index not in literal]
     for index in unchanged:
         draft.drop(index)
     if unchanged:

@@ -62,11 +62,16 @@ def _in_hunks(text: str, lines: list[str]) -> list[int]:
             in_hunk = True
         elif line[:4] == "--- " and _is_file_header(lines[index + 1 : index + 3]):
             in_hunk = False
-        elif (in_hunk and line and line[0] in _HUNK_SIGNS) or "[-" in line or "{+" in line:
+        elif (in_hunk and line and line[0] in _HUNK_SIGNS) or has_word_marks(line):
             found.append(index)
         elif line:
             in_hunk = is_plain_diff and line[0].isdigit() and bool(re.match(PLAIN_HUNK, line))
     return found
+
+
+def has_word_marks(line: str) -> bool:
+    """Those of a word diff, which close on their line as a compiler's `[-Wall]` does not."""
+    return ("[-" in line and "-]" in line) or ("{+" in line and "+}" in line)
 
 
 def _is_file_header(following: list[str]) -> bool:

@@ -22,7 +22,7 @@ _MOST_SURVEYED = 20_000
 _COUNTS_CHARS = len(" [+000 -000]")
 _LOCKFILES = ("-lock.json", "npm-shrinkwrap.json", "-lock.yaml", "go.sum", ".lock", ".lock.json")
 _SHORT_LOCKFILE_CHANGE = 12
-_PLAIN_MODES = (" 100644", " 100755")
+_PLAIN_INDEX = r"index \w+\.\.\w+(?: 100644| 100755)?"
 _FILE_TIMES = r"(?<=\t)\d{4}-\d\d-\d\d [\d:.]+(?: [-+]\d{4})?$"
 _GIT_HEADER_PARTS = (
     r"^index \w+\.\.\w+(?: 100\d+)?$|(?<=^diff )--git a/|(?<=^--- )a/|(?<= )b/"
@@ -72,11 +72,10 @@ def _git_header(first: str, rest: list[str], path: str) -> str | None:
     ):
         return None
     said = [f"diff {moved} to {path}" if moved else f"diff {path}"]
+    names = (f"--- a/{old or path}", f"+++ b/{path}", "--- /dev/null", "+++ /dev/null")
     for line in rest:
-        is_index = line.startswith("index ") and (
-            line.endswith(_PLAIN_MODES) or line.count(" ") == 1
-        )
-        if not is_index and not line.startswith(("--- ", "+++ ", f"{verb} from ", f"{verb} to ")):
+        is_named = line.removesuffix("\t") in (*names, moved, f"{verb} to {path}")
+        if not (is_named or re.fullmatch(_PLAIN_INDEX, line)):
             said.append(line)
     return "\n".join(said)
 

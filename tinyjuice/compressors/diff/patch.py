@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tinyjuice.view.job import Job
-from tinyjuice.view.literal import CONTEXT_HUNK, PLAIN_HUNK
+from tinyjuice.view.literal import CONTEXT_HUNK, PLAIN_HUNK, has_word_marks
 
 _HUNK = re.compile(r"(@@+) -\d+(?:,(\d{1,9}))? (?:-\d+(?:,\d+)? )*\+\d+(?:,(\d{1,9}))? @@")
 _EXTENDED_HEADERS = (
@@ -14,7 +14,6 @@ _EXTENDED_HEADERS = (
 )
 _FIRST_CHARACTERS = frozenset("d-*@0123456789")
 _AFTER_WORD_HUNK = ("@@ -", "diff --git ", "commit ")
-_WORD_MARKS = ("[-", "{+")
 
 
 class Hunk(NamedTuple):
@@ -50,7 +49,7 @@ def read(job: Job) -> list[FilePatch]:
     if (
         patches
         and is_broken
-        and any(line[:1] not in "+-" and _has_marks(line) for line in job.lines)
+        and any(line[:1] not in "+-" and has_word_marks(line) for line in job.lines)
     ):
         return _read(job.lines, by_words=True)
     return patches
@@ -73,10 +72,6 @@ def _read(lines: list[str], by_words: bool) -> list[FilePatch]:
         elif not header:
             at += 1
     return patches
-
-
-def _has_marks(line: str) -> bool:
-    return _WORD_MARKS[0] in line or _WORD_MARKS[1] in line
 
 
 def _header(lines: list[str], start: int) -> range:
@@ -129,7 +124,7 @@ def _is_in_context_hunk(line: str) -> bool:
 def _word_hunk(lines: list[str], header: int) -> Hunk:
     """Its header's counts do not say where it ends, as old and new words share their lines."""
     body = _while(lines, header + 1, lambda line: not line.startswith(_AFTER_WORD_HUNK))
-    return Hunk(header, body, [at for at in body if _has_marks(lines[at])], False)
+    return Hunk(header, body, [at for at in body if has_word_marks(lines[at])], False)
 
 
 def _unified_hunk(lines: list[str], header: int, found: re.Match[str]) -> Hunk:

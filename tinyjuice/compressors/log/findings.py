@@ -106,7 +106,8 @@ def report(sheet: Sheet, found: list[Finding]) -> None:
     errors = 0
     for stretch in _stretches(sheet, found[:most]):
         # Lines that the agent picked are never hidden, and source must stay with its place.
-        if reading.picks_lines and any(len(one.lines) > 1 for one in stretch):
+        is_picked = reading.picks_lines and any(len(one.lines) > 1 for one in stretch)
+        if is_picked or any(one.head.index in sheet.job.literal for one in stretch):
             for one in stretch:
                 _rank(sheet, one, kinds)
             continue

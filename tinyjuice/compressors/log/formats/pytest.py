@@ -184,7 +184,7 @@ def _failures(
     causes.show(sheet, rows, found)
     left = {at: entry for at, entry in listed.items() if at not in sheet.draft.speakers}
     _share_messages(sheet, left)
-    if summary and not left:
+    if summary and not left and blocks[0].start:
         _merge_summary_title(sheet, summary[0] - 1, blocks[0].start - 1)
     return [test for test, _ in listed.values()]
 
@@ -210,7 +210,8 @@ def _take_id(sheet: Sheet, failure: "Failure", index: int, title: str, message: 
     if not sheet.job.literal.isdisjoint((index, *failure.head)):
         return
     start = message.removesuffix("...")
-    if not any(start in text for text in failure.texts()):
+    ending = "\n" if start and start == message else ""
+    if not any(start + ending in f"{text}\n" for text in failure.texts()):
         title = sheet.shown(index)
     elif start != message and start[-1:].isalnum():
         sheet.draft.leave_out("the summary's copies of messages", _CUT_WORD)
