@@ -1,17 +1,17 @@
 import json
 import os
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 import typer
 
 from tests.install.test_settings import write
-from tests.support import cli, path_with_only, program
+from tests.support import cli, cli_here, path_with_only, program
 from tinyjuice import install
 from tinyjuice.cli import hosts
-from tinyjuice.install import versions
+from tinyjuice.hosts import HOSTS
+from tinyjuice.install import doctor, versions
 
 
 @pytest.fixture(autouse=True)
@@ -101,13 +101,36 @@ def test_bare_install_lists_what_it_found(home):
     assert states["copilot"] == "not found"
 
 
-@pytest.mark.parametrize("host", ["codex", "gemini", "copilot", "opencode"])
-def test_a_host_older_than_the_tested_one(host, home):
-    tested = versions.spelled(import_module(f"tinyjuice.install.{host}").TESTED_VERSION)
-    assert f"@{tested}" in (Path(__file__).parents[1] / "hosts/install-hosts.sh").read_text()
+def test_bare_install_says_what_to_do_when_it_finds_nothing():
+    assert "tinyjuice install HOST" in cli_here("install").stdout
+
+
+def test_purging_names_only_the_hosts_that_were_set_up():
+    cli_here("install", "pi")
+    said = cli_here("uninstall", "--purge").stdout
+    assert "tinyjuice.js" in said and "Nothing to remove" not in said
+    assert cli_here("uninstall", "--purge").stdout.count("Nothing to remove") == 1
+
+
+# Claude Code has a known oldest version, and Aider's launcher checks the internals that it needs.
+@pytest.mark.parametrize("host", [name for name in HOSTS if name not in ("claude-code", "aider")])
+def test_a_host_older_than_the_tested_one(host, home, monkeypatch):
+    tested = versions.spelled(install.load(host).tested_version)
+    assert tested in (Path(__file__).parents[1] / "hosts/install-hosts.sh").read_text()
+    cli_here("install", host)
+    monkeypatch.setattr(doctor, "_active", lambda hooks: [])  # running the hook takes a second
     for version, is_old in (("0.9.1", True), (tested, False)):
         program(home / "bin" / host, f"{host} {version}.")
-        assert any("older" in one.message for one in install.load(host).findings()) is is_old
+        assert any("is older" in one.message for one in doctor.examine()) is is_old
+
+
+def test_a_policy_that_blocks_views_is_not_blamed_on_the_install(home):
+    cli_here("install", "gemini")
+    rule = '[[rule]]\ntoolName = "read_file"\ndecision = "deny"\npriority = 500\n'
+    write(home / ".gemini/policies/mine.toml", rule)
+    done = cli("doctor")
+    assert done.returncode == 1 and "mine.toml has a rule that could refuse" in done.stdout
+    assert "tinyjuice install" not in done.stdout
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from tinyjuice.install.host import Edit, Installer, Scope, SettingsError, Setup,
 from tinyjuice.storage import purge, store
 
 _HOST_HELP = f"One of {', '.join(HOSTS)}."
-_INSTALLED = "installed"
+_INSTALLED, _NOT_FOUND = "installed", "not found"
 ScopeOption = Annotated[
     Scope,
     typer.Option(
@@ -111,6 +111,8 @@ def _choose(scope: Scope, all_found: bool) -> list[Installer]:
     states = {host.name: _state(host) for host in installers.all_hosts()}
     for name, state in states.items():
         say(f"{name:12} {state}")
+    if set(states.values()) == {_NOT_FOUND}:
+        say("None is on PATH or has settings here. `tinyjuice install HOST` sets one up anyway.")
     waiting = [host for host in found if states[host.name] != _INSTALLED]
     if not (waiting and sys.stdin.isatty() and sys.stdout.isatty()):
         return []
@@ -158,15 +160,17 @@ def uninstall(
         bool,
         typer.Option(
             "--purge",
-            help="Also delete originals, the ledger and caches. Without a host, leave every host.",
+            help="Also delete originals, the ledger and caches. Without a host, uninstall all.",
         ),
     ] = False,
 ) -> None:
     """Take tinyjuice out of a coding agent's settings."""
     if host is None and not purges:
         refuse(f"name a host ({', '.join(HOSTS)}), or pass --purge to remove everything", 2)
-    every = (one for one in installers.all_hosts() if scope in one.scopes)
-    chosen = list(every) if host is None else [_host(host, scope)]
+    if host is not None:
+        chosen = [_host(host, scope)]
+    elif not (chosen := [one for one in installers.all_hosts() if _has_our_part(one, scope)]):
+        say(f"Nothing to remove: tinyjuice is not in the {scope} settings of any host.")
     is_well = _for_each(chosen, lambda one: _uninstall(one, scope, dry_run))
     if purges and dry_run:
         say("Would delete the stored originals, the ledger and the caches.")
@@ -180,6 +184,16 @@ def uninstall(
         say(f"Stored originals remain in {store.folder()}. --purge deletes them.")
     if not is_well:
         raise typer.Exit(1)
+
+
+def _has_our_part(host: Installer, scope: Scope) -> bool:
+    if scope not in host.scopes:
+        return False
+    try:
+        planned = [settings.plan_uninstall(edit, scope) for edit in host.edits(Setup(scope))]
+    except SettingsError:
+        return True  # it may have, and uninstalling says what is wrong with the file
+    return any(change.before != change.after for change in planned)
 
 
 def _uninstall(host: Installer, scope: Scope, dry_run: bool) -> None:
@@ -243,7 +257,7 @@ def _state(host: Installer) -> str:
             return _INSTALLED
     except SettingsError as error:
         return f"found, but its settings cannot be read: {error}"
-    return f"found: tinyjuice install {host.name}" if host.is_present() else "not found"
+    return f"found: tinyjuice install {host.name}" if host.is_present() else _NOT_FOUND
 
 
 def _change(

@@ -47,6 +47,7 @@ def findings() -> list[Finding]:
 INSTALLER = Installer(
     adapter=adapter,
     program="cline",
+    tested_version=(3, 0, 76),
     home=home,
     edits=lambda setup: [_plugin().edit()],
     notes=notes,

@@ -8,7 +8,7 @@ from pathlib import Path
 from tinyjuice.adapters import Json
 from tinyjuice.adapters import codex as adapter
 from tinyjuice.install import codex_code_mode as code_mode
-from tinyjuice.install import commands, hook_table, neighbours, settings, toml_text, versions
+from tinyjuice.install import commands, hook_table, neighbours, settings, toml_text
 from tinyjuice.install.host import (
     Coverage,
     Edit,
@@ -23,7 +23,6 @@ from tinyjuice.install.host import (
 from tinyjuice.reports.transcripts import codex as transcripts
 
 NAME = adapter.NAME
-TESTED_VERSION = (0, 177, 3)
 
 _KEEP_CODE_MODE = Switch("--keep-code-mode", "leave config.toml alone.", "--no-keep-code-mode")
 _EVENT = "PostToolUse"
@@ -110,7 +109,7 @@ def findings() -> list[Finding]:
         message = f"code mode: most models call {tools} from scripts, which get no views"
         fix = f"run `tinyjuice install {NAME} {_KEEP_CODE_MODE.opposite}`"
         found.append(Finding(NAME, Status.WARNING, message, fix))
-    return found + versions.older_than(TESTED_VERSION, NAME)
+    return found
 
 
 def approvals_needed() -> dict[str, str]:
@@ -133,6 +132,7 @@ def approvals_needed() -> dict[str, str]:
 INSTALLER = Installer(
     adapter=adapter,
     program="codex",
+    tested_version=(0, 177, 3),
     home=home,
     edits=edits,
     notes=notes,

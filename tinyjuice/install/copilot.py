@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters import copilot as adapter
-from tinyjuice.install import commands, hook_table, json_text, neighbours, settings, versions
+from tinyjuice.install import commands, hook_table, json_text, neighbours, settings
 from tinyjuice.install.host import (
     Coverage,
     Edit,
@@ -21,7 +21,6 @@ from tinyjuice.install.host import (
 )
 
 NAME = adapter.NAME
-TESTED_VERSION = (1, 0, 102)
 
 _EVENT = "postToolUse"
 # For Windows, where the hook cannot see `--deny-tool` and so allows nothing.
@@ -128,12 +127,13 @@ def findings() -> list[Finding]:
         if hook_table.read(path, comments=True).get("disableAllHooks") is True:
             fix = f'remove "disableAllHooks" from {path}'
             found.append(Finding(NAME, Status.BROKEN, "all hooks are switched off", fix))
-    return found + versions.older_than(TESTED_VERSION, NAME)
+    return found
 
 
 INSTALLER = Installer(
     adapter=adapter,
     program="copilot",
+    tested_version=(1, 0, 102),
     home=home,
     edits=edits,
     notes=notes,

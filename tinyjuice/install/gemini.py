@@ -15,7 +15,7 @@ from tinyjuice.adapters.gemini_settings import (
     listed,
     turns_off,
 )
-from tinyjuice.install import commands, hook_table, json_text, neighbours, settings, versions
+from tinyjuice.install import commands, hook_table, json_text, neighbours, settings
 from tinyjuice.install.host import (
     Coverage,
     Edit,
@@ -29,7 +29,6 @@ from tinyjuice.install.host import (
 )
 
 NAME = adapter.NAME
-TESTED_VERSION = (0, 72, 0)
 
 _EVENT = "AfterTool"
 _HOOK_NAME = "tinyjuice"
@@ -142,12 +141,13 @@ def findings() -> list[Finding]:
         if settings.text_of(_policy_path()) != _policy():
             message = "no rule allows the footer's command, so a headless run cannot retrieve"
             found.append(Finding(NAME, Status.WARNING, message, f"run `tinyjuice install {NAME}`"))
-    return found + _obstacles() + versions.older_than(TESTED_VERSION, NAME)
+    return found + _obstacles()
 
 
 INSTALLER = Installer(
     adapter=adapter,
     program="gemini",
+    tested_version=(0, 72, 0),
     home=home,
     edits=edits,
     notes=notes,

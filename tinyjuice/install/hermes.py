@@ -66,6 +66,7 @@ def findings() -> list[Finding]:
 INSTALLER = Installer(
     adapter=adapter,
     program="hermes",
+    tested_version=(0, 19, 0),
     home=home,
     edits=edits,
     notes=lambda setup: [f"Hermes loads only the plugins that you switch on: run `{_ENABLE}`."],

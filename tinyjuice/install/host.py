@@ -117,6 +117,8 @@ class Installer:
     # The rest have defaults, so that a field added for one host changes no other.
     scopes: tuple[Scope, ...] = (Scope.USER,)
     switches: tuple[Switch, ...] = ()
+    # What `make test-hosts` runs. `doctor` warns of an older program.
+    tested_version: tuple[int, ...] | None = None
     # The module of the `shell_hook` that the table of hosts names.
     shell_adapter: ShellAdapter | None = None
     # For `replay`.

@@ -40,6 +40,7 @@ def findings() -> list[Finding]:
 INSTALLER = Installer(
     adapter=adapter,
     program="kilo",
+    tested_version=(7, 7, 9),
     home=home,
     edits=lambda setup: [_plugin().edit()],
     notes=notes,

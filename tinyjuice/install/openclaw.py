@@ -125,6 +125,7 @@ def findings() -> list[Finding]:
 INSTALLER = Installer(
     adapter=adapter,
     program="openclaw",
+    tested_version=(2026, 9, 6),
     home=home,
     edits=edits,
     notes=lambda setup: ["Restart OpenClaw's gateway to use it."],

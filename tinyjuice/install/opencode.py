@@ -6,14 +6,13 @@ from pathlib import Path
 from tinyjuice.adapters import Json
 from tinyjuice.adapters import opencode as adapter
 from tinyjuice.adapters.bare_name import BY_NAME
-from tinyjuice.install import neighbours, versions
+from tinyjuice.install import neighbours
 from tinyjuice.install.host import Coverage, Edit, Finding, Hook, Installer, Setup, project_root
 from tinyjuice.install.plugin import Plugin
 from tinyjuice.reports.transcripts import opencode as transcripts
 from tinyjuice.storage import paths
 
 NAME = adapter.NAME
-TESTED_VERSION = (1, 19, 5)
 
 
 def home() -> Path:
@@ -51,14 +50,13 @@ def findings() -> list[Finding]:
     files = [file for folder in folders for file in sorted(folder.glob("plugin*/*.[jt]s"))]
     for folder in (*folders, project_root()):
         files += [folder / "opencode.json", folder / "opencode.jsonc"]
-    return neighbours.findings(NAME, files, _plugin().path) + versions.older_than(
-        TESTED_VERSION, NAME
-    )
+    return neighbours.findings(NAME, files, _plugin().path)
 
 
 INSTALLER = Installer(
     adapter=adapter,
     program="opencode",
+    tested_version=(1, 19, 5),
     home=home,
     edits=edits,
     notes=notes,

@@ -38,6 +38,7 @@ def findings() -> list[Finding]:
 INSTALLER = Installer(
     adapter=adapter,
     program="pi",
+    tested_version=(1, 10, 0),
     home=home,
     edits=lambda setup: [_plugin().edit()],
     notes=lambda setup: ["Restart Pi, or type /reload in it."],

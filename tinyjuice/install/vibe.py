@@ -106,6 +106,7 @@ def findings() -> list[Finding]:
 INSTALLER = Installer(
     adapter=adapter,
     program="vibe",
+    tested_version=(3, 0, 2),
     home=home,
     edits=lambda setup: [Edit(_path(), _add, _remove)],
     notes=notes,

@@ -2,7 +2,7 @@
 
 from tinyjuice import install
 from tinyjuice.adapters.command import SHARED, read_flags
-from tinyjuice.install import commands
+from tinyjuice.install import commands, versions
 from tinyjuice.install.doctor import surroundings, trial
 from tinyjuice.install.host import Finding, Hook, Installer, SettingsError, Status
 
@@ -25,9 +25,10 @@ def _examine_host(host: Installer) -> list[Finding]:
     if not hooks and not own_findings:
         message, fix = "found, but not set up", f"run `tinyjuice install {host.name}`"
         return [Finding(host.name, Status.WARNING, message, fix)] if host.is_present() else []
-    return (
-        [trial.run(host, hook) for hook in _active(hooks)] + doubles(host) + covered + own_findings
-    )
+    is_obstructed = any(finding.status is Status.BROKEN for finding in own_findings)
+    trials = [trial.run(host, hook, is_obstructed) for hook in _active(hooks)]
+    age = versions.older_than(host.tested_version, host.program) if host.tested_version else []
+    return trials + doubles(host) + covered + own_findings + age
 
 
 def _active(hooks: list[Hook]) -> list[Hook]:

@@ -35,7 +35,12 @@ class _TrialError(Exception):
     pass
 
 
-def run(host: Installer, hook: Hook) -> Finding:
+class _StoodAsideError(_TrialError):
+    """The hook ran, and neither answered nor complained."""
+
+
+def run(host: Installer, hook: Hook, is_obstructed: bool) -> Finding:
+    """`is_obstructed` says that the host's own checks found a cause for the hook to do nothing."""
     subject, reinstall = host.name, f"run `tinyjuice install {host.name} --scope {hook.scope}`"
     argv = commands.words(hook.command)
     if argv and shutil.which(argv[0]) is None:
@@ -50,6 +55,10 @@ def run(host: Installer, hook: Hook) -> Finding:
         with tempfile.TemporaryDirectory() as scratch:
             size = _try(host, hook, Path(scratch))
     except (_TrialError, OSError) as error:
+        if is_obstructed and isinstance(error, _StoodAsideError):
+            message = f"the hook in {hook.path} left the sample as it was"
+            fix = f"mend what is broken for {host.name} below, then run `tinyjuice doctor` again"
+            return Finding(subject, Status.WARNING, message, fix)
         return Finding(subject, Status.BROKEN, f"the hook in {hook.path}: {error}", reinstall)
     sizes = f"{len(_SAMPLE):,} characters became {size:,}"
     return Finding(subject, Status.OK, f"the hook in {hook.path} works: {sizes}, and came back")
@@ -86,7 +95,7 @@ def _try(host: Installer, hook: Hook, scratch: Path) -> int:
     line = commands.unmuted(hook.command) if hook.needs_shell else shlex.join(_unmuted_words(hook))
     reply, errors = _run(_argv(line, hook), scratch, json.dumps(payload))
     if not reply.strip():
-        raise _TrialError(f"it gave no reply{errors}")
+        raise (_TrialError if errors else _StoodAsideError)(f"it gave no reply{errors}")
     try:
         texts = list(_texts(json.loads(reply), scratch))
     except ValueError:
