@@ -12,7 +12,7 @@ import typer
 from typer.testing import CliRunner
 
 from tests.rules.helpers import LINES, OUTPUT, save
-from tests.support import TINYJUICE, cli, python
+from tests.support import TINYJUICE, cli, cli_here, python
 from tinyjuice.cli import rules as commands
 from tinyjuice.rules import layers
 
@@ -49,6 +49,17 @@ def test_the_manuals_example_passes_and_can_fail(run, local):
     result = run("verify", "--fixtures", "--format", "json")
     [row] = json.loads(result.stdout)["fixtures"]
     assert result.exit_code == 1 and row["errors"][-1].startswith("expect.excludes: ")
+
+
+def test_the_manuals_rule_leaves_no_legend_for_the_rows_that_it_hid(run, local, tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/rules.md").read_text()
+    local.mkdir(parents=True)
+    (local / "seed.json").write_text(re.findall(r"(?s)```json\n(.*?)```", manual)[0])
+    rows = "".join(f"inserted row {number} of users\n" for number in range(200))
+    (saved := tmp_path / "saved.txt").write_bytes(f"{rows}seeded 1 table\n".encode())
+    run("trust")
+    view = cli_here("reduce", "--classifier", "acme/seed", str(saved)).stdout
+    assert view.splitlines()[:-1] == ["[… 200 inserts --lines 1:200]", "seeded 1 table"]
 
 
 def test_verify_names_file_and_field(run, user):

@@ -11,6 +11,8 @@ MARKER_CHARS = 40
 _FOOTER_TAG = "[compact view]"
 _LABELS_PER_GAP = 3
 
+_VALUES_FOR = "[rows below hold the values for: "
+
 
 def gap(counts: Counter[Label], size: int, flag: str | None) -> str:
     """`[… 37 passing tests, 2 other lines --lines 12:50]`. The counts add up to `size`."""
@@ -51,7 +53,11 @@ def left_out(names: list[str]) -> str:
 
 def values_for(form: str) -> str:
     """The heading of rows that fill in the places of `form`: `took <1> ms for id=<2>`."""
-    return f"[rows below hold the values for: {form}]"
+    return f"{_VALUES_FOR}{form}]"
+
+
+def announces_rows(heading: str) -> bool:
+    return heading.startswith(_VALUES_FOR)
 
 
 def footer(program: str, token: str, with_flags: bool) -> str:

@@ -46,6 +46,8 @@ def render(draft: Draft) -> View:
         if text is None and not run:
             continue
         own = draft.headings.get(index) if draft.names_every_heading or not run else None
+        if run and own and own != heading and markers.announces_rows(own):
+            own = None  # it waits for the first row that is shown, since there may be none
         if own != heading:
             # A blank line ends a group, so that what follows is not read as part of it.
             out.append("" if own is None else markers.disarm(own))
