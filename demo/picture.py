@@ -7,7 +7,7 @@ from run import run_suite
 from tinyjuice.view.tokens import estimate
 
 GREY, WHITE, RED, ORANGE = "#8b949e", "#e6edf3", "#ff7b72", "#ffa657"
-LINE_PIXELS = 19
+LINE_PIXELS, CHARACTER_PIXELS = 19, 8.2
 
 
 def colour_of(line: str) -> str:
@@ -30,9 +30,11 @@ def main() -> None:
     ]
     rows += [("", WHITE), title("the model gets", after)]
     rows += [(line, colour_of(line)) for line in after.splitlines()]
+    width = round(CHARACTER_PIXELS * max(len(line) for line, _ in rows)) + 36
     height = LINE_PIXELS * len(rows) + 26
-    print(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 740 {height}" width="740">')
-    print(f'<rect width="740" height="{height}" rx="8" fill="#0d1117"/>')
+    size = f'viewBox="0 0 {width} {height}" width="{width}"'
+    print(f'<svg xmlns="http://www.w3.org/2000/svg" {size}>')
+    print(f'<rect width="{width}" height="{height}" rx="8" fill="#0d1117"/>')
     print('<g font-family="Menlo, Consolas, monospace" font-size="13.5">')
     for number, (line, colour) in enumerate(rows):
         text = escape(line).replace(" ", "\u00a0")

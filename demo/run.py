@@ -1,5 +1,6 @@
 """Runs a real pytest suite with one failure, shows its view, and retrieves one gap."""
 
+import json
 import os
 import re
 import subprocess
@@ -38,12 +39,17 @@ def run_suite() -> tuple[str, str, str, str]:
         Path(folder, "test_prices.py").write_text(SUITE)
         env = {"HOME": folder, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"}
 
-        def run(command: str, stdin: str = "") -> str:
-            options = {"cwd": folder, "env": env, "input": stdin, "stdout": subprocess.PIPE}
-            return subprocess.run(command, shell=True, encoding="utf-8", **options).stdout
+        def run(command: str, stdin: str = "", status: int = 0) -> str:
+            options = {"cwd": folder, "env": env, "input": stdin, "capture_output": True}
+            done = subprocess.run(command, shell=True, encoding="utf-8", **options)
+            if done.returncode != status:
+                sys.exit(f"`{command}` exited with {done.returncode}:\n{done.stderr}")
+            return str(done.stdout)
 
-        before = run("pytest -v")
-        after = run("tinyjuice reduce --command 'pytest -v'", before)
+        before = run("pytest -v", status=1)
+        # The generic hook has the pipeline and the default policy of every host's hook.
+        call = {"tool": "shell", "command": "pytest -v", "exit_code": 1, "output": before}
+        after = json.loads(run("tinyjuice hook generic", json.dumps(call)))["text"]
         gap, token = re.search(r"passing.* (--lines \S+)\]", after), after.split()[-1]
         if gap is None:
             sys.exit(f"The view has no gap:\n{after}")
