@@ -25,10 +25,12 @@ _HUNK = "@@ -1,7 +1,7 @@\n-a\n+b\n"
 _BANNER = "=" * 20
 _UNUSED = "a.c:{}:7: warning: unused variable 'spare' [-Wunused-variable]\n    1 |   int spare;\n"
 FOUND += [
-    ("diff", f"diff --git a/a b/a\n{header}--- {old}\n+++ b/a\n{_HUNK}")
-    for header, old in (("index 12 34\n", "a/a"), ("", "a/other"))
-]
-FOUND += [
+    ("diff", f"diff --git a/a b/a\nindex 1234 100644\n--- a/a\n+++ b/a\n{_HUNK}"),
+    ("diff", f"diff --git a/a b/a\n--- a/other\n+++ b/a\n{_HUNK}"),
+    (
+        "browser",
+        f'### Snapshot\n```yaml\n- main [ref=e1]:\n  - button "Add" [ref=e2]\n```\n{_HUNK}',
+    ),
     ("diff", "diff --git a/a b/b\nrename from a\nrename to b\nrename from c\nrename to d\n"),
     (
         "terraform",
@@ -94,3 +96,17 @@ def test_a_compilers_flag_after_a_diff_is_no_mark_of_a_word_diff():
     warnings = "".join(map(_UNUSED.format, range(1, 90)))
     view = hook(_HUNK + warnings, "git diff | head; make").text
     assert view.count("unused variable") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "run"),
+    [
+        ("terraform/apply-fails-capped", "Plan: ", "x"),
+        ("tables/stat-blocks", "Inode", " "),
+        ("browser/playwright-network", "8000", "0"),
+    ],
+)
+def test_a_long_run_does_not_hold_a_hook_until_its_deadline(name, before, run):
+    call = cases.load(name).call
+    assert before in call.output
+    hook(call.output.replace(before, f"{before}{run * 300_000}\t!", 1), call.command)

@@ -161,6 +161,8 @@ def test_an_edited_plugin(home):
     [
         ("plugins:\n  disabled: []\n  enabled:\n  - a\n  - tinyjuice\n", True),
         ("plugins:\n  enabled: [a, 'tinyjuice']", True),
+        ("model: x\rplugins:\r  enabled:\r  - tinyjuice\r", True),
+        ("plugins:\r\n\r\n  enabled:\n  - a\r\n\r\n  - tinyjuice\r\n", True),
         ("plugins:\n  enabled:\n  # - tinyjuice\n  disabled:\n  - tinyjuice\n", False),
         ("plugins: {}\nskills:\n  enabled: [tinyjuice]\n", False),
     ],

@@ -148,7 +148,9 @@ def _read_steps(
         if done := _DONE.fullmatch(line):
             for earlier in under_way.pop((units[index], done[1], done[2].lower()), ()):
                 draft.drop(earlier)
-                draft.leave_out("the start and the waits of finished steps", f".*?{_UNDER_WAY}$")
+                draft.leave_out(
+                    "the start and the waits of finished steps", f"^(?:{_PREFIX})?{_UNDER_WAY}$"
+                )
         if _LOOK.fullmatch(line):
             draft.hide([index], _LOOKS)
         elif done:

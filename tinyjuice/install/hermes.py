@@ -56,7 +56,7 @@ def sample(command: str, output: str, scratch: Path) -> Json:
 
 def findings() -> list[Finding]:
     with settings.naming(path := home() / "config.yaml"):
-        listed = _ENABLED.search(settings.text_of(path))
+        listed = _ENABLED.search(re.sub("\r\n?", "\n", settings.text_of(path)))
     enabled = re.sub("#.*", "", listed[1]) if listed else ""
     if "tinyjuice" in re.findall(r"\w[\w/-]*", enabled):
         return hook_table.rivals_in(NAME, path, enabled)

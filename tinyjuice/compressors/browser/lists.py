@@ -21,7 +21,7 @@ _MESSAGES = (
     re.compile(r"(?P<id>)\[(?P<level>[A-Z]+)\] (?P<text>.* @ \S*:\d+)"),
     re.compile(r"msgid=(?P<id>\d+) \[(?P<level>\w+)\] (?P<text>.* \(\d+ args\))"),
 )
-_URL = r"(?P<site>\w+://[^/ ]*)(?P<path>\S*)"
+_URL = r"(?P<site>\w+://[^/ ]*+)(?P<path>\S*+)"
 _REQUESTS = (
     re.compile(rf"(?:(?P<id>\d+)\. )?\[(?P<method>[A-Z]+)\] {_URL} => \[(?P<status>[^]]*)\].*"),
     re.compile(rf"reqid=(?P<id>\d+) (?P<method>[A-Z]+) {_URL} \[(?P<status>[^]]*)\].*"),

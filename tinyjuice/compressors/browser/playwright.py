@@ -52,7 +52,8 @@ class _Node:
 
 def read(draft: Draft, job: Job) -> bool:
     roots = _tree(job.lines)
-    if not roots:
+    # Beside a line that opens with `+`, its dashes may be those of a diff.
+    if not roots or not job.literal.isdisjoint(_indexes(roots)):
         return False
     page.write(draft, job, _rows(roots, in_prose=False))
     draft.leave_out(

@@ -14,7 +14,7 @@ _SAMPLE_LINES = 2_000
 _MIN_KEYED_SHARE = 0.5
 # A key starts with a letter, so the time of a log's line is none.
 _KEY = r"\s*+([^\W\d][^:|=\t]{0,48}?)(?::(?=\s|$)|\s*+\|(?= |$))"
-_FURTHER_KEY = r"(?:\t|  )\s*+([^\W\d][\w ]{0,20}): "
+_FURTHER_KEY = r"(?<!\s)(?:\t|\s\s)\s*+([^\W\d][\w ]{0,20}): "
 _EXPANDED_ROW = "-[ "
 
 
