@@ -24,7 +24,7 @@ def no_agents_on_path(home, monkeypatch):
 
 
 def findings(status, exit_code):
-    done = cli("doctor", "--format", "json")
+    done = cli_here("doctor", "--format", "json")
     assert done.returncode == exit_code, done.stdout
     found = [one for one in json.loads(done.stdout)["findings"] if one["status"] == status]
     assert status != "broken" or all(one["fix"] for one in found)
@@ -33,18 +33,18 @@ def findings(status, exit_code):
 
 @pytest.mark.parametrize("host", ["claude-code", "gemini", "copilot", "opencode"])
 def test_a_fresh_install_is_well(host):
-    cli("install", host)
+    cli_here("install", host)
     found = findings("ok", 0)
     assert f"{host}: the hook" in found and f"{host}: covers " in found
 
 
 def test_codex_is_not_well_until_its_user_approves():
-    cli("install", "codex")
+    cli_here("install", "codex")
     assert "approve" in findings("broken", 1)
 
 
 def test_a_stale_path(home):
-    cli("install", "claude-code")
+    cli_here("install", "claude-code")
     path = home / ".claude/settings.json"
     path.write_text(path.read_text().replace(json.dumps(sys.executable)[1:-1], "/gone/python"))
     found = findings("broken", 1)
@@ -53,8 +53,8 @@ def test_a_stale_path(home):
 
 
 def test_a_double_install():
-    assert "2 times" not in cli("install", "claude-code").stdout
-    assert "installed 2 times" in cli("install", "claude-code", "--scope", "local").stdout
+    assert "2 times" not in cli_here("install", "claude-code").stdout
+    assert "installed 2 times" in cli_here("install", "claude-code", "--scope", "local").stdout
     assert "installed 2 times" in findings("broken", 1)
 
 
@@ -73,7 +73,7 @@ def test_install_refuses_an_environment_made_for_one_run(place, home, monkeypatc
 def test_another_tool_on_the_same_output(home):
     theirs = {"matcher": "Bash", "hooks": [{"type": "command", "command": "rtk hook claude"}]}
     write(home / ".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [theirs]}}))
-    cli("install", "claude-code")
+    cli_here("install", "claude-code")
     assert "rtk" in findings("broken", 1)
 
 
@@ -94,8 +94,8 @@ def test_a_recent_fault():
 
 def test_bare_install_lists_what_it_found(home):
     (home / ".codex").mkdir()
-    cli("install", "gemini")
-    states = dict(line.split(None, 1) for line in cli("install").stdout.splitlines())
+    cli_here("install", "gemini")
+    states = dict(line.split(None, 1) for line in cli_here("install").stdout.splitlines())
     assert states["gemini"] == "installed"
     assert states["codex"] == "found: tinyjuice install codex"
     assert states["copilot"] == "not found"
@@ -142,7 +142,7 @@ def test_a_policy_that_blocks_views_is_not_blamed_on_the_install(home):
     ],
 )
 def test_openclaws_settings_that_keep_views_from_the_model(change, said, home):
-    cli("install", "openclaw")
+    cli_here("install", "openclaw")
     path = home / ".openclaw/openclaw.json"
     value = json.loads(path.read_text())
     path.write_text(json.dumps(value | {"plugins": value["plugins"] | change}))
@@ -150,7 +150,7 @@ def test_openclaws_settings_that_keep_views_from_the_model(change, said, home):
 
 
 def test_an_edited_plugin(home):
-    cli("install", "pi")
+    cli_here("install", "pi")
     with (home / ".pi/agent/extensions/tinyjuice.js").open("a") as file:
         file.write("}")
     assert "was edited" in findings("warning", 0)

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.policies.support import decide, reason, write, write_trusted
-from tests.support import cli
+from tests.support import cli, cli_here
 from tinyjuice import policies
 from tinyjuice.policies import keys, settings
 
@@ -25,13 +25,13 @@ def test_init_writes_the_defaults_at_the_root_and_never_overwrites(project):
     assert settings.load(None).values == keys.DEFAULTS
     assert reason("terraform plan") == "policy-override"
 
-    again = cli("init")
+    again = cli_here("init")
     assert (again.returncode, path.read_text()) == (1, enabled)
     assert "already exists" in again.stderr
 
 
 def test_init_can_write_the_users_file(home):
-    cli("init", "--user")
+    cli_here("init", "--user")
     assert "version = 1" in (home / ".config" / "tinyjuice" / "policy.toml").read_text()
     assert policies.problems(None) == []
 
@@ -43,7 +43,7 @@ def test_explain_names_the_reading_the_verdict_the_rule_and_each_source(project,
     (ours.parent / "rules").mkdir()
     (ours.parent / "rules" / "tests.json").write_text(json.dumps(rule))
     monkeypatch.setenv("TINYJUICE_PROFILE", "light")
-    result = cli("explain", "cd api && python -m pytest -v | tail -500", "--format", "json")
+    result = cli_here("explain", "cd api && python -m pytest -v | tail -500", "--format", "json")
     report = json.loads(result.stdout)
     assert report["runs"] == ["pytest -v | tail -500"]
     assert (report["raw"], report["reason"]) == (False, "not-a-read-or-listing")
@@ -55,7 +55,7 @@ def test_explain_names_the_reading_the_verdict_the_rule_and_each_source(project,
 
 
 def test_explain_runs_nothing_and_prints_a_command_as_text(project):
-    printed = cli("explain", "touch made; cat '\x1b[31ma.py'").stdout
+    printed = cli_here("explain", "touch made; cat '\x1b[31ma.py'").stdout
     assert "raw: it prints a file" in printed
     assert "\x1b" not in printed
     assert not (project / "made").exists()
@@ -63,9 +63,9 @@ def test_explain_runs_nothing_and_prints_a_command_as_text(project):
 
 def test_verify_and_explain_say_why_a_policy_is_broken(project):
     path = write(project, "budgt = 5")
-    verify = cli("verify")
+    verify = cli_here("verify")
     assert verify.returncode == 1
-    for printed in (verify.stdout, cli("explain", "make").stdout):
+    for printed in (verify.stdout, cli_here("explain", "make").stdout):
         assert f"{path}: unknown key `budgt`" in printed
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.policies.support import TEST_RUN, decide, reason, write, write_trusted
-from tests.support import cli, hook
+from tests.support import cli_here, hook
 from tinyjuice import policies
 from tinyjuice.policies import settings
 from tinyjuice.storage import paths
@@ -54,20 +54,21 @@ def test_showing_more_does_not(project, text):
 
 def test_trust_is_asked_for_given_and_ended(project):
     path = write(project, "budget = 50")
-    verify = cli("verify")
+    verify = cli_here("verify")
     assert verify.returncode == 0
-    for printed in (verify.stdout, cli("explain", "make").stdout):
+    for printed in (verify.stdout, cli_here("explain", "make").stdout):
         assert f"{path}: `budget` could show less" in printed
-    assert "budget = 50" in cli("trust").stdout
+    assert "budget = 50" in cli_here("trust").stdout
     write(project, "# ours\r\nBudget = 50\r\n")
     assert decide("make").plan.budget == 50
     write(project, "budget = 49")
     assert decide("make").plan.budget == 3000
     write(project, "budget = 50")
-    cli("trust", "--revoke")
+    cli_here("trust", "--revoke")
     assert decide("make").plan.budget == 3000
 
 
+@pytest.mark.unix("symbolic links that need no privilege")
 def test_a_link_does_not_borrow_trust(project, tmp_path):
     trusted = write_trusted(tmp_path / "other", "budget = 50")
     (project / ".tinyjuice").symlink_to(trusted.parent)
@@ -75,6 +76,7 @@ def test_a_link_does_not_borrow_trust(project, tmp_path):
 
 
 @pytest.mark.parametrize("text", ['hunter2 = "x"', 'budget = "hunter2"', "# hunter2"])
+@pytest.mark.unix("symbolic links that need no privilege")
 def test_a_links_target_is_neither_cached_nor_quoted(project, home, text):
     (home / "private").write_text(text)
     (project / ".tinyjuice").mkdir()
@@ -106,10 +108,10 @@ def test_a_command_cannot_turn_it_on():
 def test_off_wins_over_everything_until_on(project, monkeypatch):
     write_trusted(project, 'profile = "full"')
     monkeypatch.setenv("TINYJUICE_PROFILE", "full")
-    assert cli("off").returncode == 0
+    assert cli_here("off").returncode == 0
     assert hook(TEST_RUN, "pytest -v").text == TEST_RUN
     for _ in ("off", "already on"):
-        assert cli("on").stdout == "tinyjuice is on.\n"
+        assert cli_here("on").stdout == "tinyjuice is on.\n"
     assert hook(TEST_RUN, "pytest -v").applied
 
 
@@ -122,4 +124,4 @@ def test_off_wins_over_everything_until_on(project, monkeypatch):
     ],
 )
 def test_explain_needs_no_quotes(words, runs):
-    assert json.loads(cli("explain", *words).stdout)["runs"] == [runs]
+    assert json.loads(cli_here("explain", *words).stdout)["runs"] == [runs]

@@ -86,7 +86,7 @@ def test_no_line_of_a_listing_is_known():
     ],
 )
 def test_all_stays_raw_if_it_only_reads_or_cannot_be_checked(project, command):
-    os.mkfifo(project / "pipe")
+    getattr(os, "mkfifo", os.mkdir)(project / "pipe")
     (project / "huge").write_text("last\n" * 500_000)
     (project / "latin").write_bytes(b"last\n\xe9\n")
     assert decide(command, SAVED + TEST_RUN) is None

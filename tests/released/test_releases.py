@@ -156,7 +156,9 @@ def test_the_trap_of_a_running_session_gives_a_view(home, project):
     assert (shell.wait(), original_of(output.read_text())) == (3, LOG)
 
 
-@pytest.mark.parametrize("host", [*HOOKS, "aider"])
+@pytest.mark.parametrize(
+    "host", [*HOOKS, pytest.param("aider", marks=pytest.mark.unix("the recorded lines are for sh"))]
+)
 def test_uninstall_takes_out_what_the_release_put_in(host, home):
     path = home / (HOOKS[host][0] if host in HOOKS else ".aider.conf.yml")
     backup = path.with_name(f"{path.name}.tinyjuice-backup")

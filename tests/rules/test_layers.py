@@ -10,6 +10,7 @@ from tests.rules.helpers import ALL, LINES, acme, save, with_line
 from tests.support import cli
 from tinyjuice import rules
 from tinyjuice.rules import generate, layers, patterns
+from tinyjuice.storage import files, paths
 
 ERROR = "FAILED test_pay - AssertionError: 1 != 2"
 
@@ -46,14 +47,14 @@ def test_an_edit_shows_at_once(user):
 
 def test_rules_work_without_a_cache(home, user):
     save(user)
-    (home / ".cache").write_text("not a folder")
+    files.write_atomic(paths.cache_dir(), b"not a folder")
     assert "local/acme" in rules.ids(None)
 
 
 def test_a_damaged_cache_is_rebuilt(home, user):
     save(user)
     rules.ids(None)
-    [cache] = (home / ".cache/tinyjuice/rules/v1").iterdir()
+    [cache] = Path(paths.cache_dir(), "rules/v1").iterdir()
     cache.write_text('{"stamp": ')
     assert "local/acme" in rules.ids(None)
 
@@ -100,6 +101,7 @@ def test_an_unknown_field_is_only_a_warning(user):
     assert rules.problems(None) == [f"{path}: comment: unknown field, ignored"]
 
 
+@pytest.mark.unix("symbolic links and named pipes")
 def test_only_a_users_links_are_followed(user, local, tmp_path):
     for folder, name in ((user, "mine"), (local, "theirs")):
         folder.mkdir(parents=True)

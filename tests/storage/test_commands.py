@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.storage.support import DAY, age
-from tests.support import cli, hook
+from tests.support import cli_here, hook
 from tinyjuice.storage import files, ledger, paths, purge, store
 
 LOG = "".join(f"tests/test_a.py::test_case_{n} PASSED   [ 50%]\n" for n in range(900))
@@ -19,16 +19,16 @@ def test_ls_names_the_family_where_the_ledger_knows_it():
     unknown = store.put("old")
     age(unknown, DAY)
     token = hook(LOG, "pytest -k hunter2").ccr_token
-    rows = [line.split() for line in cli("ls").stdout.splitlines()]
+    rows = [line.split() for line in cli_here("ls").stdout.splitlines()]
     assert [(row[0], row[-1]) for row in rows] == [(token, "pytest"), (unknown, "-")]
-    rows = json.loads(cli("ls", "--format", "json").stdout)
+    rows = json.loads(cli_here("ls", "--format", "json").stdout)
     assert [row["family"] for row in rows] == ["pytest", None]
 
 
 def test_rm_deletes_just_what_it_is_given():
     kept, gone = store.put("kept"), store.put("gone")
-    assert cli("rm", kept, "../tally").returncode == 2
-    done = cli("rm", "1" * 15, gone)
+    assert cli_here("rm", kept, "../tally").returncode == 2
+    done = cli_here("rm", "1" * 15, gone)
     assert (done.returncode, done.stdout) == (1, f"Removed {gone}.\n")
     assert "1" * 15 in done.stderr
     assert [entry.token for entry in store.entries()] == [kept]
@@ -39,9 +39,9 @@ def test_gc_removes_the_expired_and_the_memory_of_repeats():
     memory = Path(paths.cache_dir(), "repeats")
     assert files_in(memory)
     age(store.put("old"), 40 * DAY)
-    assert cli("gc").stdout == "Removed 1 (3 bytes), kept 1.\n"
+    assert cli_here("gc").stdout == "Removed 1 (3 bytes), kept 1.\n"
     assert not memory.exists()
-    assert cli("cat", token).stdout == LOG
+    assert cli_here("cat", token).stdout == LOG
 
 
 def test_purge_leaves_nothing_of_what_hooks_wrote(home, project, monkeypatch):
