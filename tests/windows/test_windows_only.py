@@ -2,11 +2,15 @@
 
 import json
 import os
+import shutil
+import subprocess
 import sys
 
 import pytest
 
-from tests.support import cli
+from tests.adapters import support
+from tests.support import SHELL, TINYJUICE, cli
+from tinyjuice.install import commands
 
 pytestmark = pytest.mark.skipif(os.name != "nt", reason="needs Windows: run `make test-windows`")
 RUNNERS = ["wrap", "mcp"]
@@ -49,3 +53,20 @@ def test_settings_that_the_host_holds_open_stay_whole(home):
         done = cli("install", "claude-code")
     assert done.returncode == 1 and "If a program has it open" in done.stderr
     assert [file.read_bytes() for file in path.parent.iterdir()] == [b"{}\r\n"]
+
+
+@pytest.mark.parametrize("host", ["codex", "gemini", "copilot"])
+def test_hook_and_footer_run_in_powershell_from_an_awkward_folder(host, home):
+    folder = home / "Zoë O'Neil’s $bin (x86)"
+    folder.mkdir()
+    program = shutil.copy(TINYJUICE, folder)
+    subprocess.run([program, "install", host], check=True, capture_output=True)
+    checked = subprocess.run([program, "doctor"], capture_output=True).stdout.decode()
+    assert "and came back" in checked, checked
+
+
+def test_claude_codes_footer_runs_in_its_powershell_tool():
+    payload = support.claude_code(tool_name="PowerShell")
+    reply = support.reply("claude-code", payload, "--program", commands.program(powershell=False))
+    view = reply["hookSpecificOutput"]["updatedToolOutput"]["stdout"]
+    assert subprocess.check_output([*SHELL, view.rpartition(": ")[2]]) == support.LOG.encode()
