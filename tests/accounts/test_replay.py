@@ -295,7 +295,7 @@ def test_a_history_is_streamed_and_every_byte_is_reported():
 def test_each_refusal_names_its_cause():
     for arguments, cause in [
         ([], os.path.join(".claude", "projects")),
-        (["missing.jsonl"], "missing.jsonl: No such file"),
+        (["missing.jsonl"], "cannot read missing.jsonl: "),
         ([write([{"level": "info"}])], "no line of it is a JSON record"),
     ]:
         result = run("replay", *arguments)

@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 
 import pytest
 import typer
@@ -47,13 +46,14 @@ def test_all_says_so_if_it_finds_nothing():
     assert "found no host" in run("install", "--all", exit_code=1).stderr
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.unix("pseudo-terminals")
 @pytest.mark.parametrize(("answer", "hosts"), [(b"\n", ["gemini"]), (b"n\n", [])])
 def test_a_terminal_is_asked(answer, hosts, home):
     (home / ".gemini").mkdir()
     keyboard, terminal = os.openpty()
     os.write(keyboard, answer)
-    subprocess.run([TINYJUICE, "install"], stdin=terminal, stdout=terminal, timeout=60, check=True)
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    subprocess.run([TINYJUICE, "install"], timeout=60, check=True, **streams)
     assert b"Set up gemini?" in os.read(keyboard, 10_000)
     assert installed() == hosts
     os.close(keyboard)
