@@ -17,7 +17,7 @@ def answer(host, payload):
 
 
 def test_pi_reads_no_saved_output_past_another_extensions_edit(project):
-    (saved := project / "saved.log").write_text(f"token=hunter2\n{LOG}")
+    (saved := project / "saved.log").write_bytes(f"token=hunter2\n{LOG}".encode())
     shown = f"token=REDACTED\n{LOG}"
     text = answer("pi", support.pi(shown, saved=str(saved)))["content"][0]["text"]
     assert original_of(text) == shown
@@ -25,7 +25,7 @@ def test_pi_reads_no_saved_output_past_another_extensions_edit(project):
 
 @pytest.mark.parametrize(("start", "has_view"), [("token=hunter2", True), ("token=***", False)])
 def test_nor_a_saved_mcp_result(start, has_view, project):
-    (saved := project / "saved.txt").write_text(f"token=hunter2\n{LOG}")
+    (saved := project / "saved.txt").write_bytes(f"token=hunter2\n{LOG}".encode())
     shown = f"Warning\n\n{start}\n{LOG[:99]}…9 chars truncated…{LOG[-99:]}\n\n[Full output]"
     content = [{"type": "text", "text": shown}]
     payload = support.pi(tool="mcp__demo__report", input={}, saved=str(saved), content=content)
