@@ -28,6 +28,7 @@ FILES = {
     "vibe": (".vibe/hooks.toml", '# mine\n[[hooks]]\nname = "audit"\ncommand = "audit"\n'),
     "hermes": (".hermes/config.yaml", "plugins:\n  enabled: []\n"),
 }
+WRAPS_IN_SH = pytest.mark.unix("Aider's commands are wrapped in sh")
 SAVED_AS = {
     "plain": lambda text: text,
     "bom and crlf": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
@@ -50,7 +51,9 @@ def hook_in(settings):
 
 
 @pytest.mark.parametrize("saved_as", SAVED_AS)
-@pytest.mark.parametrize("host", FILES)
+@pytest.mark.parametrize(
+    "host", [pytest.param(host, marks=WRAPS_IN_SH if host == "aider" else ()) for host in FILES]
+)
 def test_install_twice_then_uninstall_gives_every_byte_back(host, saved_as, home):
     name, text = FILES[host]
     write(home / name, SAVED_AS[saved_as](text))
@@ -136,7 +139,9 @@ def test_a_project_entry_has_no_path_and_is_harmless_without_tinyjuice(project):
     assert str(Path(sys.executable).parent) not in settings.read_text()
     env = os.environ | {"PATH": ""}
     done = subprocess.run([*SHELL, hook_in(settings)["command"]], env=env, capture_output=True)
-    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    assert (done.returncode, done.stdout) == (0, b"")
+    # PowerShell complains of a missing program before it applies the redirection.
+    assert b"not recognized" in done.stderr if os.name == "nt" else done.stderr == b""
 
 
 @pytest.mark.unix("quotes and backslashes in a file name")
