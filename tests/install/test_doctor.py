@@ -167,6 +167,6 @@ def test_an_edited_plugin(home):
         ("plugins: {}\nskills:\n  enabled: [tinyjuice]\n", False),
     ],
 )
-def test_hermes_must_have_the_plugin_switched_on(text, is_on, home):
-    write(home / ".hermes/config.yaml", text)
+def test_hermes_must_have_the_plugin_switched_on(text, is_on):
+    write(install.load("hermes").home() / "config.yaml", text)
     assert bool(install.load("hermes").findings()) is not is_on
