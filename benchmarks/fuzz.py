@@ -28,11 +28,13 @@ _SEED_BYTES = 3000
 
 def by_seed(change: str, seconds: float, first: int = 0) -> int:
     from tests.core import fuzzing, mutations
+    from tinyjuice import deadline
 
     seed, faults = first, 0
     while (started := time.process_time()) < seconds:
         try:
-            fuzzing.check_session(*fuzzing.mutated_session(seed, getattr(mutations, change)))
+            with deadline.enforced():
+                fuzzing.check_session(*fuzzing.mutated_session(seed, getattr(mutations, change)))
             assert time.process_time() - started < _SLOW_SECONDS, "slow"
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]

@@ -4,6 +4,8 @@ import contextlib
 import json
 import random
 import re
+from functools import cache
+from pathlib import Path
 
 from tests.core import mutations
 from tests.views import cases
@@ -14,6 +16,7 @@ from tinyjuice.compressors import mixed, table
 from tinyjuice.mcp import wire
 from tinyjuice.mcp.conversation import Conversation
 from tinyjuice.shell import family
+from tinyjuice.storage import ledger
 from tinyjuice.storage.memory import Memory
 from tinyjuice.view import audit, finish
 from tinyjuice.view.job import Job
@@ -146,6 +149,8 @@ def _check_messages(data):
             assert before["result"].keys() == after["result"].keys()
             assert json.dumps(before | {"result": 0}) == json.dumps(after | {"result": 0})
             assert b"\n" not in passed
+    # The proxy passes a line on after any fault, which is right only for a malformed one.
+    assert not any(audit.FalseClaimError.__name__ in fault for fault in ledger.recent_faults())
 
 
 def check_session(calls, budget=3000):
@@ -165,10 +170,28 @@ def check_session(calls, budget=3000):
             assert result.text == call.output
 
 
+@cache
+def _fixture_calls():
+    """Those of the rules' fixtures, whose outputs are repeated to get past the size floor."""
+    paths = sorted(Path(rules.__file__).parent.glob("fixtures/*/*.json"))
+    inputs = [json.loads(path.read_bytes())["input"] for path in paths]
+    return [
+        ToolCall(
+            "generic", one["stdout"] * 3, command=one["command"], exit_code=one.get("exitCode")
+        )
+        for one in inputs
+    ]
+
+
 def mutated_session(seed, change=mutations.mutated, name=None):
-    """The arguments of `check_session`: a changed pinned case, at times with a changed rerun."""
+    """The arguments of `check_session`: a changed recording, at times with a changed rerun."""
     rng = random.Random(seed)
-    call = cases.load(name or rng.choice(cases.names())).call.replace(context="fuzz")
+    call = cases.load(name or rng.choice(cases.names())).call
+    if rng.random() < 0.25:
+        call = rng.choice(_fixture_calls())
+    if rng.random() < 0.1:
+        call = call.replace(command=cases.load(rng.choice(cases.names())).call.command)
+    call = call.replace(context="fuzz")
     if rng.random() < 0.3:
         call = call.replace(max_chars=rng.choice((600, 2000, 8000)))
     if rng.random() < 0.2:

@@ -46,6 +46,8 @@ FOUND += [
         f"{_BANNER} FAILURES {_BANNER}\n___ test_a ___\nE   assert 180 == 190\n"
         f"{_BANNER} short test summary info {_BANNER}\nFAILED a.py::test_a - assert 18",
     ),
+    ("kubernetes", "kind: A\n# Source: a.yaml\napiVersion: v1\n" + "spec: some words\n" * 50),
+    ("git", f"commit {'a' * 40}\nAuthor: A\n\n    Fix\n{_HUNK} \n" * 3),
     ("log", _HUNK + "".join(f"  {n}:29  warning  No magic: 0  no-magic\n" for n in range(9))),
 ]
 
@@ -110,3 +112,16 @@ def test_a_long_run_does_not_hold_a_hook_until_its_deadline(name, before, run):
     call = cases.load(name).call
     assert before in call.output
     hook(call.output.replace(before, f"{before}{run * 300_000}\t!", 1), call.command)
+
+
+def test_commits_stay_as_they_are_in_a_search_for_spaces():
+    header = "commit {}\nAuthor: Dev <dev@example.com>\nDate:   Fri May 24 08:00:00 2030 +0000\n"
+    log = "".join(f"{header.format(f'{n:040}')}\n    Change {n}\n\n" for n in range(30))
+    assert f"commit {7:040}" in hook(log, "git log; grep -rn ' $' src").text
+
+
+def test_a_template_of_kubernetes_objects_gets_a_view():
+    item = "- apiVersion: v1\n  kind: Service\n  metadata:\n    name: shop-{}\n"
+    objects = "".join(map(item.format, range(900)))
+    text = f"apiVersion: v1\nkind: Template\nmetadata:\n  name: shop\nobjects:\n{objects}"
+    assert "kind: Template" in hook(text, "oc get template shop -o yaml", max_chars=8000).text

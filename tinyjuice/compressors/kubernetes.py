@@ -140,7 +140,9 @@ def _read(draft: Draft, one: _Object, keeps_managers: bool, is_compared: bool) -
     ranks[one.lines.start : one.lines.stop] = [Rank.SPARE] * len(one.lines)
     fields, names, tops, own_name = {}, [], [], ""
     for index, path, parent in _paths(lines, one):
-        if path in _IDENTITY or lines[index].startswith(("# Source: ", "- apiVersion: ")):
+        # Under another key, as a Template's objects are, such a line names something else.
+        opens = parent is None and lines[index].startswith(("# Source: ", "- apiVersion: "))
+        if opens or (path in _IDENTITY and parent not in tops[-1:]):
             names.append(index)
             if path == "/metadata/name":
                 own_name = lines[index].partition(": ")[2].strip("\"'")

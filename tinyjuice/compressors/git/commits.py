@@ -74,6 +74,7 @@ class Log:
     def _fold(self) -> None:
         draft = self._draft
         chosen = [*self.commits[: self._near_count], *self.commits[self._near_count :][-1:]]
+        chosen = [commit for commit in chosen if commit.start not in self._job.literal]
         read = {commit: header for commit in chosen if (header := _header(draft.lines, commit))}
         if not read:
             return
@@ -89,7 +90,8 @@ class Log:
             for index in others:
                 draft.fold(index, into=first)
             for index in range(header.span.stop, commit.stop):
-                if not draft.lines[index].strip("| " if is_graph else None):
+                is_blank = not draft.lines[index].strip("| " if is_graph else None)
+                if is_blank and index not in self._job.literal:
                     draft.drop(index)
             if by_author:
                 draft.headings |= dict.fromkeys(commit, f"Author: {header.fields['Author']}")
