@@ -21,8 +21,8 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT))
 
 _CHANGES = {"changed": "mutated", "long-runs": "with_long_run"}
-# Many times what the largest pinned output takes.
-_SLOW_SECONDS = 1.5
+# A session is slow if it takes a second more than this pace allows.
+_LINES_PER_SECOND = 20_000
 _SEED_BYTES = 3000
 
 
@@ -33,9 +33,11 @@ def by_seed(change: str, seconds: float, first: int = 0) -> int:
     seed, faults = first, 0
     while (started := time.process_time()) < seconds:
         try:
+            calls, budget = fuzzing.mutated_session(seed, getattr(mutations, change))
             with deadline.enforced():
-                fuzzing.check_session(*fuzzing.mutated_session(seed, getattr(mutations, change)))
-            assert time.process_time() - started < _SLOW_SECONDS, "slow"
+                fuzzing.check_session(calls, budget)
+            lines = sum(call.output.count("\n") for call in calls)
+            assert time.process_time() - started < 1 + lines / _LINES_PER_SECOND, "slow"
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]
             print(f"seed {seed}: {place.filename}:{place.lineno}: {error!a:.200}", flush=True)

@@ -130,6 +130,11 @@ def test_past_a_limit_a_hook_passes_through_and_a_command_refuses(make):
     assert "limit" in done.stderr
 
 
+def test_a_python_file_full_of_comments_is_read_as_it_is():
+    source = "".join(f"# Step {n} of the import\nrows = step(rows, {n})\n" for n in range(450))
+    assert hook(source, "cat steps.py").text == source
+
+
 def imported_by_hook(stdin):
     report = (
         "import os, sys; before = set(sys.modules); leave = os._exit\n"

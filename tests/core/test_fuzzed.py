@@ -1,5 +1,6 @@
 """Inputs that fuzzing found faults with, and a seeded taste of the same checks."""
 
+import json
 import random
 
 import pytest
@@ -8,6 +9,7 @@ from tests.core import fuzzing, mutations, samples
 from tests.support import hook
 from tests.views import cases, checks
 from tinyjuice.adapters import pipeline
+from tinyjuice.text import from_bytes
 from tinyjuice.view import labels
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.render import render
@@ -125,3 +127,9 @@ def test_a_template_of_kubernetes_objects_gets_a_view():
     objects = "".join(map(item.format, range(900)))
     text = f"apiVersion: v1\nkind: Template\nmetadata:\n  name: shop\nobjects:\n{objects}"
     assert "kind: Template" in hook(text, "oc get template shop -o yaml", max_chars=8000).text
+
+
+def test_json_in_latin_1_gets_a_view():
+    rows = [{"id": n, "city": "K\xf6ln", "state": "open"} for n in range(200)]
+    text = from_bytes(json.dumps(rows, ensure_ascii=False, indent=2).encode("latin-1"))
+    assert "K\\udcf6ln" in hook(text, "./export").text

@@ -138,7 +138,7 @@ def _read(draft: Draft, one: _Object, keeps_managers: bool, is_compared: bool) -
     """Name the object and hide its bookkeeping. Returns its other lines."""
     lines, ranks = draft.lines, draft.ranks
     ranks[one.lines.start : one.lines.stop] = [Rank.SPARE] * len(one.lines)
-    fields, names, tops, own_name = {}, [], [], ""
+    fields, names, tops, own_name = {}, [], list[int](), ""
     for index, path, parent in _paths(lines, one):
         # Under another key, as a Template's objects are, such a line names something else.
         opens = parent is None and lines[index].startswith(("# Source: ", "- apiVersion: "))

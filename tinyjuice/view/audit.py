@@ -66,6 +66,8 @@ def is_rewrite_whole(draft: Draft, job: Job) -> bool:
     for chunk in _chunks(job.lines):
         for pattern in filter(None, draft.omissions.values()):
             chunk = re.sub(pattern, " ", chunk)
+        # A byte that is not UTF-8 is written as an escape.
+        chunk = chunk.encode("utf-8", "backslashreplace").decode()
         if "\\" in chunk:
             # An escape such as `\n` is rightly written as what it stands for.
             chunk = re.sub(r"(?<!\w)\w*+(?:\\.\w*+)+", " ", chunk)
