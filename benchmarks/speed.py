@@ -68,7 +68,7 @@ def cpu_seconds(command: list[str], stdin: bytes = b"") -> float:
 def hook_cost(hook: list[str]) -> None:
     print("CPU time against `python -I -c pass`, median of 60 pairs")
     run = samples.pytest_run(random.Random(0), 600)[0]
-    for name, output, most in (("400 bytes", run[:400], 1.3), ("20 KB of pytest", run, 6)):
+    for name, output, most in (("400 bytes", run[:400], 1.1), ("20 KB of pytest", run, 3.5)):
         costs = (cpu_seconds(hook, payload(output, PYTEST, f"s{n}")) for n in range(60))
         report(name, statistics.median(cost / cpu_seconds(BARE) for cost in costs), "times", most)
 
