@@ -99,7 +99,7 @@ def _by_printer(
 
 def _holds_a_diff(sample: str) -> bool:
     """A hunk with no file's header may be part of a failed assertion, and so of a test run."""
-    if re.search(_DIFF, sample):
+    if ("--- " in sample or "diff --" in sample) and re.search(_DIFF, sample):
         return True
     is_all_hunks = all(line.startswith(_IN_HUNK) for line in sample.split("\n"))
     return is_all_hunks and bool(re.search(_HUNK, sample))
@@ -150,7 +150,7 @@ def _by_structure(content: str, lines: list[str]) -> ContentKind:
         return ContentKind.LOG if is_log else ContentKind.SEARCH
     log_share = _share(_LOG, lines, anywhere=True)
     # A compiler's report may be mostly the source that it quotes.
-    is_quoted = ": " in sample and re.search(r"(?m)^\S+:\d+:\d+: .*\n +\d+ \| ", sample)
+    is_quoted = " | " in sample and re.search(r"(?m)^\S+:\d+:\d+: .*\n +\d+ \| ", sample)
     if log_share < 0.05 and not is_quoted and _share(_CODE, lines) >= 0.3:
         # A search of one file has numbers and no paths.
         return ContentKind.SEARCH if _share(r"\d+[:-]", lines) >= 0.6 else ContentKind.CODE

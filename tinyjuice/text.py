@@ -104,6 +104,8 @@ def indent_of(line: str) -> int:
 
 def printable(text: str) -> str:
     """Users' text made safe for a terminal: control characters are spelled out."""
+    if text.isprintable():
+        return text
     unsafe = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
     return re.sub(unsafe, lambda found: ascii(found[0])[1:-1], text)
 

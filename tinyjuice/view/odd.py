@@ -31,7 +31,8 @@ _PIECE_SHARE = 0.1
 _MAX_REMARK_WORDS = 4
 _LEADING_WORDS = 4
 # Chinese, Japanese and Korean put no space between a word and the number or name beside it.
-_UNSPACED = "[\u3000-\u9fff\uac00-\ud7ff\uff00-\uffef]+"
+# Spelled as UTF-8, from U+3000 on, because a class of so many characters is slow to compile.
+_UNSPACED = rb"(?:[\xe3-\xef][\x80-\xbf]{2})+"
 # Lines whose shapes stand alone are odd while they are no more than this share of all.
 _LONE_SHARE = 0.15
 # Lines are compared with this many neighbours at a time, which bounds the memory.
@@ -78,8 +79,8 @@ def survey(lines: list[str], among: Sequence[int]) -> Survey:
 
 
 def _spaced(line: str) -> bytes:
-    spaced = line if line.isascii() else re.sub(_UNSPACED, r" \g<0> ", line)
-    return spaced.encode("utf-8", "replace")
+    text = line.encode("utf-8", "replace")
+    return text if line.isascii() else re.sub(_UNSPACED, rb" \g<0> ", text)
 
 
 def strangers(lines: list[str], among: Sequence[int]) -> list[int]:

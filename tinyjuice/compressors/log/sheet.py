@@ -1,7 +1,7 @@
 """A draft under way, and which of its lines a format has already dealt with."""
 
 from collections.abc import Iterable, Iterator
-from itertools import compress
+from itertools import compress, islice
 from operator import itemgetter
 
 from tinyjuice.compressors import redrawing
@@ -15,6 +15,7 @@ from tinyjuice.view.labels import Label
 # Patterns see no more of a line than its start and its end.
 _START_CHARS, _END_CHARS = 2_000, 300
 _KIND_CHARS = 80
+_FEW_LINES = 20
 _NEGATED = bytes.maketrans(b"\0\1", b"\1\0")
 
 
@@ -60,6 +61,14 @@ class Sheet:
 
     def has(self, *marks: str) -> bool:
         return any(map(self._text.__contains__, marks))
+
+    def has_unclaimed(self, *marks: str) -> bool:
+        """Whether a mark is in what is left. While much is left, whether it is anywhere."""
+        if not self.has(*marks):
+            return False
+        left = [line for _, line in islice(self.unclaimed(), _FEW_LINES)]
+        text = "\n".join(["", *left, ""])
+        return len(left) == _FEW_LINES or any(mark in text for mark in marks)
 
     def unclaimed(self) -> Iterator[tuple[int, str]]:
         """The lines that are not blank and not claimed when this is called, with their indexes."""

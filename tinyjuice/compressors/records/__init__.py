@@ -6,7 +6,7 @@ says what each field held, and the ends and the odd rows stay. JSON's tables use
 """
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import chain, groupby, islice
 
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import PATIENT, Job
@@ -39,10 +39,12 @@ def fold(draft: Draft, job: Job, indexes: Iterable[int]) -> None:
 
     Its budget must be set, and its failures ranked. They keep their rank, and their whole text.
     """
-    if _may_have_records(job):
+    rest = iter(indexes)
+    first = list(islice(rest, _MIN_ALIKE))
+    if len(first) == _MIN_ALIKE and _may_have_records(job):
         from tinyjuice.compressors.records import engine
 
-        engine.run(draft, job, indexes)
+        engine.run(draft, job, chain(first, rest))
 
 
 def _may_have_records(job: Job) -> bool:

@@ -87,6 +87,6 @@ FORMATS: dict[str, tuple[str, ...]] = {
 
 def found_in(sheet: Sheet) -> Iterator[Format]:
     for name, marks in FORMATS.items():
-        if sheet.has(*marks):
+        if sheet.has_unclaimed(*marks):
             module: Format = import_module(f"{__name__}.{name}")
             yield module
