@@ -50,6 +50,7 @@ FOUND += [
     ),
     ("kubernetes", "kind: A\n# Source: a.yaml\napiVersion: v1\n" + "spec: some words\n" * 50),
     ("git", f"commit {'a' * 40}\nAuthor: A\n\n    Fix\n{_HUNK} \n" * 3),
+    ("git", f"commit {'a' * 40}\nAuthor: A\nDate: Sam Mai 5 17:20:00 2030\n\n    Fix\n" * 3),
     ("log", _HUNK + "".join(f"  {n}:29  warning  No magic: 0  no-magic\n" for n in range(9))),
 ]
 

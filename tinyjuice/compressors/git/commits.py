@@ -19,10 +19,11 @@ _GRAPH = "*|/\\_ "
 _COMMIT = re.compile(r"((?:[|/\\_ ]*\*[|/\\_.\- ]*)?)commit ([0-9a-f]{40,64})((?: \(.*\))?)$")
 _HASH_FIRST = r"[*|/\\_ ]*[0-9a-f]{7,64}\b"
 _FIELD = re.compile(r"(Merge|Author|Date|AuthorDate|Commit|CommitDate): +(\S.*)")
-_DATE = re.compile(r"\w{3} (\w{3} \d\d?) (\d\d:\d\d):\d\d (\d{4})( [-+]\d{4})?$")
+_WEEKDAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)"
+_DATE = re.compile(_WEEKDAY + r" (\w{3} \d\d?) (\d\d:\d\d):\d\d (\d{4})( [-+]\d{4})?$")
 _SHORTENED = (
     rf"(?<=commit [0-9a-f]{{{_HASH_CHARS}}})[0-9a-f]+"
-    r"|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?= \w{3} \d)|(?<=\d\d:\d\d):\d\d(?= \d{4})"
+    rf"|\b{_WEEKDAY}(?= \w{{3}} \d)|(?<=\d\d:\d\d):\d\d(?= \d{{4}})"
 )
 _FURTHER = Label("lines of the log", Grounds.CUT, "line of the log")
 
