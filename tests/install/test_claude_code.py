@@ -69,14 +69,14 @@ def test_uninstall_takes_out_rules_whose_hook_is_gone(settings):
 def test_doctor_tries_the_hook_with_no_shell(scope):
     install(scope)
     assert shutil.which("sh") is None
-    assert trial.run(INSTALLER, *INSTALLER.hooks()).status == "ok"
+    assert trial.run(INSTALLER, *INSTALLER.hooks(), False).status == "ok"
 
 
 def test_doctor_does_not_run_arguments_that_came_with_a_clone(project):
     install(Scope.LOCAL)
     path = project / ".claude/settings.local.json"
     path.write_text(path.read_text().replace('"-EP"', '"-E"'))
-    assert "was not run" in trial.run(INSTALLER, *INSTALLER.hooks()).message
+    assert "was not run" in trial.run(INSTALLER, *INSTALLER.hooks(), False).message
 
 
 def test_a_python_without_the_package_ends_quietly(settings):

@@ -17,6 +17,8 @@ LAYOUTS = {
     "russian": "Задача {n} узел {name} статус {word} код {fixed} размер {measure}",
     "table": "{name}-{n:<8} {word:<14} {fixed:<6} {measure}",
     "boxed": "| {n:>5} | {name:<8} | {word:<12} | {fixed:>4} | {measure:>9} |",
+    "colons": "{name}{n}:x:{word}:{fixed}:{measure}:/home/{name}",
+    "zero-padded": "job {name} {word} {fixed} took {measure:06}",
     "csv": "{n},{name},{word},{fixed},{measure}",
     "json lines": '{{"id":{n},"name":"{name}","state":"{word}","tier":{fixed},"size":{measure}}}',
     "build": "   Compiling {name}{n} v1.{n}.0 {word} {fixed} {measure}",
@@ -53,7 +55,7 @@ def test_a_planted_value_is_shown(layout, kind):
         value, changes = needle(kind, count, rng)
         text = output(layout, count, rng, changes)
         result = hook(text, "./run", exit_code=0, max_chars=cap)
-        assert re.search(rf"(?<!\w){value}(?!\w)", result.text)
+        assert re.search(rf"(?<!\w)0*{value}(?!\w)", result.text)
         assert count < 900 or len(result.text) < len(text) * 0.7
 
 

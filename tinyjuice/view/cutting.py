@@ -123,8 +123,9 @@ class Cut:
             for at in self._structure.above(index):
                 if draft.shown[at] and at not in self._hidden_before:
                     yield at
-        while index in draft.parents:
-            index = draft.parents[index]
+        met = {index}
+        while index in draft.parents and (index := draft.parents[index]) not in met:
+            met.add(index)
             yield index
 
     def _cost(self, index: int, limit: int) -> int:

@@ -136,9 +136,14 @@ def _changes(column: Sequence[AnyStr], states: int) -> Iterator[tuple[int, float
 
 
 def _spikes(column: Sequence[AnyStr], values: set[AnyStr]) -> Iterator[tuple[int, float]]:
-    if not column[0][:1].isdigit() or max(map(len, values)) < min(map(len, values)) + 2:
+    if not column[0][:1].isdigit() or _number(column[0])[1] != _number(column[-1])[1]:
         return
-    if _number(column[0])[1] != _number(column[-1])[1]:
+    # In most columns no number has many more digits than the others, unless zeros pad them.
+    by_length = sorted(column, key=len)
+    shortest, usual, longest = (by_length[at] for at in (0, len(column) // 2, -1))
+    is_padded = len(usual) > 3 and usual[:1] in ("0", b"0") and usual.isdigit()
+    is_even = len(usual) == len(longest) and column[0][:0].join(values).isdigit()
+    if not is_padded and (is_even or len(longest) < len(shortest) + 2):
         return
     numbers = {value: _number(value) for value in values}
     if len({unit for _, unit in numbers.values()}) > 1:
@@ -255,11 +260,19 @@ def _stands_alone(value: bytes, text: bytes, earlier_copies: int) -> bool:
     if at < 0:  # a whole cell, punctuation and all
         return True
     before, after = text[:at][-2:], text[at + len(value) :][:2]
+    if before[-1:] == b":" and after[:1] in b":" and _has_colon_fields(text):
+        return True
     is_keyed = before[-1:] == b":" and not before[:1].isdigit()
     is_decimal = value.isdigit() and after[:1] == b"." and after[1:].isdigit()
     is_whole_part = is_decimal and text[at + len(value) + 1 :].lstrip(b"0123456789")[:1] != b"."
     is_open = is_keyed or before[-1:] in _BEFORE_A_VALUE
     return is_open and (is_whole_part or after[:1] in _AFTER_A_VALUE)
+
+
+def _has_colon_fields(text: bytes) -> bool:
+    """As the rows of /etc/passwd have. A time has fewer colons, and an address no words."""
+    opening = text.split()[0]
+    return opening.count(b":") > 3 and bool(opening.translate(None, b":.%/0123456789abcdefABCDEF"))
 
 
 def _remark(
