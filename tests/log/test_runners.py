@@ -144,3 +144,23 @@ def test_go_events_are_unwrapped_even_if_their_text_is_of_no_known_format():
     event = '{{"Action":"output","Test":"BenchmarkSum","Output":"took {} ns\\n"}}'
     job = job_of([event.format(n) for n in (5, 7)], "go test -json")
     assert finish(log.compress(job), job).body.splitlines()[1:] == ["took 5 ns", "took 7 ns"]
+
+
+def pytest_without_summary(*failed):
+    lines = [f"tests/test_a.py::test_{n} PASSED" for n in range(200)]
+    lines += [f"{test} FAILED" for test in failed] + ["=== FAILURES ==="]
+    for n, test in enumerate(failed):
+        lines += [f"___ {test.partition('::')[2]} ___", f"E   assert {n} == 9", ""]
+    lines.append(f"=== {len(failed)} failed, 200 passed in 1.20s ===")
+    return hook("\n".join(lines), "pytest -v -rN").text
+
+
+def test_without_a_summary_a_failure_takes_its_id_from_its_row():
+    view = pytest_without_summary("a.py::test_x", "b.py::test_y")
+    assert "a.py::test_x FAILED\nE   assert 0 == 9\nb.py::test_y FAILED\nE   assert 1" in view
+    assert view.count("test_x") == 1
+
+
+def test_rows_of_namesakes_stay_apart_from_their_failures():
+    view = pytest_without_summary("a.py::test_x", "b.py::test_x")
+    assert "a.py::test_x FAILED\nb.py::test_x FAILED\n== FAILURES ==" in view

@@ -161,7 +161,7 @@ def _failures(
 
     found = [_failure(sheet, block, len(blocks) <= _FEW_FAILURES) for block in blocks]
     waiting: dict[tuple[bool, str], list[Failure]] = {}
-    for failure in found if summary else ():
+    for failure in found:
         # `ERROR at setup of test_a`, `ERROR collecting a.py`, `[doctest] a.b` or `TestA.test_b`
         is_error = failure.name.startswith("ERROR ")
         words = 4 if failure.name.startswith("ERROR at ") else int(is_error) * 2
@@ -176,11 +176,18 @@ def _failures(
         sheet.show(index, Rank.FAILURE, distance=1)
         if (namesakes := waiting.get((verdict == "ERROR", _title_of(test)))) and not is_tight:
             _take_id(sheet, namesakes.pop(0), index, f"{verdict} {test}", message)
+    titles = Counter(map(_title_of, failed_rows))
     for test, indexes in failed_rows.items():
         for index in indexes:
             key = (" ERROR " in f" {sheet.lines[index]} ", _title_of(test))
-            if len(namesakes := waiting.get(key, [])) == 1 and index not in listed:
+            if len(namesakes := waiting.get(key, [])) != 1 or index in listed:
+                continue
+            is_own_row = titles[key[1]] == len(indexes) == 1 and index < namesakes[0].head[0]
+            if summary:
                 namesakes[0].rows.append(index)
+            elif is_own_row and not (is_tight or key[0]):
+                # With no summary, only the row has the id to run the test by.
+                _take_id(sheet, namesakes[0], index, sheet.shown(index), "")
     causes.show(sheet, rows, found)
     left = {at: entry for at, entry in listed.items() if at not in sheet.draft.speakers}
     _share_messages(sheet, left)
