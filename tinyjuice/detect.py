@@ -1,11 +1,11 @@
 """The kind of some content: from the hint if it says, else from the content's structure."""
 
 import re
+from collections import Counter
 
 from tinyjuice import shell
 from tinyjuice.text import visible_lines
 from tinyjuice.types import ContentHint, ContentKind
-from tinyjuice.view.clipping import MINIFIED_LINE_CHARS
 from tinyjuice.view.literal import PLAIN_HUNK
 
 
@@ -37,6 +37,7 @@ _BY_TOOL = _table(
 _SAMPLE_LINES = 150
 _SAMPLE_CHARS = 300
 _SAMPLE_BYTES = 100_000
+_TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 
 # Patterns stay strings until they are needed: compiling is most of what a hook costs.
 _DIFF = r"(?m)^(?:diff --(?:git|cc|combined) |--- .*\n\+\+\+ .*\n@@ |--- .*\n\*{15}.*\n\*\*\* )"
@@ -51,6 +52,7 @@ _SEARCH = (
     r"(?!\[?\d{4}-\d\d-\d\d|[^:]*(?<![A-Za-z\d.-])\d\d?:\d\d:\d\d)"
     r"(?:[\w./-]+:)?[^\s:][^:]*?(?::\d+:|\.\w+-\d+-)|--$"
 )
+_SEARCH_MARKS = (b"0:", b"0-", b"--")
 _DIAGNOSTIC = r"(?i):\d+:(?:\d+:)? (?:(?:fatal )?error|warning|note)\b|:\d+:\d+: |:\d+:in [`']"
 _CODE = (
     r"\s*(?:def |class |import |from \S+ import |fn |pub |func |function |const |let |var "
@@ -93,6 +95,8 @@ def _by_printer(
     is_first = any(pipeline[0].prints_matches for pipeline in reading.pipelines)
     if kind is ContentKind.LOG and is_first and _share(_SEARCH, lines) >= 0.6:
         return ContentKind.SEARCH
+    from tinyjuice.view.clipping import MINIFIED_LINE_CHARS
+
     is_minified = max(map(len, content.split("\n"))) > MINIFIED_LINE_CHARS
     return ContentKind.SEARCH if is_minified else kind
 
@@ -127,7 +131,7 @@ def _prior(hint: ContentHint) -> ContentKind | None:
 def _share(pattern: str, lines: list[str], anywhere: bool = False) -> float:
     compiled = re.compile(pattern)
     test = compiled.search if anywhere else compiled.match
-    return sum(1 for line in lines if test(line)) / len(lines)
+    return sum(times for line, times in Counter(lines).items() if test(line)) / len(lines)
 
 
 def _by_structure(content: str, lines: list[str]) -> ContentKind:
@@ -144,7 +148,11 @@ def _by_structure(content: str, lines: list[str]) -> ContentKind:
         return ContentKind.HTML
     if sample.count('":') * 3 > len(lines) and re.search(_JSON_OPENING, "\n".join(lines[:40])):
         return ContentKind.JSON
-    if _share(_SEARCH, lines) >= 0.6:
+    # No pattern tells one digit from another, so lines that differ only in those are tested once.
+    zeroed = sample.encode("utf-8", "surrogatepass").translate(_TO_ZEROS)
+    lines = zeroed.decode("utf-8", "surrogatepass").split("\n")
+    may_be_search = sum(map(zeroed.count, _SEARCH_MARKS)) * 2 > len(lines)
+    if may_be_search and _share(_SEARCH, lines) >= 0.6:
         # Compilers, linters and Ruby's stack traces print `path:line:` too.
         is_log = _share(_DIAGNOSTIC, lines, anywhere=True) >= 0.5
         return ContentKind.LOG if is_log else ContentKind.SEARCH

@@ -1,6 +1,6 @@
 """Immutable value objects. Importing `dataclasses` would cost a hook more than starting Python."""
 
-from typing import Any, ClassVar, Self, dataclass_transform
+from tinyjuice.typing_names import Any, Self, dataclass_transform
 
 
 class _Signature:
@@ -26,25 +26,28 @@ class _Signature:
 class Record:
     """Subclasses declare fields and defaults as a frozen dataclass does."""
 
-    _fields: ClassVar[tuple[str, ...]] = ()
+    # Each field with its default, and those that have none.
+    _fields: dict[str, object]
+    _required: set[str]
     __signature__ = _Signature()
 
     def __init_subclass__(cls) -> None:
-        cls._fields = tuple(cls.__annotations__)
+        cls._fields = {name: getattr(cls, name, None) for name in cls.__annotations__}
+        cls._required = {name for name in cls._fields if not hasattr(cls, name)}
 
     def __init__(self, *positional: Any, **named: Any) -> None:
         kind = type(self)
+        if len(positional) > len(kind._fields):
+            raise TypeError(f"{kind.__name__} takes at most {len(kind._fields)} arguments")
         given = dict(zip(kind._fields, positional, strict=False))
-        if len(positional) > len(given):
-            raise TypeError(f"{kind.__name__} takes at most {len(given)} arguments")
         for name in named:
             if name not in kind._fields or name in given:
                 raise TypeError(f"{kind.__name__} got an unknown or repeated field {name!r}")
         given |= named
-        for name in kind._fields:
-            if name not in given and not hasattr(kind, name):
-                raise TypeError(f"{kind.__name__} needs the field {name!r}")
-            vars(self)[name] = given[name] if name in given else getattr(kind, name)
+        if missing := kind._required.difference(given):
+            first = next(name for name in kind._fields if name in missing)
+            raise TypeError(f"{kind.__name__} needs the field {first!r}")
+        vars(self).update(kind._fields | given)
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed."""

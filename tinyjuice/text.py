@@ -28,8 +28,10 @@ class Haystack:
         if self._words is not None:
             # A word of the mark keeps the white space that it has on either side.
             words = _letters(mark).translate(_TO_SPACES).replace(b" ", b" \0 ").split(b"\0")
-            if not all(word.isspace() or word in self._words for word in words):
-                return False
+            for word in words:
+                # On bytes, `in` first tries its operand as a number, which is slow.
+                if self._words.find(word) < 0 and not word.isspace():
+                    return False
         return mark in self._text
 
 

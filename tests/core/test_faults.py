@@ -160,3 +160,6 @@ def test_warm_hook_on_a_test_run_imports_nothing_heavy(project):
     assert "tinyjuice.compressors.log" in warm
     heavy = {"pydantic", "regex", "bashlex", "tree_sitter", "typer", "rich", "orjson", "tomllib"}
     assert warm & (heavy | {"dataclasses", "subprocess", "selectolax"}) == set()
+    assert warm & {"typing", "warnings", "encodings.utf_8_sig", "encodings.utf_16_le"} == set()
+    unused = ("compressors.generic", "view.clipping", "view.cutting", "reads")
+    assert warm & {f"tinyjuice.{name}" for name in unused} == set()

@@ -61,6 +61,7 @@ def test_a_line_with_a_remark_is_not_skipped(rule_id):
         search = patterns.compile_plain(source, "").search
         skipped = [line for line in lines if search(line)]
         tried += len(skipped)
+        assert all(patterns.required_text(source) in line for line in skipped), source
         remarked = [line + end for line in skipped for end in REMARKS if search(line + end)]
         assert bool(remarked) == ((rule_id, source) in FREE_ENDS), (source, remarked[:1])
     assert tried

@@ -67,3 +67,21 @@ def test_engines_agree_on_every_built_in_pattern():
             limited = patterns.compile_limited(source, flags)
             for line in samples.get(entry.id, ()):
                 assert bool(plain.search(line)) == bool(limited.search(line)), (entry.id, field)
+
+
+@pytest.mark.parametrize(
+    ("source", "required"),
+    [
+        (r"^\S+\.py(?: +\d+){2,4} +100%$", "100%"),
+        (r"^Compiling \S+ v\d$", "Compiling "),
+        ("^done$", "done"),
+        ("^files? .", "file"),
+        ("^ab{0,2}", "a"),
+        (r".\x1b", ""),
+        (r"^a\$", "a"),
+        ("one|two", ""),
+        ("(?i)warning", ""),
+    ],
+)
+def test_required_text_is_in_every_match(source, required):
+    assert patterns.required_text(source) == required

@@ -36,7 +36,7 @@ def _answer(hook: str, payload: bytes | bytearray, flags: Flags) -> str | None:
     if len(payload) > _MAX_PAYLOAD_BYTES:
         raise limits.LimitError(f"a payload of more than {_MAX_PAYLOAD_BYTES} bytes")
     module = __import__(hosts.module_name("adapters", hook), fromlist=["answer"])
-    text = payload.decode("utf-8-sig", "surrogateescape")
+    text = payload.decode("utf-8", "surrogateescape").removeprefix("\ufeff")
     if isinstance(payload, bytearray):
         payload.clear()
     if hook not in hosts.HOSTS:

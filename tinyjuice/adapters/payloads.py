@@ -110,7 +110,8 @@ def with_notice_of_cut(text: str, output: str, start: str) -> str:
 
 def js_length(text: str) -> int:
     """As a host written in JavaScript counts it: an emoji is two characters."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+    # Less the byte order mark. The codec without one would have to be imported.
+    return len(text) if text.isascii() else len(text.encode("utf-16", "surrogatepass")) // 2 - 1
 
 
 def cap_within(room: int, output: str) -> int:

@@ -5,10 +5,9 @@ check each one against `Compressor`.
 """
 
 from collections.abc import Callable, Iterable
-from importlib import import_module
-from typing import Protocol
 
 from tinyjuice.types import CompressOptions, ContentKind
+from tinyjuice.typing_names import Protocol
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 
@@ -93,7 +92,7 @@ def first_draft(names: Iterable[str], job: Job) -> Draft | None:
 
 
 def load(name: str) -> Compressor:
-    module: Compressor = import_module(f"{__package__}.{name}")
+    module: Compressor = __import__(f"{__package__}.{name}", fromlist=["compress"])
     return module
 
 

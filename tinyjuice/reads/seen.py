@@ -9,13 +9,13 @@ import hashlib
 import json
 import os
 import time
-from typing import Self
 
 from tinyjuice.call import ToolCall
 from tinyjuice.record import Record
 from tinyjuice.storage import files, memory, paths
 from tinyjuice.storage.memory import Memory
 from tinyjuice.text import to_bytes
+from tinyjuice.typing_names import Self
 
 # As long as Claude Code keeps a conversation that could be resumed.
 _KEPT_SECONDS = 30 * 24 * 3600

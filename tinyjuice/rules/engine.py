@@ -4,8 +4,6 @@ import re
 from enum import Enum
 from itertools import pairwise, takewhile
 
-from tinyjuice.compressors import generic
-from tinyjuice.rules import trust
 from tinyjuice.rules.layers import Entry, Rule
 from tinyjuice.rules.matcher import Choice
 from tinyjuice.rules.patterns import Scanner
@@ -31,6 +29,8 @@ class Standing(Enum):
 def standing_of(entry: Entry) -> Standing:
     if entry.is_built_in:
         return Standing.BUILT_IN
+    from tinyjuice.rules import trust
+
     is_trusted = trust.holds(entry.folder, entry.folder_digest)
     return Standing.TRUSTED if is_trusted else Standing.UNTRUSTED
 
@@ -54,7 +54,7 @@ def _built_in(rule: Rule, job: Job, given: Draft | None) -> Draft | None:
         return given
     if not rule.keys() & {"filters", "transforms", "summarize", "failure"}:
         return given
-    draft = given or generic.compress(job) or Draft(_NAME, job.lines)
+    draft = given or _generic_draft(job)
     everything = range(len(draft.lines))
     scanner = Scanner(draft.lines, limited=False)
     preferred = scanner.matching(rule.get("filters", {}).get("keepPatterns", ()), everything)
@@ -77,6 +77,12 @@ def _built_in(rule: Rule, job: Job, given: Draft | None) -> Draft | None:
             draft.ranks[index] = Rank.SPARE
     is_changed = draft.hidden or draft.shown != draft.lines or draft.budget is not None
     return draft if given or is_changed else None
+
+
+def _generic_draft(job: Job) -> Draft:
+    from tinyjuice.compressors import generic
+
+    return generic.compress(job) or Draft(_NAME, job.lines)
 
 
 def _as_written(rule: Rule, trusted: bool, job: Job, given: Draft | None) -> Draft:

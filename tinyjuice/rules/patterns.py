@@ -8,10 +8,10 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from itertools import compress, islice
-from typing import TYPE_CHECKING
 
 from tinyjuice import limits
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     import regex
 
@@ -29,6 +29,7 @@ _TOKEN = (
     r"(?s)\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\[upP]\{[^}]*\}|\\k<\w+>|\\c[A-Za-z]|\\."
     r"|\[\^?\]?|\(\?(?:<?[=!]|<\w+>|[ims-]*:)?|\{\d+(?:,\d*)?\}|."
 )
+_PLAIN = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 %:=/_-"
 _WORD = "0-9A-Za-z_"
 _ASCII_SETS = {
     r"\d": "0-9",
@@ -107,6 +108,19 @@ def _unrolled_size(source: str) -> int:
     return sum(groups)
 
 
+def required_text(source: str) -> str:
+    """Text that every match starts or ends with, or "". Without it, a pattern is not compiled."""
+    if "|" in source or "(?" in source.replace("(?:", ""):
+        return ""
+    body = source.removeprefix("^").removesuffix("$")
+    after, before = body.lstrip(_PLAIN), body.rstrip(_PLAIN)
+    start, end = body.removesuffix(after), body.removeprefix(before)
+    # A repeat may take the character before it away, and an escape those after it.
+    if after.startswith(("?", "*", "{")):
+        start = start[:-1]
+    return max(start, "" if before.endswith("\\") else end, key=len)
+
+
 def compile_plain(source: str, flags: str = "") -> re.Pattern[str]:
     return re.compile(_translate(source, flags, _FOR_RE))
 
@@ -151,7 +165,7 @@ class Scanner:
             if self.limited:
                 pattern, end = compile_limited(source, flags), limits.MAX_LINE_CHARS
                 yield from (i for i, text in texts.items() if self._finds(pattern, text[:end]))
-            else:
+            elif flags or required_text(source) in "\n".join(texts.values()):
                 yield from compress(texts, map(compile_plain(source, flags).search, texts.values()))
 
     def in_whole(self, source: str, flags: str) -> bool:

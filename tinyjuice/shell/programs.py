@@ -5,7 +5,8 @@ that is a program in its own right.
 """
 
 from enum import Enum, auto
-from typing import NamedTuple
+
+from tinyjuice.record import Record
 
 
 class Role(Enum):
@@ -44,7 +45,7 @@ class Runs(Enum):
     SCRIPT = auto()
 
 
-class Program(NamedTuple):
+class Program(Record):
     role: Role = Role.OTHER
     # The options that take a value. One that is missing has its value taken for an operand.
     values: str = ""

@@ -152,7 +152,7 @@ def _identify(argv: tuple[str, ...]) -> tuple[str, Program, tuple[str, ...]]:
     full_name = " ".join(("git", *arguments[:1]))
     # git's own options are past, and `-C` means something else to its subcommands.
     is_known = bool(arguments) and programs.is_known(full_name)
-    return name, programs.named(full_name) if is_known else facts._replace(values=""), arguments
+    return name, programs.named(full_name) if is_known else facts.replace(values=""), arguments
 
 
 @lru_cache(maxsize=256)

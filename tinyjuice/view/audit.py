@@ -16,7 +16,7 @@ from tinyjuice.view.labels import Grounds, Reference
 RAISES = False
 
 _RULE_CHARS = "=-_*#~^+|:!/\\ \t─━═⎯┈│┌┬┐├┼┤└┴┘╭╮╰╯"
-_TO_SPACES = bytes(byte if byte >= 0x80 or bytes([byte]).isalnum() else 32 for byte in range(256))
+_TO_SPACES = bytes(byte if byte >= 0x80 or chr(byte).isalnum() else 32 for byte in range(256))
 _QUOTED_SPACING = r"""(?<![\w'"])(?:"[^"\n]*"|'[^'\n]*')(?![\w'"])"""
 _CHUNK_CHARS = 100_000
 
@@ -211,7 +211,8 @@ class _Lines:
                 or (has_heading and line.endswith(parts[0]) and parts[0][:1] not in ("", " ", "\t"))
                 or (has_heading and line.partition(":")[2] == parts[0])
             )
-        if ("  " not in line.strip() and "\t" not in line.strip()) or not {'"', "'"} & set(line):
+        inner = [line.partition(quote)[2].rpartition(quote)[0] for quote in "\"'"]
+        if not any("  " in part or "\t" in part for part in inner):
             return True
         quotations = re.findall(_QUOTED_SPACING, line)
         return all(one in text for one in quotations if "  " in one or "\t" in one)

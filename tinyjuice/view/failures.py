@@ -1,7 +1,6 @@
 """Which lines report a failure or a tool's totals, for whatever cuts output without parsing it."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache
@@ -138,6 +137,8 @@ def _holding(lines: list[str], stems: Sequence[str]) -> Iterator[int]:
         whole = Haystack(lowered) if len(stems) > _FEW_STEMS else lowered
         if not (present := [stem for stem in map(str.lower, stems) if stem in whole]):
             continue
+        from bisect import bisect_right
+
         part = [line[:_SEEN_CHARS].lower() for line in part]
         text, ends = "\n".join(part), list(accumulate(len(line) + 1 for line in part))
         found = set()

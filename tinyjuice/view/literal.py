@@ -56,6 +56,12 @@ def _in_hunks(text: str, lines: list[str]) -> list[int]:
     is_plain_diff = "\n< " in text or "\n> " in text or "m> " in text
     if not (is_plain_diff or "@@ -" in text or CONTEXT_HUNK in text):
         return []
+    # pytest's `>` leads here too, but a plain hunk needs a line that starts with a number.
+    visible = "\n".join(lines)
+    has_marks = "@@ -" in visible or CONTEXT_HUNK in visible or has_word_marks(visible)
+    if not (has_marks or any(line[:1].isdigit() for line in lines)):
+        return []
+    del visible
     found, in_hunk = [], False
     for index, line in enumerate(lines):
         if line.startswith(_HUNK_STARTS) or line.partition(" ")[0] == CONTEXT_HUNK:

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress, count, islice
 from operator import ne
-from typing import AnyStr
+
+from tinyjuice.typing_names import AnyStr
 
 # With fewer look-alikes than this, nothing is steady enough to depart from.
 MIN_ALIKE = 10
@@ -39,7 +40,7 @@ _LONE_SHARE = 0.15
 _WINDOW_LINES = 4_000
 _SEEN_CHARS = 20_000
 
-_WORD_BYTES = bytes(byte for byte in range(256) if byte >= 0x80 or bytes([byte]).isalnum())
+_WORD_BYTES = bytes(byte for byte in range(256) if byte >= 0x80 or chr(byte).isalnum())
 # No UTF-8 has this byte, so it parts lines that are translated together.
 _BETWEEN = b"\xff"
 _NOT_PUNCTUATION = _WORD_BYTES.replace(_BETWEEN, b"") + b" \t"

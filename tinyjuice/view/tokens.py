@@ -1,16 +1,15 @@
 """A token estimate that needs no vocabulary: weighted counts of byte classes and their pairs."""
 
-
-def _byte_class(byte: int) -> int:
-    char = bytes([byte])
-    if byte >= 0x80:
-        return ord("u")
-    if char.isalnum():
-        return ord("a" if char.islower() else "A" if char.isupper() else "0")
-    return ord({b" ": " ", b"\t": " ", b"\n": "n"}.get(char, "."))
-
-
-_CLASSES = bytes(map(_byte_class, range(256)))
+_MEMBERS = {
+    "a": b"abcdefghijklmnopqrstuvwxyz",
+    "A": b"ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "0": b"0123456789",
+    " ": b" \t",
+    "n": b"\n",
+    "u": range(0x80, 0x100),
+}
+_CLASS_OF = {byte: name for name, members in _MEMBERS.items() for byte in members}
+_CLASSES = "".join([_CLASS_OF.get(byte, ".") for byte in range(256)]).encode()
 
 # A least-squares fit to o200k_base on real tool output; docs/benchmarks.md has its error.
 _WEIGHTS = (

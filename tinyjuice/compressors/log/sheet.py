@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from tinyjuice.compressors import redrawing
 from tinyjuice.text import Haystack
-from tinyjuice.view import clipping, tokens
+from tinyjuice.view import tokens
 from tinyjuice.view.by_line import ByLine
 from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.job import Job
@@ -154,6 +154,8 @@ class Sheet:
         """Show about `width` characters of a long line."""
         if len(text := self.shown(index)) <= width:
             return
+        from tinyjuice.view import clipping
+
         centres = clipping.differences(self.draft.shown, index)
         if (windows := clipping.ends(text, width, *centres)) is not None:
             self.draft.clips[index] = windows

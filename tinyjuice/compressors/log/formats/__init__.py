@@ -5,10 +5,9 @@ costs more than running them. `make lint` has mypy check each module against `Fo
 """
 
 from collections.abc import Iterator
-from importlib import import_module
-from typing import Protocol
 
 from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.typing_names import Protocol
 
 
 class Format(Protocol):
@@ -88,5 +87,5 @@ FORMATS: dict[str, tuple[str, ...]] = {
 def found_in(sheet: Sheet) -> Iterator[Format]:
     for name, marks in FORMATS.items():
         if sheet.has_unclaimed(*marks):
-            module: Format = import_module(f"{__name__}.{name}")
+            module: Format = __import__(f"{__name__}.{name}", fromlist=["claim"])
             yield module
