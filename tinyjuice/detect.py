@@ -59,6 +59,8 @@ _CODE = (
     r"|return\b|#include|package |use |public |private |export |if .*[:{]$|for .*[:{]$)"
     r"|(?!.* \{[\w ]+\}$).*[;{}]$"
 )
+# The commonest text that `_LOG` matches, which saves compiling it.
+_LOG_MARKS = ("00:00:00", " PASS", " INFO")
 _LOG = (
     r"\d\d:\d\d:\d\d|\b(?:INFO|DEBUG|WARN|ERROR|PASS|FAIL|TRACE)|^\s+at |^ok |\.\.\. ok$|[✓✔]"
     r"|(?i:\b(?:error|warning)\b[:\[])"
@@ -156,6 +158,8 @@ def _by_structure(content: str, lines: list[str]) -> ContentKind:
         # Compilers, linters and Ruby's stack traces print `path:line:` too.
         is_log = _share(_DIAGNOSTIC, lines, anywhere=True) >= 0.5
         return ContentKind.LOG if is_log else ContentKind.SEARCH
+    if any(sum(mark in line for line in lines) * 2 >= len(lines) for mark in _LOG_MARKS):
+        return ContentKind.LOG
     log_share = _share(_LOG, lines, anywhere=True)
     # A compiler's report may be mostly the source that it quotes.
     is_quoted = " | " in sample and re.search(r"(?m)^\S+:\d+:\d+: .*\n +\d+ \| ", sample)

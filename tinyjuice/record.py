@@ -28,12 +28,12 @@ class Record:
 
     # Each field with its default, and those that have none.
     _fields: dict[str, object]
-    _required: set[str]
+    _required: list[str]
     __signature__ = _Signature()
 
     def __init_subclass__(cls) -> None:
         cls._fields = {name: getattr(cls, name, None) for name in cls.__annotations__}
-        cls._required = {name for name in cls._fields if not hasattr(cls, name)}
+        cls._required = [name for name in cls._fields if not hasattr(cls, name)]
 
     def __init__(self, *positional: Any, **named: Any) -> None:
         kind = type(self)
@@ -44,10 +44,10 @@ class Record:
             if name not in kind._fields or name in given:
                 raise TypeError(f"{kind.__name__} got an unknown or repeated field {name!r}")
         given |= named
-        if missing := kind._required.difference(given):
-            first = next(name for name in kind._fields if name in missing)
-            raise TypeError(f"{kind.__name__} needs the field {first!r}")
-        vars(self).update(kind._fields | given)
+        for name in kind._required:
+            if name not in given:
+                raise TypeError(f"{kind.__name__} needs the field {name!r}")
+        object.__setattr__(self, "__dict__", kind._fields | given)
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed."""

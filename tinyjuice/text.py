@@ -8,7 +8,7 @@ _TO_LINE_START = ("\x1b[G", "\x1b[0G", "\x1b[1G")
 _CHUNK_CHARS = 300_000
 _TO_SPACES = bytes.maketrans(b"\t\n\r\v\f", b"     ")
 # A shorter text is searched for every mark sooner than its words are listed.
-_LISTED_FROM_CHARS = 20_000
+_LISTED_FROM_CHARS = 8_000
 
 
 class Haystack:

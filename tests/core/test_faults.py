@@ -162,4 +162,5 @@ def test_warm_hook_on_a_test_run_imports_nothing_heavy(project):
     assert warm & (heavy | {"dataclasses", "subprocess", "selectolax"}) == set()
     assert warm & {"typing", "warnings", "encodings.utf_8_sig", "encodings.utf_16_le"} == set()
     unused = ("compressors.generic", "view.clipping", "view.cutting", "reads")
+    unused += ("compressors.redrawing",)
     assert warm & {f"tinyjuice.{name}" for name in unused} == set()

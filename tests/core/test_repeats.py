@@ -1,3 +1,4 @@
+import os
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -52,6 +53,17 @@ def test_no_reference_to_an_old_result(monkeypatch):
     later = time.time() + memory.MAX_AGE_SECONDS + 5
     monkeypatch.setattr(time, "time", lambda: later)
     assert hook(TEXT, "./survey", context="s").text == TEXT
+
+
+def test_a_new_session_removes_only_stale_ones(monkeypatch):
+    root = os.path.join(paths.cache_dir(), "repeats", "v2")
+    for context in ("a", "b"):
+        hook(TEXT, "./survey", context=context)
+    assert len(os.listdir(root)) == 2
+    later = time.time() + memory.MAX_AGE_SECONDS + 5
+    monkeypatch.setattr(time, "time", lambda: later)
+    hook(TEXT, "./survey", context="c")
+    assert len(os.listdir(root)) == 1
 
 
 def test_no_reference_to_text_that_the_host_cut():

@@ -275,7 +275,7 @@ def _fold_blanks_between_gaps(draft: Draft) -> None:
     """So that paragraphs of noise become one gap."""
     worded = [index for index, text in enumerate(draft.shown) if text and text.strip()]
     for before, after in pairwise(worded):
-        if before in draft.hidden and after in draft.hidden:
+        if after > before + 1 and before in draft.hidden and after in draft.hidden:
             for index in range(before + 1, after):
                 if draft.is_visible(index):
                     draft.hidden[index] = labels.OTHER

@@ -52,6 +52,8 @@ def _best(rules: list[Entry], found: list[Reading], tools: set[str | None]) -> C
         is_claimed = any(choice.entry.match.keys() - {"toolNames"} for choice in candidates)
         for entry in rules:
             match = entry.match
+            if "argv0" in match and not (reading.argv and reading.argv[0] in match["argv0"]):
+                continue
             is_outer = reading is not found[-1] and (is_claimed or "argv0" not in match)
             if entry.is_built_in and (is_outer or reading.is_indirect):
                 continue
@@ -77,9 +79,8 @@ def score(entry: Entry) -> float:
 
 
 def _holds(match: dict[str, Any], reading: Reading, tools: set[str | None]) -> bool:
+    """All of `match` but `argv0`, which rules out most rules sooner."""
     argv = reading.argv
-    if "argv0" in match and not (argv and argv[0] in match["argv0"]):
-        return False
     if "toolNames" in match and tools.isdisjoint(match["toolNames"]):
         return False
     if "gitSubcommands" in match:

@@ -129,9 +129,13 @@ def _session_folder(session: str) -> str:
 
 
 def _remove_stale_sessions() -> None:
-    with contextlib.suppress(FileNotFoundError):
-        for name in os.listdir(_root()):
-            _remove_older(os.path.join(_root(), name), time.time() - MAX_AGE_SECONDS)
+    """A folder that gained or lost a file of late is in use, and waits for a later turn."""
+    cutoff = time.time() - MAX_AGE_SECONDS
+    with contextlib.suppress(FileNotFoundError), os.scandir(_root()) as sessions:
+        for session in sessions:
+            with contextlib.suppress(FileNotFoundError):
+                if session.stat().st_mtime < cutoff:
+                    _remove_older(session.path, cutoff)
 
 
 def _remove_older(folder: str, cutoff: float) -> None:

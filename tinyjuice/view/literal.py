@@ -38,7 +38,8 @@ def read(text: str, patterns: list[str]) -> tuple[list[str], frozenset[int]]:
     elif has_escapes and "31m" in text and "32m" in text and "@@ -" not in text:
         marked, count = re.subn(_RED_THEN_GREEN, r"[-\1-]{+\2+}", text)
         lines = visible_lines(marked) if count else lines
-    literal = frozenset((*_in_hunks(text, lines), *_in_assertions(lines)))
+    asserted = _in_assertions(lines) if "+" in text else ()
+    literal = frozenset((*_in_hunks(text, lines), *asserted))
     if literal and (has_escapes or "\r" in text or "\b" in text):
         _put_back(text, lines, literal)
     return lines, literal
@@ -59,7 +60,7 @@ def _in_hunks(text: str, lines: list[str]) -> list[int]:
     # pytest's `>` leads here too, but a plain hunk needs a line that starts with a number.
     visible = "\n".join(lines)
     has_marks = "@@ -" in visible or CONTEXT_HUNK in visible or has_word_marks(visible)
-    if not (has_marks or any(line[:1].isdigit() for line in lines)):
+    if not (has_marks or any(map(str.isdigit, {line[:1] for line in lines}))):
         return []
     del visible
     found, in_hunk = [], False

@@ -74,14 +74,18 @@ def survey(lines: list[str], among: Sequence[int]) -> Survey:
     for start in range(0, len(among), size):
         # Windows overlap, so that a change between two of them is seen.
         window = among[max(start - _CONVINCING, 0) : start + size]
-        texts = {at: text for at in window if (text := _spaced(lines[at][:_SEEN_CHARS])).strip()}
+        texts = {
+            at: text
+            for at in window
+            if (line := lines[at][:_SEEN_CHARS])
+            and (text := line.encode() if line.isascii() else _spaced(line)).strip()
+        }
         _survey_window(found, texts)
     return found
 
 
 def _spaced(line: str) -> bytes:
-    text = line.encode("utf-8", "replace")
-    return text if line.isascii() else re.sub(_UNSPACED, rb" \g<0> ", text)
+    return re.sub(_UNSPACED, lambda run: b" %s " % run[0], line.encode("utf-8", "replace"))
 
 
 def strangers(lines: list[str], among: Sequence[int]) -> list[int]:

@@ -1,7 +1,6 @@
 """Test runs, builds, linters, installers, application logs and CI jobs."""
 
 from tinyjuice import detect
-from tinyjuice.compressors import records
 from tinyjuice.compressors.log import formats, prefixes, ranking, tidy
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.draft import Draft
@@ -38,8 +37,10 @@ def compress(job: Job) -> Draft | None:
     draft.budget = job.budget * (1 if draft.is_understood and not sheet.is_report else PATIENT)
     ranking.rank(sheet)
     tidy.fold_rules(sheet)
-    if run is None or not run.failed:
-        # In a job that failed, summaries of its bulk would take the room of the failure.
+    # In a job that failed, summaries of its bulk would take the room of the failure.
+    if (run is None or not run.failed) and any(sheet.unclaimed()):
+        from tinyjuice.compressors import records
+
         records.fold(draft, job, (index for index, _ in sheet.unclaimed()))
     tidy.count_repeats(sheet)
     tidy.drop_blanks(sheet)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import compress, islice
 from operator import itemgetter
 
-from tinyjuice.compressors import redrawing
 from tinyjuice.text import Haystack
 from tinyjuice.view import tokens
 from tinyjuice.view.by_line import ByLine
@@ -43,7 +42,10 @@ class Sheet:
         # Bulk that is no failure whatever its words say, with the rank that it may not pass.
         self.aside: ByLine[Rank] = ByLine()
         self._movable = range(0)
-        redrawing.keep_last_frames(self.draft, job)
+        if any("\r" in line for line in job.lines):
+            from tinyjuice.compressors import redrawing
+
+            redrawing.keep_last_frames(self.draft, job)
         # The lines for patterns to read, and the same as one text, with a line feed at each end.
         self.lines: list[str] = []
         self._text = Haystack("")

@@ -36,7 +36,7 @@ _CUT_WORD = r"\b\w+\.\.\.$"
 
 def claim(sheet: Sheet) -> None:
     lines = sheet.lines
-    titles = [at for at, line in enumerate(lines) if line[:1] == "=" == line[-1:] and " " in line]
+    titles = [at for at, line in enumerate(lines) if "=" in line and _is_section(line)]
     totals = [at for at, line in enumerate(lines) if " in " in line and _is_totals(line)]
     blocks: list[range] = []
     summary: list[int] = []
@@ -51,7 +51,7 @@ def claim(sheet: Sheet) -> None:
         elif title in ("FAILURES", "ERRORS", "short test summary info"):
             sheet.show(start, Rank.CONTEXT, f"== {title} ==")
             blocks += _blocks(sheet, body)
-        elif start < 0 and any(lines[at][:4] == "E   " for at in body):
+        elif start < 0 and "\nE   " in "\n".join(["", *lines[:end]]):
             blocks += _blocks(sheet, body)
             _hide_cut_off_source(sheet)
         if title == "short test summary info" or (start < 0 and end in totals):
@@ -65,6 +65,10 @@ def claim(sheet: Sheet) -> None:
         runs.hide(sheet, rows)
     counts = [runs.count_before(word, lines[at]) for at in totals for word in ("failed", "error")]
     runs.record(sheet, names, counts)
+
+
+def _is_section(line: str) -> bool:
+    return line[0] == "=" == line[-1] and " " in line
 
 
 def _is_totals(line: str) -> bool:
