@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -37,4 +38,6 @@ def run(binary: Path, calls: Sequence[tuple[str, Json]], *, home: Path, cwd: Pat
     replies = [chat.tool_reply(i, *call) for i, call in enumerate(calls)]
     mock = Model(replies, chat.text_reply("done"), main=r'"tools":\s*\[')
     argv = [str(binary), "chat", "--quiet", "-q", "go"]
-    return run_isolated(argv, mock, home=home, cwd=cwd, env={})
+    # Scripts talk to Hermes over a Unix socket in this folder, and such a path must be short.
+    with tempfile.TemporaryDirectory(dir="/tmp") as short:
+        return run_isolated(argv, mock, home=home, cwd=cwd, env={"TMPDIR": short})
