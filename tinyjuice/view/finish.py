@@ -5,14 +5,13 @@ from collections import Counter
 from tinyjuice.view import audit, render, tokens
 from tinyjuice.view.draft import FAILURES, Draft, Rank, View
 from tinyjuice.view.job import Job
-from tinyjuice.view.labels import Grounds
+from tinyjuice.view.labels import NOISE, Grounds
 from tinyjuice.view.markers import MARKER_CHARS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyjuice.view.cutting import Cut
 
-_NOISE = (Grounds.ROUTINE, Grounds.DETAIL)
 # The density of tokens is estimated from about this many lines.
 _SAMPLE_LINES = 2_000
 # A view that is over the cap is cut again, at least this much tighter each time.
@@ -31,7 +30,7 @@ def finish(draft: Draft, job: Job, lossless: bool = False) -> View | None:
     if lossless:
         return _lossless(draft, job)
     if not may_hide(draft, job):
-        _unhide(draft, *_NOISE, Grounds.SEEN)
+        _unhide(draft, *NOISE, Grounds.SEEN)
         if draft.budget is not None and not (may_be_cut(job, draft.budget) and may_cut(draft, job)):
             draft.budget = None
         for index in draft.strangers or ():
@@ -58,7 +57,7 @@ def finish(draft: Draft, job: Job, lossless: bool = False) -> View | None:
 def fit(draft: Draft, job: Job) -> "tuple[Cut | None, int]":
     """Rescue a draft's odd lines, and cut it if it must be. Returns the cut and its room."""
     if job.reading.picks_lines:
-        _unhide(draft, *_NOISE)
+        _unhide(draft, *NOISE)
     chars, size = measure(draft)
     room = limit = chars * 2 if job.max_chars is None else job.max_chars
     if draft.budget is not None and size > draft.budget:

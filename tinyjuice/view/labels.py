@@ -18,6 +18,10 @@ class Grounds(Enum):
     CUT = "cut"
 
 
+# The grounds on which a line may go even under the budget, unless it is odd or was picked.
+NOISE = (Grounds.ROUTINE, Grounds.DETAIL)
+
+
 class Label:
     """`many` and `one` follow a number of lines. `alone` replaces both in a gap with no other."""
 

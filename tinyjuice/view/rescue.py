@@ -5,9 +5,8 @@ from itertools import chain, compress
 
 from tinyjuice.view import odd
 from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.labels import Grounds
+from tinyjuice.view.labels import NOISE, Grounds
 
-_NOISE = (Grounds.ROUTINE, Grounds.DETAIL)
 # At most this many odd lines come back out of noise, the oddest first, whatever the budget.
 # Where there are more, they are a pattern and no longer exceptions.
 _MOST_FROM_NOISE = 12
@@ -23,7 +22,7 @@ _DISTANCE_SCALE = 1000
 
 def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
     """Returns the odd lines, each with the part of it that is odd, or ""."""
-    has_noise = any(label.grounds in _NOISE for label in draft.hidden.values())
+    has_noise = any(label.grounds in NOISE for label in draft.hidden.values())
     if will_be_cut and draft.cut_label.grounds is Grounds.PROSE:
         will_be_cut = False
     if not (has_noise or will_be_cut) or len(draft.lines) < odd.MIN_ALIKE:
@@ -42,7 +41,7 @@ def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
     found = odd.survey(texts, among)
     if will_be_cut:
         _rank_down_look_alikes(draft, found.alike)
-    noise = {at for at in found.odd if at in draft.hidden and draft.hidden[at].grounds in _NOISE}
+    noise = {at for at in found.odd if at in draft.hidden and draft.hidden[at].grounds in NOISE}
     kept, from_noise = {}, 0
     for index, (surprise, part) in sorted(found.odd.items(), key=lambda item: -item[1][0]):
         distance = round(_DISTANCE_SCALE / surprise)
