@@ -8,9 +8,9 @@ SHELL_HOOKS = [f"{name}-{host.shell_hook}" for name, host in hosts.HOSTS.items()
 MODULES = {
     formats.Format: [f"{formats.__name__}.{name}" for name in formats.FORMATS],
     table.Compressor: [f"{compressors.__name__}.{name}" for name in table.COMPRESSORS],
-    adapters.Adapter: [hosts.module_name("adapters", name) for name in hosts.HOSTS],
-    adapters.ShellAdapter: [hosts.module_name("adapters", hook) for hook in SHELL_HOOKS],
-    install.InstallModule: [hosts.module_name("install", name) for name in hosts.HOSTS],
+    adapters.Adapter: [hosts.hook_module(name) for name in hosts.HOSTS],
+    adapters.ShellAdapter: [hosts.hook_module(hook) for hook in SHELL_HOOKS],
+    install.InstallModule: [hosts.module_name(name, "install") for name in hosts.HOSTS],
 }
 
 for protocol, modules in MODULES.items():

@@ -5,7 +5,7 @@
     python benchmarks/fuzz.py diff -max_total_time=60
 
 The first two send changed outputs through the whole pipeline. Any other target needs atheris, and
-takes libFuzzer's arguments. Add an input that fails to tests/core/test_fuzzed.py.
+takes libFuzzer's arguments. Add an input that fails to tests/engine/test_fuzzed.py.
 """
 
 import contextlib
@@ -27,8 +27,8 @@ _SEED_BYTES = 3000
 
 
 def by_seed(change: str, seconds: float, first: int = 0) -> int:
-    from tests.core import fuzzing, mutations
-    from tinyjuice import deadline
+    from tests.engine import fuzzing, mutations
+    from tinyjuice.base import deadline
 
     seed, faults = first, 0
     while (started := time.process_time()) < seconds:
@@ -51,7 +51,7 @@ def by_coverage(target: str, corpus: Path, arguments: list[str]) -> None:
     atheris = import_module("atheris")
     # Parsers import their parts late, so the import hook stays on while they run.
     with atheris.instrument_imports(include=["tinyjuice"]):
-        from tests.core import fuzzing
+        from tests.engine import fuzzing
 
         if target not in fuzzing.TARGETS:
             sys.exit(f"The targets are: {', '.join((*_CHANGES, *fuzzing.TARGETS))}")

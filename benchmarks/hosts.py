@@ -18,13 +18,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from tinyjuice.adapters import claude_code, claude_code_exit, codex, opencode, pipeline
+from tinyjuice.adapters.claude_code import exit_hook as claude_code_exit
+from tinyjuice.adapters.claude_code import hook as claude_code
 from tinyjuice.adapters.claude_code import tools as claude_tools
+from tinyjuice.adapters.claude_code import transcript_reads as claude_code_reads
+from tinyjuice.adapters.codex import hook as codex
 from tinyjuice.adapters.command import Flags
-from tinyjuice.call import ToolCall
+from tinyjuice.adapters.opencode import hook as opencode
+from tinyjuice.base.call import ToolCall
+from tinyjuice.engine import pipeline
+from tinyjuice.engine.reads.excerpt import OUTLINE
 from tinyjuice.hosts import HOOK_FLOOR
-from tinyjuice.reads.excerpt import OUTLINE
-from tinyjuice.reports.transcripts import claude_code_reads
 from tinyjuice.reports.transcripts.events import Returned
 from tinyjuice.storage.memory import Memory
 from tinyjuice.view.tokens import estimate

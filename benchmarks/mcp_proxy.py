@@ -18,7 +18,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1]))
 
-from tests.core import samples
+from tests.engine import samples
 
 SERVER = """
 from pathlib import Path

@@ -7,7 +7,7 @@ import gzip
 import json
 import sys
 
-from tests.views import cases
+from tests.pinned_views import cases
 
 # needles.py plants nothing in these groups, whose lines are pieces of documents.
 GROUPS = {"reads": "exact", "listing": "inventory"}

@@ -22,7 +22,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[1]))
 
 from benchmarks import bulk
-from tests.core import samples
+from tests.engine import samples
 from tinyjuice import CompressInput, ContentHint, route
 
 PYTEST = "cd api && python -m pytest -v 2>&1 | tail -500"

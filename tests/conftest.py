@@ -9,7 +9,9 @@ _KEPT = ("PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "TEMP", "TMP", "POWERSHELL_
 
 
 def pytest_addoption(parser):
-    parser.addoption("--update-views", action="store_true", help="rewrite tests/views/*/*.view")
+    parser.addoption(
+        "--update-views", action="store_true", help="rewrite tests/pinned_views/*/*.view"
+    )
 
 
 def pytest_runtest_setup(item):

@@ -11,9 +11,9 @@ from unittest import mock
 
 import pytest
 
-from tinyjuice.adapters import pipeline
-from tinyjuice.call import ToolCall
+from tinyjuice.base.call import ToolCall
 from tinyjuice.cli import app
+from tinyjuice.engine import pipeline
 
 TINYJUICE = str(Path(sysconfig.get_path("scripts"), "tinyjuice" + sysconfig.get_config_var("EXE")))
 # How a host runs the line of a hook.

@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping
 
-from tinyjuice import detect, policies, retrieval, router
-from tinyjuice.adapters import payloads, pipeline
+from tinyjuice import policies
+from tinyjuice.adapters import payloads
 from tinyjuice.adapters.command import Flags
-from tinyjuice.call import ToolCall
-from tinyjuice.policies import settings
-from tinyjuice.storage import store
-from tinyjuice.types import (
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.types import (
     CompressInput,
     CompressOptions,
     CompressOutput,
     ContentHint,
     ContentKind,
 )
+from tinyjuice.compressors import detect
+from tinyjuice.engine import pipeline, router
+from tinyjuice.policies import settings
+from tinyjuice.storage import retrieval, store
 from tinyjuice.view.job import MlCallback
 
 __all__ = [

@@ -32,7 +32,7 @@ def _hook(host: str, flags: list[str]) -> None:
 
 def _mend_streams() -> None:
     if sys.platform == "win32":
-        from tinyjuice import streams
+        from tinyjuice.base import streams
 
         streams.use_utf8()
 

@@ -76,9 +76,15 @@ HOSTS = {
 }
 
 
-def module_name(package: str, hook: str) -> str:
-    """`module_name("adapters", "claude-code")` is `tinyjuice.adapters.claude_code`."""
-    return f"tinyjuice.{package}.{hook.replace('-', '_')}"
+def module_name(host: str, module: str) -> str:
+    return f"tinyjuice.adapters.{host.replace('-', '_')}.{module}"
+
+
+def hook_module(hook: str) -> str:
+    """The module that answers `tinyjuice hook HOOK`."""
+    if host := host_of_shell_hook(hook):
+        return module_name(host, f"{HOSTS[host].shell_hook}_hook")
+    return module_name(hook, "hook")
 
 
 def host_of_shell_hook(hook: str) -> str | None:

@@ -1,5 +1,5 @@
-from tinyjuice.adapters import codex
-from tinyjuice.call import ToolCall
+from tinyjuice.adapters.codex import hook as codex
+from tinyjuice.base.call import ToolCall
 
 
 def test_a_diff_is_not_cut_to_less_than_codex_would_show():

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.accounts.test_replay import PROSE
 from tests.adapters import support
 from tests.adapters.support import LOG, PAYLOADS, original_of, reply
 from tests.hosts.logs import FAILURE
+from tests.reports.test_replay import PROSE
 from tests.support import cli
-from tinyjuice.adapters import codex, hook
+from tinyjuice.adapters import hook
+from tinyjuice.adapters.codex import hook as codex
 from tinyjuice.adapters.command import Flags
 from tinyjuice.storage import ledger
 

@@ -8,9 +8,12 @@ import pytest
 from tests.adapters import support
 from tests.install.test_settings import SAVED_AS, write
 from tests.support import TINYJUICE
-from tinyjuice.adapters import ancestors, copilot, gemini, opencode
+from tinyjuice.adapters import ancestors
 from tinyjuice.adapters.command import Flags
-from tinyjuice.adapters.gemini_settings import Restrictions
+from tinyjuice.adapters.copilot import hook as copilot
+from tinyjuice.adapters.gemini import hook as gemini
+from tinyjuice.adapters.gemini.settings import Restrictions
+from tinyjuice.adapters.opencode import hook as opencode
 
 PROGRAM = Path(TINYJUICE).with_suffix("").as_posix()
 

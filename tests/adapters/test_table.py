@@ -9,8 +9,10 @@ import pytest
 from tests.adapters import support
 from tests.adapters.support import LOG, PAYLOADS, original_of, recorded
 from tests.support import cli
-from tinyjuice import hosts, install, limits, router
-from tinyjuice.adapters import hook, pipeline
+from tinyjuice import hosts, install
+from tinyjuice.adapters import hook
+from tinyjuice.base import limits
+from tinyjuice.engine import pipeline, router
 from tinyjuice.storage import ledger
 
 each_host = pytest.mark.parametrize("name", hosts.HOSTS)
@@ -33,11 +35,11 @@ def sample(name, output, scratch):
 def test_the_installer_names_the_modules_that_the_hook_loads(name):
     installer, suffix = install.load(name), hosts.HOSTS[name].shell_hook
     assert installer.name == name
-    assert installer.adapter.__name__ == hosts.module_name("adapters", name)
+    assert installer.adapter.__name__ == hosts.hook_module(name)
     assert bool(installer.shell_adapter) == bool(suffix)
     if suffix:
         assert f"{name}-{suffix}" == installer.shell_adapter.NAME
-        assert installer.shell_adapter.__name__ == hosts.module_name("adapters", f"{name}-{suffix}")
+        assert installer.shell_adapter.__name__ == hosts.hook_module(f"{name}-{suffix}")
 
 
 @each_host

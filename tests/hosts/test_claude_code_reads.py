@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from tests.engine.reads.support import assert_outline_is_true, module, use_max
 from tests.hosts.claude_code_support import RETRIEVE, bash
 from tests.hosts.common import succeed
 from tests.hosts.harness.claude_code import Call
-from tests.reads.support import assert_outline_is_true, module, use_max
 
 SOURCE = module(40)
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.engine.reads.support import assert_outline_is_true, module
 from tests.hosts.common import (
     MCP_SERVER,
     assert_is_original,
@@ -13,8 +14,7 @@ from tests.hosts.common import (
     suite,
 )
 from tests.hosts.harness import codex
-from tests.reads.support import assert_outline_is_true, module
-from tinyjuice.install.codex import approvals_needed
+from tinyjuice.adapters.codex.install import approvals_needed
 
 CODE_MODE_MODEL = "gpt-6.3-astra"
 CONFIG = f"""# My settings

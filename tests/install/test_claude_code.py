@@ -11,10 +11,10 @@ from tests.adapters.support import claude_code
 from tests.install.test_settings import hook_in, write
 from tests.support import program
 from tinyjuice.adapters.claude_code import config
+from tinyjuice.adapters.claude_code.install import INSTALLER
 from tinyjuice.adapters.command import hook_argv
 from tinyjuice.cli import hosts
 from tinyjuice.install import commands
-from tinyjuice.install.claude_code import INSTALLER
 from tinyjuice.install.doctor import trial
 from tinyjuice.install.host import Scope
 

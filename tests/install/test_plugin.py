@@ -17,7 +17,9 @@ pytestmark = pytest.mark.skipif(NODE is None, reason="needs Node.js")
 def run(project, monkeypatch):
     def run(hook, script):
         monkeypatch.setattr(commands, "personal_argv", lambda *_, **__: hook)
-        plugin = Plugin("opencode", project / "plugin.mjs", ("opencode.js",), {"TOOLS": ["bash"]})
+        plugin = Plugin(
+            "opencode", project / "plugin.mjs", ("opencode/plugin.js",), {"TOOLS": ["bash"]}
+        )
         plugin.path.write_text(plugin.source() + script)
         return json.loads(subprocess.check_output([NODE, plugin.path], timeout=20))
 
@@ -69,7 +71,7 @@ def test_openclaws_middleware_never_throws_nor_returns_a_malformed_result(projec
     malformed = [NODE, "-e", "console.log(JSON.stringify({ text: 7 }))"]
     monkeypatch.setattr(commands, "personal_argv", lambda host, **_: malformed)
     constants = {"TOOLS": ["exec"], "RUNTIMES": []}
-    source = Plugin("openclaw", project, ("openclaw.js",), constants).source()
+    source = Plugin("openclaw", project, ("openclaw/plugin.js",), constants).source()
     (project / "plugin.mjs").write_text(source)
     script = """
     import plugin from "./plugin.mjs";

@@ -5,9 +5,11 @@ import time
 
 import pytest
 
-from tests.accounts import books
 from tests.mcp.support import LOG, ROWS, blocks, call, footer_of, line
-from tinyjuice import limits, retrieve, router
+from tests.reports import books
+from tinyjuice import retrieve
+from tinyjuice.base import limits
+from tinyjuice.engine import router
 from tinyjuice.mcp import results
 from tinyjuice.mcp.conversation import Conversation
 from tinyjuice.storage import ledger, store

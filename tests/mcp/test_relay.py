@@ -14,7 +14,7 @@ import pytest
 
 from tests.mcp.support import LOG, blocks, call, line
 from tests.support import TINYJUICE, cli, python
-from tinyjuice import limits
+from tinyjuice.base import limits
 from tinyjuice.mcp import relay
 from tinyjuice.storage import store
 

@@ -9,7 +9,7 @@ import pytest
 from tests.adapters.support import recorded, reply
 from tests.mcp.support import LOG, ROWS, blocks, call, line
 from tests.support import hook
-from tinyjuice import limits
+from tinyjuice.base import limits
 from tinyjuice.mcp import server
 from tinyjuice.storage import ledger, store
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tinyjuice import policies
-from tinyjuice.call import ToolCall
+from tinyjuice.base.call import ToolCall
 from tinyjuice.policies import keys, policy_file
 from tinyjuice.rules import trust
 

@@ -71,7 +71,7 @@ def test_verify_and_explain_say_why_a_policy_is_broken(project):
 
 def slow_modules_loaded(command):
     script = (
-        "import sys; from tinyjuice import policies; from tinyjuice.call import ToolCall;"
+        "import sys; from tinyjuice import policies; from tinyjuice.base.call import ToolCall;"
         "policies.decide(ToolCall('generic', '', command=sys.argv[1])); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, command], text=True).split()

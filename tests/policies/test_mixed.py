@@ -7,7 +7,7 @@ import pytest
 
 from tests.policies.support import TEST_RUN
 from tinyjuice import policies
-from tinyjuice.call import ToolCall
+from tinyjuice.base.call import ToolCall
 
 # A saved report is what a compressor would most surely take for the real one.
 SAVED = "\ufeff  indented\r\n\ntests/test_old.py::test_a PASSED\n\ttabbed \nlast\n"

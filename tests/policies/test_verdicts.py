@@ -4,7 +4,7 @@ import pytest
 
 from tests.policies.support import LISTING, TEST_RUN, decide, reason, write, write_trusted
 from tests.support import hook
-from tinyjuice import limits
+from tinyjuice.base import limits
 
 
 def lines(text):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.core.test_promises import real_tokens
+from tests.engine.test_promises import real_tokens
 from tests.support import cli, hook
 from tinyjuice.cli import fixtures
 from tinyjuice.rules import layers, matcher, patterns, schema

@@ -1,7 +1,8 @@
 """One small module per host, over one shared pipeline."""
 
+from typing import Any, Protocol
+
 from tinyjuice.adapters.command import Flags
-from tinyjuice.typing_names import Any, Protocol
 
 Json = dict[str, Any]
 

@@ -4,7 +4,7 @@ import re
 import shlex
 import sys
 
-from tinyjuice.record import Record
+from tinyjuice.base.record import Record
 
 BOOTSTRAP = "from tinyjuice.entry import main; main()"
 # For a hook with no shell around it to hide the errors of a broken installation.

@@ -4,9 +4,9 @@ import json
 import os
 import sys
 
-from tinyjuice.adapters import pipeline
-from tinyjuice.call import ToolCall
-from tinyjuice.types import CompressOutput
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.types import CompressOutput
+from tinyjuice.engine import pipeline
 
 _TEXT_KEYS = ("output", "tool", "command", "cwd", "path", "mime", "query", "session")
 _NUMBER_KEYS = ("exit_code", "max_chars")

@@ -3,11 +3,13 @@
 import json
 import sys
 
-from tinyjuice import deadline, hosts, limits
-from tinyjuice.adapters import Adapter, ShellAdapter, faults
+from tinyjuice import hosts
+from tinyjuice.adapters import Adapter, ShellAdapter
 from tinyjuice.adapters.command import Flags, read_flags
-from tinyjuice.reasons import Reason
-from tinyjuice.text import to_bytes
+from tinyjuice.base import deadline, limits
+from tinyjuice.base.reasons import Reason
+from tinyjuice.base.text import to_bytes
+from tinyjuice.engine import faults
 
 # JSON escapes lengthen an output, and some hosts send it twice.
 _MAX_PAYLOAD_BYTES = 4 * limits.MAX_INPUT_BYTES
@@ -35,7 +37,7 @@ def run(hook: str, payload: bytes | bytearray, flags: list[str]) -> None:
 def _answer(hook: str, payload: bytes | bytearray, flags: Flags) -> str | None:
     if len(payload) > _MAX_PAYLOAD_BYTES:
         raise limits.LimitError(f"a payload of more than {_MAX_PAYLOAD_BYTES} bytes")
-    module = __import__(hosts.module_name("adapters", hook), fromlist=["answer"])
+    module = __import__(hosts.hook_module(hook), fromlist=["answer"])
     text = payload.decode("utf-8", "surrogateescape").removeprefix("\ufeff")
     if isinstance(payload, bytearray):
         payload.clear()

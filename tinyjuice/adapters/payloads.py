@@ -4,12 +4,13 @@ import os
 import shlex
 from collections.abc import Sequence
 
-from tinyjuice import deadline, limits
-from tinyjuice.adapters import Json, pipeline
+from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
-from tinyjuice.call import ToolCall
+from tinyjuice.base import deadline, limits
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.text import from_bytes
+from tinyjuice.engine import pipeline
 from tinyjuice.storage import store
-from tinyjuice.text import from_bytes
 
 # A result may have hundreds of blocks, and one this short is below every floor.
 _SHORT_BLOCK = 128

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tinyjuice.version import VERSION
+from tinyjuice.base.version import VERSION
 
 _GROUPS = ("hosts", "reduce", "originals", "savings", "policy", "rules")
 

@@ -6,8 +6,8 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from tinyjuice import limits
-from tinyjuice.text import from_bytes, printable, to_bytes
+from tinyjuice.base import limits
+from tinyjuice.base.text import from_bytes, printable, to_bytes
 
 
 class Format(StrEnum):

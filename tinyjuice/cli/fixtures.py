@@ -1,8 +1,9 @@
 """Runs rules' fixtures: the compressor, then the rule, with no floor, footer or store."""
 
-from tinyjuice import detect, router
+from tinyjuice.cli.tokenjuice.request import job_of
+from tinyjuice.compressors import detect
+from tinyjuice.engine import router
 from tinyjuice.rules import checks, engine, layers, loading, matcher, schema
-from tinyjuice.tokenjuice.request import job_of
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 

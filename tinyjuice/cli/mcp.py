@@ -9,9 +9,9 @@ import sys
 from collections.abc import Callable
 from typing import IO, NoReturn
 
-from tinyjuice import streams
+from tinyjuice.base import streams
+from tinyjuice.base.text import printable
 from tinyjuice.cli import child
-from tinyjuice.text import printable
 
 _PR_SET_PDEATHSIG = 1
 

@@ -9,10 +9,10 @@ import typer
 from typer.core import TyperCommand
 
 from tinyjuice import policies, rules, shell
-from tinyjuice.call import ToolCall
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.reasons import Reason
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
 from tinyjuice.policies import keys, settings
-from tinyjuice.reasons import Reason
 from tinyjuice.shell import options
 from tinyjuice.shell.stage import Pipeline
 from tinyjuice.storage import files, paths

@@ -8,11 +8,12 @@ from typing import Annotated
 import typer
 
 from tinyjuice import policies, rules
-from tinyjuice.adapters import generic, pipeline
-from tinyjuice.call import ToolCall
+from tinyjuice.adapters import generic
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.reasons import Reason
+from tinyjuice.base.types import CompressOutput, ContentKind
 from tinyjuice.cli.common import Format, FormatOption, emit, read_input, refuse
-from tinyjuice.reasons import Reason
-from tinyjuice.types import CompressOutput, ContentKind
+from tinyjuice.engine import pipeline
 
 
 def register(app: typer.Typer) -> None:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from tinyjuice.base.text import to_bytes
 from tinyjuice.cli import reduction_flags as flags
 from tinyjuice.cli.common import read_input, refuse
-from tinyjuice.text import to_bytes
 
 
 def reduce_json(
@@ -26,7 +26,7 @@ def reduce_json(
     source: flags.Source = "",
 ) -> None:
     """Reduce one tool call given as JSON, with tokenjuice's request and response fields."""
-    from tinyjuice.tokenjuice import request, response
+    from tinyjuice.cli.tokenjuice import request, response
 
     text = read_input(file)
     if max_input_bytes and len(to_bytes(text)) > max_input_bytes:

@@ -4,9 +4,8 @@ import argparse
 import os
 import sys
 
-from tinyjuice import retrieval
-from tinyjuice.storage import store
-from tinyjuice.text import printable, to_bytes
+from tinyjuice.base.text import printable, to_bytes
+from tinyjuice.storage import retrieval, store
 
 # Which host runs us cannot be known here. Every one passes on this much of a command's output,
 _ALWAYS_FITS = 7500

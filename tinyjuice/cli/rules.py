@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tinyjuice import policies
+from tinyjuice.base.text import printable
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
 from tinyjuice.cli.reduce_json import reduce_json
 from tinyjuice.cli.wrap import wrap
@@ -15,7 +16,6 @@ from tinyjuice.policies import keys, policy_file, settings
 from tinyjuice.rules import layers
 from tinyjuice.rules import trust as trust_records
 from tinyjuice.storage import paths
-from tinyjuice.text import printable
 
 if TYPE_CHECKING:
     from tinyjuice.rules.checks import Checked

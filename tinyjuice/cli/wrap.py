@@ -7,11 +7,11 @@ from typing import Annotated, TextIO
 
 import typer
 
-from tinyjuice import limits, streams
+from tinyjuice.base import limits, streams
+from tinyjuice.base.reasons import Reason
+from tinyjuice.base.text import from_bytes, to_bytes
 from tinyjuice.cli import reduction_flags as flags
 from tinyjuice.cli.common import Format, FormatOption, refuse
-from tinyjuice.reasons import Reason
-from tinyjuice.text import from_bytes, to_bytes
 
 # What a shell reports for a command that wrote to a closed pipe.
 _CLOSED_PIPE_STATUS = 141
@@ -84,7 +84,7 @@ def wrap(
     if as_text and (raw or capture.is_passing_on):
         child.exit_as(status)
 
-    from tinyjuice.tokenjuice import request, response
+    from tinyjuice.cli.tokenjuice import request, response
 
     original = capture.text(child.STDOUT, child.STDERR)
     call = {"toolName": "exec", "argv": command, "combinedText": original, "exitCode": status}

@@ -1,7 +1,7 @@
 """A call that reads or lists and also runs something: only that report is compacted."""
 
+from tinyjuice.base.text import split_lines
 from tinyjuice.compressors import log
-from tinyjuice.text import split_lines
 from tinyjuice.view import audit, finish, tokens
 from tinyjuice.view.draft import Draft, Rank, View
 from tinyjuice.view.job import Job

@@ -1,10 +1,10 @@
 """Output that holds several kinds: each stretch goes to its own compressor, the rest stays."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeVar
 
+from tinyjuice.base.types import ContentKind
 from tinyjuice.compressors import table
-from tinyjuice.types import ContentKind
-from tinyjuice.typing_names import TypeVar
 from tinyjuice.view import failures, finish, tokens
 from tinyjuice.view.clipping import MINIFIED_LINE_CHARS
 from tinyjuice.view.draft import Draft, Rank, Span

@@ -6,8 +6,8 @@ import queue
 import threading
 from collections.abc import Awaitable
 
-from tinyjuice import limits
-from tinyjuice.text import split_lines
+from tinyjuice.base import limits
+from tinyjuice.base.text import split_lines
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job, MlCallback
 

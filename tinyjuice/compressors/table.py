@@ -5,9 +5,9 @@ check each one against `Compressor`.
 """
 
 from collections.abc import Callable, Iterable
+from typing import Protocol
 
-from tinyjuice.types import CompressOptions, ContentKind
-from tinyjuice.typing_names import Protocol
+from tinyjuice.base.types import CompressOptions, ContentKind
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 

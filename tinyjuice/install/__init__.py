@@ -15,7 +15,7 @@ class InstallModule(Protocol):
 
 
 def load(name: str) -> Installer:
-    module: InstallModule = import_module(hosts.module_name("install", name))
+    module: InstallModule = import_module(hosts.module_name(name, "install"))
     return module.INSTALLER
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.json_comments import blank_comments
+from tinyjuice.base.json_comments import blank_comments
 from tinyjuice.install.host import SettingsError
 
 _BETWEEN = re.compile(r"[\s,:]*")

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tinyjuice.adapters.command import BOOTSTRAP
+from tinyjuice.base.text import from_bytes
 from tinyjuice.install import hook_table, settings
 from tinyjuice.install.host import Finding, Status
-from tinyjuice.text import from_bytes
 
 
 def findings(host: str, paths: Iterable[Path], own: Path) -> list[Finding]:

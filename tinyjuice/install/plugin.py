@@ -38,7 +38,10 @@ class Plugin:
         return f"{head}\n{self._code()}"
 
     def _code(self) -> str:
-        files = (Path(__file__).with_name(name) for name in ("plugin.js", *self.parts))
+        files = [
+            Path(__file__).with_name("plugin.js"),
+            *(Path(__file__).parents[1] / "adapters" / part for part in self.parts),
+        ]
         return "\n".join(file.read_text("utf-8") for file in files)
 
     def edit(self) -> Edit:

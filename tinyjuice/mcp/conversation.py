@@ -5,11 +5,12 @@
 
 import re
 
-from tinyjuice import deadline
-from tinyjuice.adapters import Json, faults, payloads
+from tinyjuice.adapters import Json, payloads
 from tinyjuice.adapters.command import Flags
+from tinyjuice.base import deadline
+from tinyjuice.base.reasons import Reason
+from tinyjuice.engine import faults
 from tinyjuice.mcp import HOST, results, retrieval_tool, wire
-from tinyjuice.reasons import Reason
 
 _TOOL = "tinyjuice_retrieve"
 _WATCHED = ("initialize", "tools/list", "tools/call")

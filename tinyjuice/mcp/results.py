@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from tinyjuice.adapters import Json, payloads
-from tinyjuice.call import ToolCall
+from tinyjuice.base.call import ToolCall
 from tinyjuice.hosts import HOOK_FLOOR
 from tinyjuice.mcp import wire
-from tinyjuice.retrieval.json_source import children
+from tinyjuice.storage.retrieval.json_source import children
 
 # A text this long is a document of its own, whose kind a neighbour's words would disguise.
 _LARGE_BLOCK = 2048

@@ -1,11 +1,12 @@
 """The tool that gives originals back: how it is described to a model, and its answers."""
 
-from tinyjuice import deadline, retrieval
-from tinyjuice.adapters import Json, pipeline
-from tinyjuice.call import ToolCall
+from tinyjuice.adapters import Json
+from tinyjuice.base import deadline
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.text import to_bytes
+from tinyjuice.engine import pipeline
 from tinyjuice.mcp import HOST
-from tinyjuice.storage import store
-from tinyjuice.text import to_bytes
+from tinyjuice.storage import retrieval, store
 
 # Hosts cut a long result or save it to a file. Most pass on this much.
 _MAX_BYTES = 28_000

@@ -2,10 +2,10 @@
 
 from typing import IO
 
-from tinyjuice import limits
 from tinyjuice.adapters import Json
+from tinyjuice.base import limits
+from tinyjuice.base.version import VERSION
 from tinyjuice.mcp import retrieval_tool, wire
-from tinyjuice.version import VERSION
 
 _TOOL = "retrieve"
 # These open with `initialize`. The newest is first.

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from tinyjuice import limits
 from tinyjuice.adapters import Json
-from tinyjuice.retrieval.json_source import Node, children
+from tinyjuice.base import limits
+from tinyjuice.storage.retrieval.json_source import Node, children
 
 # A stretch of a line's text, and what takes its place.
 Edit = tuple[int, int, str]

@@ -1,15 +1,16 @@
 """Decides, for one tool call, whether its output stays raw and how it may be compressed."""
 
+from typing import TYPE_CHECKING
+
 from tinyjuice import shell
-from tinyjuice.call import ToolCall
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.reasons import Reason
+from tinyjuice.base.record import Record
+from tinyjuice.base.types import CompressOptions, ContentKind
+from tinyjuice.engine.router import Plan
 from tinyjuice.policies import keys, own_output, reads, secrecy, settings
 from tinyjuice.policies.settings import Settings
-from tinyjuice.reasons import Reason
-from tinyjuice.record import Record
-from tinyjuice.router import Plan
-from tinyjuice.types import CompressOptions, ContentKind
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyjuice.view.job import MlCallback
 

@@ -3,7 +3,7 @@
 import re
 
 from tinyjuice import shell
-from tinyjuice.reasons import Reason
+from tinyjuice.base.reasons import Reason
 from tinyjuice.shell import signs
 from tinyjuice.shell.lexer import parse
 from tinyjuice.shell.reach import is_fd_run

@@ -1,14 +1,11 @@
 """Each policy key's default and range, and where policy files are."""
 
 import os
+from typing import Any
 
+from tinyjuice.base.types import CompressOptions
 from tinyjuice.storage import paths
-from tinyjuice.types import CompressOptions
 from tinyjuice.view.job import DEFAULT_BUDGET
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 # Where hooks differ from the library. After changing one, regenerate the JSON Schema (see
 # schema.py) and update docs/policy.md.

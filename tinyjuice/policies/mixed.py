@@ -6,13 +6,13 @@ import re
 from itertools import islice
 
 from tinyjuice import shell
-from tinyjuice.call import ToolCall
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.text import visible_lines
 from tinyjuice.policies import inventory, reads
 from tinyjuice.shell import reach, readers
 from tinyjuice.shell.lexer import parse
 from tinyjuice.shell.programs import Role
 from tinyjuice.shell.stage import Pipeline, Simple
-from tinyjuice.text import visible_lines
 
 _MAX_FILES = 50
 _MAX_BYTES = 2 * 1024 * 1024

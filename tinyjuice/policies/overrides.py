@@ -3,7 +3,7 @@
 import os
 
 from tinyjuice import shell
-from tinyjuice.call import ToolCall
+from tinyjuice.base.call import ToolCall
 from tinyjuice.policies.settings import Override
 from tinyjuice.shell import reach
 from tinyjuice.shell.stage import Simple

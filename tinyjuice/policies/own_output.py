@@ -3,8 +3,8 @@
 A host's hook may see what the MCP proxy or a middleware has answered. It must not cut that again.
 """
 
-from tinyjuice.call import ToolCall
-from tinyjuice.reasons import Reason
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.reasons import Reason
 from tinyjuice.storage import store
 from tinyjuice.view import markers
 

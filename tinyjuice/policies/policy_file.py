@@ -3,13 +3,10 @@
 import hashlib
 import json
 import os
+from typing import Any
 
+from tinyjuice.base.version import VERSION
 from tinyjuice.storage import files, paths
-from tinyjuice.version import VERSION
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _MAX_BYTES = 256 * 1024
 _CACHE_FORMAT = 2

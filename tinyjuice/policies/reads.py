@@ -3,8 +3,8 @@
 import re
 from os.path import splitext
 
+from tinyjuice.base.reasons import Reason
 from tinyjuice.policies.tool_names import words_of
-from tinyjuice.reasons import Reason
 from tinyjuice.shell import reach, readers, signs
 from tinyjuice.shell.programs import Role
 from tinyjuice.shell.stage import Pipeline, Simple

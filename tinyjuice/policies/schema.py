@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from tinyjuice.base.types import ContentKind
 from tinyjuice.policies.keys import CHOICES, DEFAULTS, MINIMUMS
-from tinyjuice.types import ContentKind
 
 _STRICT = ConfigDict(extra="forbid", strict=True)
 _Glob = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]

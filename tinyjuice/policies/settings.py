@@ -1,8 +1,10 @@
 """The settings in force in a folder: defaults, the user's file, the repository's, the variables."""
 
 import os
+from typing import Any
 
 from tinyjuice import shell
+from tinyjuice.base.record import Record
 from tinyjuice.policies.keys import (
     CHOICES,
     DEFAULTS,
@@ -13,12 +15,7 @@ from tinyjuice.policies.keys import (
     user_file,
     variable_of,
 )
-from tinyjuice.record import Record
 from tinyjuice.storage import paths
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 DEFAULT_SOURCE = "default"
 OFF_SOURCE = "`tinyjuice off`"

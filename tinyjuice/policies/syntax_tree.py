@@ -6,7 +6,7 @@ from typing import Any
 
 import bashlex
 
-from tinyjuice.deadline import DeadlineError
+from tinyjuice.base.deadline import DeadlineError
 from tinyjuice.shell.lexer import parse
 
 _PLAIN_KINDS = frozenset(

@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from tinyjuice.base.types import ContentKind
 from tinyjuice.policies import keys, schema
-from tinyjuice.types import ContentKind
 
 _MATCHES = ("command", "tool", "path")
 _EFFECTS = ("raw", "budget", "kind", "store")

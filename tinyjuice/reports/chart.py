@@ -6,8 +6,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from tinyjuice.base.text import printable
 from tinyjuice.reports.tally import Tally, summed
-from tinyjuice.text import printable
 
 _ROWS = 12
 _LABEL_CELLS = 24

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tinyjuice.reasons import Reason
+from tinyjuice.base.reasons import Reason
 from tinyjuice.reports.tally import Books
 from tinyjuice.shell import family
 from tinyjuice.storage import ledger

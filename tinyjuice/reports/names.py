@@ -4,7 +4,7 @@ import re
 from collections import deque
 from dataclasses import dataclass
 
-from tinyjuice.text import strip_colour
+from tinyjuice.base.text import strip_colour
 
 NEXT_CALLS = 3
 _SHORTEST, _LONGEST = 6, 100

@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tinyjuice.call import ToolCall
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.reasons import Reason
+from tinyjuice.engine.reads import printed
 from tinyjuice.policies import reads as exact_reads
-from tinyjuice.reads import printed
-from tinyjuice.reasons import Reason
 from tinyjuice.reports import chart, names
 
 # How Codex's patches name a file that they change.

@@ -10,14 +10,17 @@ from typing import Any
 
 import orjson
 
-from tinyjuice import deadline, limits
-from tinyjuice.adapters import Json, pipeline
+from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
-from tinyjuice.call import ToolCall
+from tinyjuice.base import deadline, limits
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.reasons import Reason
+from tinyjuice.base.text import to_bytes
+from tinyjuice.base.types import CompressOutput
+from tinyjuice.engine import pipeline
+from tinyjuice.engine.reads.excerpt import OUTLINE
 from tinyjuice.hosts import HOOK_FLOOR, READS
 from tinyjuice.policies import settings
-from tinyjuice.reads.excerpt import OUTLINE
-from tinyjuice.reasons import Reason
 from tinyjuice.reports.names import Tracker, Use
 from tinyjuice.reports.outlines import Follower, Outlined
 from tinyjuice.reports.tally import Tally
@@ -25,8 +28,6 @@ from tinyjuice.reports.transcripts import OtherFormat, Transcripts
 from tinyjuice.reports.transcripts.events import Called, Compacted, Event, Heard, Obstacle, Returned
 from tinyjuice.shell import family
 from tinyjuice.storage import memory
-from tinyjuice.text import to_bytes
-from tinyjuice.types import CompressOutput
 from tinyjuice.view import markers, tokens
 
 # By host's name, for the hosts that have a reader.

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Iterator
 
+from tinyjuice.base.text import printable, split_lines, strip_colour
 from tinyjuice.reports import chart
 from tinyjuice.storage import ledger, store
 from tinyjuice.storage.ledger_entries import Entry
-from tinyjuice.text import printable, split_lines, strip_colour
 
 _DIM, _RESET = "\x1b[2m", "\x1b[0m"
 _REWRITTEN_AS = {

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from tinyjuice.reasons import Reason
+from tinyjuice.base.reasons import Reason
 from tinyjuice.reports.tally import Books, Tally, results_in
 from tinyjuice.storage import files, ledger
 from tinyjuice.storage.ledger_entries import Entry

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import TypeVar
 
-from tinyjuice.reasons import Reason
+from tinyjuice.base.reasons import Reason
 from tinyjuice.storage.ledger_entries import Entry
 
 NO_VIEW = "(view not in the ledger)"

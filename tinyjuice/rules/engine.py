@@ -4,10 +4,10 @@ import re
 from enum import Enum
 from itertools import pairwise, takewhile
 
+from tinyjuice.base.text import printable
 from tinyjuice.rules.layers import Entry, Rule
 from tinyjuice.rules.matcher import Choice
 from tinyjuice.rules.patterns import Scanner
-from tinyjuice.text import printable
 from tinyjuice.view import failures, labels, markers
 from tinyjuice.view.draft import FAILURES, Draft, Rank
 from tinyjuice.view.job import Job

@@ -5,10 +5,10 @@ import json
 import os
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
-from tinyjuice.record import Record
+from tinyjuice.base.record import Record
 from tinyjuice.storage import paths
-from tinyjuice.typing_names import Any
 
 BUILT_IN, USER, PROJECT = "builtin", "user", "project"
 FALLBACK = "generic/fallback"

@@ -4,11 +4,11 @@ import contextlib
 import hashlib
 import json
 import os
+from typing import Any
 
 from tinyjuice.rules import layers
 from tinyjuice.rules.layers import Entry, Folder
 from tinyjuice.storage import files, paths
-from tinyjuice.typing_names import Any
 
 
 def load(cwd: str | None) -> dict[str, Entry]:

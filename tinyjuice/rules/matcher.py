@@ -1,12 +1,13 @@
 """Chooses the rule for a command, by tokenjuice's clauses and scores."""
 
+from typing import Any
+
 from tinyjuice import shell
-from tinyjuice.record import Record
+from tinyjuice.base.record import Record
 from tinyjuice.rules import readings
 from tinyjuice.rules.layers import FALLBACK, Entry
 from tinyjuice.rules.readings import Reading
 from tinyjuice.shell.lexer import Simple
-from tinyjuice.typing_names import Any
 
 # Hosts' names for one tool. A rule that lists any of them gets all.
 SHELL_TOOLS = ("exec", "shell", "bash", "Bash")

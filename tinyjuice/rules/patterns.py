@@ -8,10 +8,10 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from itertools import compress, islice
+from typing import TYPE_CHECKING
 
-from tinyjuice import limits
+from tinyjuice.base import limits
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     import regex
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from tinyjuice import limits
+from tinyjuice.base import limits
 
 _TOKEN = r'"(?:[^"\\]++|\\.)*+"|\{\s*\}|\[\s*\]|[{}\[\],:]|[^\s{}\[\],:"]+'
 

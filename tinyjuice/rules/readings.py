@@ -3,7 +3,7 @@
 import shlex
 
 from tinyjuice import shell
-from tinyjuice.record import Record
+from tinyjuice.base.record import Record
 from tinyjuice.shell.lexer import parse
 from tinyjuice.shell.stage import Pipeline, Simple
 

@@ -11,8 +11,8 @@ a `Reading`, which answers for the whole call, and holds a `Simple` (stage.py) f
 
 from functools import lru_cache
 
-from tinyjuice import limits
-from tinyjuice.record import Record
+from tinyjuice.base import limits
+from tinyjuice.base.record import Record
 from tinyjuice.shell import options, programs
 from tinyjuice.shell.lexer import parse
 from tinyjuice.shell.programs import Role

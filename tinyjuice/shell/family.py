@@ -1,7 +1,7 @@
 """A name for a kind of tool call, such as `git diff`, that gives away none of its arguments."""
 
 from tinyjuice import shell
-from tinyjuice.call import ToolCall
+from tinyjuice.base.call import ToolCall
 from tinyjuice.shell.stage import Simple
 
 UNKNOWN = "other"

@@ -6,7 +6,8 @@ Anything else becomes `…`, so two commands can share a label.
 
 import re
 
-from tinyjuice import limits, shell
+from tinyjuice import shell
+from tinyjuice.base import limits
 from tinyjuice.shell.lexer import parse
 from tinyjuice.shell.programs import Role
 from tinyjuice.shell.stage import Simple

@@ -5,7 +5,7 @@ hold, which is all that policies and rules ask. A parser library would cost more
 whole hook may take.
 """
 
-from tinyjuice.record import Record
+from tinyjuice.base.record import Record
 from tinyjuice.shell.stage import Pipeline, Simple
 from tinyjuice.shell.words import ShellSyntaxError, WordReader
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tinyjuice.record import Record
+from tinyjuice.base.record import Record
 
 
 class Options(Record):

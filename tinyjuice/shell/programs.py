@@ -6,7 +6,7 @@ that is a program in its own right.
 
 from enum import Enum, auto
 
-from tinyjuice.record import Record
+from tinyjuice.base.record import Record
 
 
 class Role(Enum):

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from tinyjuice import shell
-from tinyjuice.record import Record
+from tinyjuice.base.record import Record
 from tinyjuice.shell.programs import Role, Runs, name_of
 from tinyjuice.shell.stage import FIND_RUNS, Pipeline, Simple
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from tinyjuice.record import Record
+from tinyjuice.base.record import Record
 from tinyjuice.shell import programs
 from tinyjuice.shell.options import Options, parse
 from tinyjuice.shell.programs import Program, Role

@@ -7,15 +7,15 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
-from tinyjuice.call import ToolCall
-from tinyjuice.reasons import FAULTS, Reason
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.reasons import FAULTS, Reason
+from tinyjuice.base.types import CompressOutput
 from tinyjuice.shell import family
 from tinyjuice.storage import files, paths, store
-from tinyjuice.types import CompressOutput
 from tinyjuice.view import tokens
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyjuice.storage.ledger_entries import Entry
 

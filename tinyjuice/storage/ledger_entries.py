@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from tinyjuice.reasons import FAULTS, Reason
+from tinyjuice.base.reasons import FAULTS, Reason
 
 # Lines are read in batches that fit the processor's cache.
 _BATCH_LINES = 128

@@ -12,7 +12,7 @@ import zlib
 from array import array
 from collections.abc import Callable, Iterable
 
-from tinyjuice.record import Record
+from tinyjuice.base.record import Record
 from tinyjuice.storage import files, paths
 
 # Hosts also drop old tool results without telling hooks, so only recent ones are trusted.

@@ -7,7 +7,7 @@ import contextlib
 import hashlib
 import os
 
-from tinyjuice.record import Record
+from tinyjuice.base.record import Record
 from tinyjuice.storage import caches, files, paths, sweep
 
 # Digits, because a tokenizer packs three into one token and only about one hex character.

@@ -1,8 +1,7 @@
 """A mapping from the indexes of lines, for claims that may be made about every one of them."""
 
 from collections.abc import Iterator, Mapping, MutableMapping, Sequence
-
-from tinyjuice.typing_names import Self, TypeVar
+from typing import Self, TypeVar
 
 _Value = TypeVar("_Value")
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cache
 from itertools import accumulate
 
-from tinyjuice.text import Haystack
+from tinyjuice.base.text import Haystack
 from tinyjuice.view.draft import Draft, Rank
 
 

@@ -1,6 +1,7 @@
 """From a draft to a view: odd lines are rescued, the rest is cut to fit, and all is audited."""
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from tinyjuice.view import audit, render, tokens
 from tinyjuice.view.draft import FAILURES, Draft, Rank, View
@@ -8,7 +9,6 @@ from tinyjuice.view.job import Job
 from tinyjuice.view.labels import NOISE, Grounds
 from tinyjuice.view.markers import MARKER_CHARS
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyjuice.view.cutting import Cut
 

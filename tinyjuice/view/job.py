@@ -1,11 +1,11 @@
 """What a compressor or a rule is given to work on."""
 
 from collections.abc import Awaitable, Callable
+from typing import Self
 
 from tinyjuice import shell
-from tinyjuice.record import Record
-from tinyjuice.types import CompressOptions, ContentHint
-from tinyjuice.typing_names import Self
+from tinyjuice.base.record import Record
+from tinyjuice.base.types import CompressOptions, ContentHint
 from tinyjuice.view import literal
 
 DEFAULT_BUDGET = 3000

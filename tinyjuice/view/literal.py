@@ -5,7 +5,7 @@ They are those of a diff, of an assertion's diff, and of a search for white spac
 
 import re
 
-from tinyjuice.text import split_lines, strip_colour, visible_lines
+from tinyjuice.base.text import split_lines, strip_colour, visible_lines
 
 CONTEXT_HUNK = "***************"
 PLAIN_HUNK = r"\d+(?:,\d+)?[acd]\d+(?:,\d+)?$"

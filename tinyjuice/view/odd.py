@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress, count, islice
 from operator import ne
-
-from tinyjuice.typing_names import AnyStr
+from typing import AnyStr
 
 # With fewer look-alikes than this, nothing is steady enough to depart from.
 MIN_ALIKE = 10

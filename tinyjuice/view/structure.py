@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tinyjuice.text import indent_of
+from tinyjuice.base.text import indent_of
 
 TITLE_STARTS = ("==", "--", "**", "##", "__", "~~", ">>>", "──", "━━", "══", "# ", "diff -")
 _RULE_CHARS = "=-_*#~─━═+| "

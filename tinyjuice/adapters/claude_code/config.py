@@ -7,7 +7,7 @@ import sys
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import SHARED
-from tinyjuice.record import Record
+from tinyjuice.base.record import Record
 
 NAME = "claude-code"
 MANAGED_DIR = {

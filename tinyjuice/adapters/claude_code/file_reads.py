@@ -6,11 +6,12 @@ stands for the rest goes beside it.
 
 import os
 
-from tinyjuice.adapters import Json, pipeline
+from tinyjuice.adapters import Json
 from tinyjuice.adapters.claude_code import read
 from tinyjuice.adapters.payloads import read_saved, text_at
-from tinyjuice.call import ToolCall, Window
-from tinyjuice.reads import printed, seen
+from tinyjuice.base.call import ToolCall, Window
+from tinyjuice.engine import pipeline
+from tinyjuice.engine.reads import printed, seen
 
 # The host's own bounds on a Read.
 _MAX_LINES, _MAX_BYTES = 2_000, 256 * 1024

@@ -8,10 +8,11 @@ import os
 import re
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.claude_code import config, tools, transcript
+from tinyjuice.adapters.claude_code import config, tools
+from tinyjuice.adapters.claude_code import context as transcript
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import is_directly_in, read_saved, view
-from tinyjuice.call import ToolCall
+from tinyjuice.base.call import ToolCall
 
 # The host numbers whatever a hook gives it from 1.
 NUMBERING = "[The numbers at the left count this view's lines. Those in markers are the file's.]"

@@ -7,7 +7,8 @@ with only the text changed.
 import os
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.claude_code import config, transcript
+from tinyjuice.adapters.claude_code import config
+from tinyjuice.adapters.claude_code import context as transcript
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import (
     cap_within,
@@ -19,8 +20,8 @@ from tinyjuice.adapters.payloads import (
     view,
     view_blocks,
 )
-from tinyjuice.call import ToolCall
-from tinyjuice.text import to_bytes
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.text import to_bytes
 
 SHELLS = ("Bash", "PowerShell")
 READ, RESOURCE = "Read", "ReadMcpResourceTool"

@@ -1,112 +1,158 @@
-"""What the running conversation's transcript tells a hook. It is searched from its end.
+"""Claude Code's transcripts: `projects/PROJECT/SESSION.jsonl`, and a file for each sub-agent."""
 
-The host writes it a moment late, so a missing record proves nothing.
-"""
-
-import contextlib
-import json
-import os
-import time
+import re
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.payloads import text_at
-from tinyjuice.storage.memory import MAX_AGE_SECONDS
-from tinyjuice.text import to_bytes
+from tinyjuice.adapters.claude_code import config, read, tools
+from tinyjuice.adapters.claude_code import exit_hook as trap
+from tinyjuice.adapters.claude_code import hook as adapter
+from tinyjuice.adapters.claude_code import transcript_reads as claude_code_reads
+from tinyjuice.adapters.command import Flags
+from tinyjuice.adapters.payloads import js_length, read_saved, shared_out, text_at
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.limits import LimitError
+from tinyjuice.hosts import READS
+from tinyjuice.reports.transcripts.events import (
+    Called,
+    Compacted,
+    Event,
+    Heard,
+    Obstacle,
+    Returned,
+    texts_of,
+    typed_in,
+)
+
+_SAVED_NOTICE = re.compile(
+    r"(?:<persisted-output>\n|Error: result \().{0,200}? saved to:? (?:.*[/\\])?([\w-]+\.\w+)\.?\n"
+)
+# A file in which the host keeps a call's output, as that call's result names it.
+_LOG_NAME = re.compile(r"[/\\](?:tasks|tool-results)[/\\]([\w-]+\.\w+)")
+_LINE_NUMBER = re.compile(r"^ *[0-9]+[\t→]", re.MULTILINE)
+_NOTICE_CHARS = 600
+_FAILED = re.compile(r"Exit code ([0-9]{1,10})\n")
+_CUT = re.compile(r"\n\.\.\. \[[0-9]+ characters truncated\] \.\.\.\n")
 
 
-def session_folder(payload: Json) -> str:
-    return (text_at(payload, "transcript_path") or "").removesuffix(".jsonl")
+def folders() -> list[Path]:
+    return [Path(config.config_dir(), "projects")]
 
 
-def path_of(payload: Json) -> str:
-    """The transcript of the agent that made the call. The payload names only its session's."""
-    if agent := text_at(payload, "agent_id"):
-        return os.path.join(session_folder(payload), "subagents", f"agent-{agent}.jsonl")
-    return f"{session_folder(payload)}.jsonl"
+def recognises(record: Json) -> bool:
+    return record.get("type") in ("user", "assistant", "system") and "uuid" in record
 
 
-def blocks_of(record: Json, kind: str) -> list[Json]:
-    message = record.get("message")
-    content = message.get("content") if isinstance(message, dict) else None
-    blocks = content if isinstance(content, list) else []
-    return [block for block in blocks if text_at(block, "type") == kind]
+class Reader:
+    def __init__(self, path: Path, flags: Flags) -> None:
+        self._flags = flags
+        session = path.parent.parent if path.parent.name == "subagents" else path.with_suffix("")
+        self._saved_outputs = session / "tool-results"
+        # Each call that awaits its result, with its tool's name and its input.
+        self._pending: dict[str, tuple[ToolCall, str, object]] = {}
+        self._logged_by: dict[str, ToolCall] = {}
+        self._before_prompts: set[str] = set()
 
+    def context_of(self, record: Json) -> str:
+        """Earlier versions wrote a sub-agent's records into its parent's file."""
+        return (text_at(record, "agentId") or "sub-agent") if record.get("isSidechain") else ""
 
-class _Backwards:
-    """Each search goes on from the record that the last one found."""
-
-    def __init__(self, path: str) -> None:
-        import mmap
-
-        self._data: bytes | mmap.mmap = b""
-        if os.path.isfile(path):
-            # An empty file cannot be mapped.
-            with contextlib.suppress(OSError, ValueError), open(path, "rb") as file:
-                self._data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        self._end = self._data.rfind(b"\n") + 1
-
-    def records_with(self, text: str) -> Iterator[Json]:
-        while (at := self._data.rfind(to_bytes(text), 0, self._end)) >= 0:
-            self._end = self._data.rfind(b"\n", 0, at) + 1
-            try:
-                record = json.loads(self._data[self._end : self._data.find(b"\n", at)])
-            except ValueError:
-                continue
-            if isinstance(record, dict):
-                yield record
-
-    def record_where(self, key: str, value: str) -> Json | None:
-        found = (one for one in self.records_with(value) if one.get(key) == value)
-        return next((one for one in found if "uuid" in one), None)
-
-
-class Branch:
-    """The records that lead to a prompt. A rewind leaves the others in the file."""
-
-    def __init__(self, path: str, prompt_id: str) -> None:
-        self._further = _results_before(path, prompt_id)
-        self._found: set[str] = set()
-
-    def has_result(self, call_id: str) -> bool:
-        while call_id not in self._found and (another := next(self._further, None)):
-            self._found.add(another)
-        return call_id in self._found
-
-
-def _results_before(path: str, prompt_id: str) -> Iterator[str]:
-    """The calls whose results are on the branch, newest first, as far back as memory goes."""
-    oldest = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(time.time() - MAX_AGE_SECONDS))
-    records = _Backwards(path)
-    record = records.record_where("promptId", prompt_id)
-    while record and str(record.get("timestamp")) >= oldest:
-        if "compact_boundary" in str(record.get("subtype")):
+    def events(self, record: Json) -> Iterator[Event]:
+        if record["type"] == "system":
+            if record.get("subtype") == "compact_boundary":
+                yield Compacted()
             return
-        for block in blocks_of(record, "tool_result"):
-            if not block.get("is_error"):
-                yield str(block.get("tool_use_id"))
-        parent = text_at(record, "parentUuid")
-        record = records.record_where("uuid", parent) if parent else None
+        content = record["message"]["content"]
+        if record["type"] == "user":
+            if isinstance(content, str) and self._is_rewound(record):
+                yield Compacted()
+            yield from map(Heard, texts_of(content))
+        for block in content if isinstance(content, list) else ():
+            if block["type"] == "tool_use":
+                name, cwd = str(block["name"]), text_at(record, "cwd")
+                call = tools.call_of(name, block["input"], cwd, self._flags, block["id"])
+                self._pending[block["id"]] = (call, name, block["input"])
+                yield Called(typed_in(block["input"]))
+            elif block["type"] == "tool_result":
+                yield self._result(record, block)
+
+    def _is_rewound(self, prompt: Json) -> bool:
+        """A prompt in the place of an earlier one. Forgetting all can only count too little."""
+        parent = text_at(prompt, "parentUuid")
+        if parent is None or parent in self._before_prompts:
+            return parent is not None
+        self._before_prompts.add(parent)
+        return False
+
+    def _result(self, record: Json, block: Json) -> Returned:
+        unknown = (ToolCall(adapter.NAME, "", "other"), "", None)
+        call, name, inputs = self._pending.pop(block["tool_use_id"], unknown)
+        texts = texts_of(block.get("content"))
+        result = Returned(f"{record['uuid']} {block['tool_use_id']}", call, "\n".join(texts))
+        if block.get("is_error"):
+            return self._failure(result, name)
+        if not tools.is_hooked(name):
+            return result
+        if name == tools.READ and self._flags.has(READS) and not _LOG_NAME.search(call.path or ""):
+            return claude_code_reads.hooked(result, inputs, record.get("toolUseResult"))
+        if name == tools.READ:
+            return self._read(result) if read.is_whole(inputs) else result
+        if log := _LOG_NAME.search(result.shown, 0, _NOTICE_CHARS):
+            self._logged_by.setdefault(log[1], call)
+
+        response = record.get("toolUseResult")  # a sub-agent's records lack it
+        fields = response if isinstance(response, dict) else {}
+        call = call.replace(context="main")
+        if call.tool == "shell":
+            call = call.replace(exit_code=tools.exit_code_of(fields))
+        result = replace(result, call=call)
+        if notice := _SAVED_NOTICE.match(result.shown):
+            return self._saved(result, notice[1], response)
+        if name == tools.RESOURCE:
+            return _hooked(result, *texts_of(fields.get("contents")))
+        output = text_at(fields, "stdout", "content") or "\n".join(fields.get("filenames", ()))
+        if output and output in result.shown:
+            # The host's own notes, such as "Found 9 files", stay around a view.
+            return replace(_hooked(result, output), beside=result.shown.replace(output, "", 1))
+        return _hooked(result, *texts)
+
+    def _read(self, result: Returned) -> Returned:
+        origin = self._logged_by.get(re.split(r"[/\\]", result.call.path or "")[-1])
+        if origin is None:
+            return result
+        log = _LINE_NUMBER.sub("", result.shown)
+        found = read.as_output_of(origin, result.call.replace(context="main"), log, log)
+        if found is None:
+            return result
+        return replace(result, hooked=(found[0],), beside=f"{read.NUMBERING}{found[1]}\n")
+
+    def _failure(self, result: Returned, tool: str) -> Returned:
+        """No hook can replace an error, but the exit trap can replace a command's."""
+        header = _FAILED.match(result.shown)
+        if header is None or result.call.tool != "shell":
+            return result
+        if tool != "Bash" or self._flags.has(adapter.NO_FAILURES):
+            return replace(result, obstacle=Obstacle.FAILED_COMMAND)
+        if _CUT.search(result.shown):
+            return replace(result, obstacle=Obstacle.OUTPUT_LOST)
+        call = trap.with_failure(result.call, result.shown[header.end() :], int(header[1]))
+        return replace(result, hooked=(call,), beside=header[0])
+
+    def _saved(self, result: Returned, name: str, response: object) -> Returned:
+        """The model got a preview or a notice, and the hook would have had it all."""
+        if isinstance(response, list):
+            return _hooked(result, *texts_of(response))
+        try:
+            return _hooked(result, read_saved(str(self._saved_outputs / name)))
+        except (OSError, LimitError):
+            return replace(result, obstacle=Obstacle.OUTPUT_LOST)
 
 
-def tools_offered(path: str) -> list[str | None] | None:
-    """The names of the agent's tools, or None if the transcript does not list them."""
-    for record in _Backwards(path).records_with('"api-request-shape"'):
-        if record.get("type") == "api-request-shape" and record.get("shape", {}).get("tools"):
-            return [text_at(tool, "name") for tool in record["shape"]["tools"]]
-    return None
-
-
-def call_that_saved(path: str, file_name: str) -> Json | None:
-    """The `tool_use` block of the first call whose result names this file of the host's."""
-    naming = [
-        block.get("tool_use_id")
-        for record in _Backwards(path).records_with(file_name)
-        for block in blocks_of(record, "tool_result")
-        if file_name in str(block.get("content"))
-    ]
-    if not naming or not isinstance(call_id := naming[-1], str):
-        return None
-    records = _Backwards(path).records_with(call_id)
-    uses = (block for record in records for block in blocks_of(record, "tool_use"))
-    return next((block for block in uses if block.get("id") == call_id), None)
+def _hooked(result: Returned, *texts: str) -> Returned:
+    output = "".join(texts)
+    whole = tools.with_output(result.call, output)
+    if whole.host_shows is not None and output in result.shown:  # the user has raised the limit
+        whole = tools.with_output(result.call, output, js_length(output))
+    return replace(result, hooked=tuple(shared_out(whole, texts)))

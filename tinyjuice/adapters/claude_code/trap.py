@@ -8,7 +8,7 @@ import sys
 from tinyjuice.adapters.bare_name import BY_NAME
 from tinyjuice.adapters.claude_code import config, footer
 from tinyjuice.adapters.command import Flags, hook_argv
-from tinyjuice.text import to_bytes
+from tinyjuice.base.text import to_bytes
 
 HOOK = f"{config.NAME}-exit"
 # Git Bash has the trap, but Windows gives no way to check the file that it would rewrite.

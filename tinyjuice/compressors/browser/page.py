@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from tinyjuice.text import indent_of
+from tinyjuice.base.text import indent_of
 from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.job import Job
 from tinyjuice.view.markers import MARKER_CHARS

@@ -6,9 +6,9 @@ Lines keep their indentation, so that one which the audit puts back still stands
 import re
 from itertools import groupby, takewhile
 
+from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.browser import page
 from tinyjuice.compressors.browser.page import CLICKED_WHOLE, Row
-from tinyjuice.text import indent_of
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 

@@ -2,7 +2,7 @@
 
 import re
 
-from tinyjuice import limits
+from tinyjuice.base import limits
 from tinyjuice.compressors.code import braces, languages
 from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.job import PATIENT, Job

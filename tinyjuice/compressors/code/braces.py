@@ -2,7 +2,7 @@
 
 import re
 
-from tinyjuice import limits
+from tinyjuice.base import limits
 
 _TOKEN = re.compile(
     r"""[{}]|//|(?<!\S)\#\s|/\*|\*/|\"\"\"|`|"(?:[^"\\]|\\.){0,500}+"|'(?:[^'\\]|\\.){0,80}+'"""

@@ -9,10 +9,10 @@ from functools import cache
 
 from tree_sitter import Node
 
+from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.code import syntax
 from tinyjuice.compressors.code.part import Part
 from tinyjuice.compressors.code.syntax import first_row, last_row
-from tinyjuice.text import indent_of
 
 
 class _Kind(Enum):

@@ -3,8 +3,8 @@
 import os
 import re
 
-from tinyjuice import limits
-from tinyjuice.types import ContentHint
+from tinyjuice.base import limits
+from tinyjuice.base.types import ContentHint
 
 # Extensions, and the ends of MIME types.
 _NAMES = {

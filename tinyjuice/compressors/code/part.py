@@ -1,6 +1,6 @@
 """One row of an outline."""
 
-from tinyjuice.record import Record
+from tinyjuice.base.record import Record
 
 
 class Part(Record):

@@ -1,6 +1,6 @@
 """A web page as readable text: title, headings, prose, lists, tables and code blocks."""
 
-from tinyjuice import limits
+from tinyjuice.base import limits
 from tinyjuice.compressors.html import source
 from tinyjuice.compressors.html.reader import Line, read
 from tinyjuice.view import failures

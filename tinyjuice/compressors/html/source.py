@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from tinyjuice import limits
+from tinyjuice.base import limits
 
 
 def names(text: str) -> frozenset[str]:

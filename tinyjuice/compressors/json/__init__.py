@@ -3,12 +3,12 @@
 import re
 from itertools import islice
 
-from tinyjuice import limits
+from tinyjuice.base import limits
+from tinyjuice.base.text import strip_colour
 from tinyjuice.compressors.json import bookkeeping, thinning, values
 from tinyjuice.compressors.json.outline import Outline, Spot
 from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.values import Object, Value
-from tinyjuice.text import strip_colour
 from tinyjuice.view import failures, finish, tokens
 from tinyjuice.view.draft import Draft, Rank
 from tinyjuice.view.job import PATIENT, Job

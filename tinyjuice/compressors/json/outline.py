@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
 
-from tinyjuice import limits
+from tinyjuice.base import limits
 from tinyjuice.compressors.json import blobs, places, thinning, values
 from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.places import Place

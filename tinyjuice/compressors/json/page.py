@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from tinyjuice import limits
+from tinyjuice.base import limits
 from tinyjuice.compressors.json import blobs, places
 from tinyjuice.compressors.json.places import Place
 from tinyjuice.compressors.json.values import Span

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator
 
-from tinyjuice import json_path
+from tinyjuice.base import json_path
+from tinyjuice.base.json_path import Step
 from tinyjuice.compressors.json.values import Object
-from tinyjuice.json_path import Step
 
 # Some members, items or characters of a value: the first, the one after the last, and their step.
 _Hop = tuple[int, int, Step]

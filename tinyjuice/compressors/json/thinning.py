@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
+from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.table import Table
 from tinyjuice.compressors.records import columns, sampling, summary
-from tinyjuice.text import indent_of
 from tinyjuice.view import failures, labels, tokens
 from tinyjuice.view.draft import Rank
 from tinyjuice.view.job import PATIENT, Job

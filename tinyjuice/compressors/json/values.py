@@ -5,9 +5,9 @@ import re
 from array import array
 from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
+from typing import TypeAlias
 
-from tinyjuice import limits
-from tinyjuice.typing_names import TypeAlias
+from tinyjuice.base import limits
 
 Span: TypeAlias = tuple[int, int] | None
 # A number is the bytes that spell it.

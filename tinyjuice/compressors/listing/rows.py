@@ -2,7 +2,7 @@
 
 import os
 
-from tinyjuice import limits
+from tinyjuice.base import limits
 from tinyjuice.compressors.listing.entries import quoted
 from tinyjuice.view import tokens
 from tinyjuice.view.draft import Draft

@@ -1,6 +1,6 @@
 """Test runs, builds, linters, installers, application logs and CI jobs."""
 
-from tinyjuice import detect
+from tinyjuice.compressors import detect
 from tinyjuice.compressors.log import formats, prefixes, ranking, tidy
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.draft import Draft

@@ -1,9 +1,9 @@
 """Reads the body of a failure that is a message, quoted source and a stack, in any order."""
 
+from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.log import frames
 from tinyjuice.compressors.log.causes import Failure
 from tinyjuice.compressors.log.sheet import Sheet, is_underline
-from tinyjuice.text import indent_of
 
 # These say no more than the frames under them do.
 _STACK_TITLES = ("stack backtrace:", "Traceback (most recent call last):")

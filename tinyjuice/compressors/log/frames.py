@@ -2,9 +2,9 @@
 
 import re
 
+from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.log.library_paths import is_library
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.text import indent_of
 
 _PYTHON = r'\s*File "[^"]+", line \d+(?:,? in \S+)?'
 # Each with a mark that the line has: JavaScript, the JVM and .NET; Ruby; vitest; PHP, gdb and the

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 
-from tinyjuice.detect import is_test_events
+from tinyjuice.compressors.detect import is_test_events
 from tinyjuice.view import failures, finish, odd
 from tinyjuice.view.draft import Draft, Span
 from tinyjuice.view.job import PATIENT, Job

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.log.labels import PASSED, PROGRESS
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.text import indent_of
 from tinyjuice.view import failures
 from tinyjuice.view.draft import Rank
 from tinyjuice.view.labels import Grounds, Label

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import compress, islice
 from operator import itemgetter
 
-from tinyjuice.text import Haystack
+from tinyjuice.base.text import Haystack
 from tinyjuice.view import tokens
 from tinyjuice.view.by_line import ByLine
 from tinyjuice.view.draft import Draft, Rank

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 
 from tinyjuice import policies
+from tinyjuice.base.reasons import Reason
 from tinyjuice.install.host import Finding, Status
 from tinyjuice.policies import settings
-from tinyjuice.reasons import Reason
 from tinyjuice.reports import discover
 from tinyjuice.rules import checks, layers
 from tinyjuice.storage import files, ledger, store

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tinyjuice.adapters.command import BOOTSTRAP, QUIET_BOOTSTRAP, Flags, hook_argv, read_flags
+from tinyjuice.base.text import from_bytes, to_bytes
 from tinyjuice.install import commands
 from tinyjuice.install.host import Finding, Hook, Installer, Scope, Status
-from tinyjuice.text import from_bytes, to_bytes
 
 _TIMEOUT_SECONDS = 30
 _FAILURE = "FAILED tests/test_doctor.py::test_sample - assert 3 == 2"

@@ -1,6 +1,6 @@
 """Whether a call's output may hold a secret. Such output is never stored, and so never cut."""
 
-from tinyjuice.call import ToolCall
+from tinyjuice.base.call import ToolCall
 from tinyjuice.policies.secrecy import commands, names, shapes
 
 

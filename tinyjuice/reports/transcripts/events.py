@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tinyjuice.call import ToolCall
+from tinyjuice.base.call import ToolCall
 
 
 class Obstacle(StrEnum):

@@ -5,9 +5,9 @@ costs more than running them. `make lint` has mypy check each module against `Fo
 """
 
 from collections.abc import Iterator
+from typing import Protocol
 
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.typing_names import Protocol
 
 
 class Format(Protocol):

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
+from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.log import causes, runs
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.text import indent_of
 from tinyjuice.view.draft import Rank
 from tinyjuice.view.labels import OTHER, Grounds, Label
 

@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
+from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.text import indent_of
 
 
 def claim(sheet: Sheet) -> None:

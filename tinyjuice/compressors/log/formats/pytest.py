@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import groupby, pairwise, takewhile
+from typing import TYPE_CHECKING
 
 from tinyjuice.compressors.log import runs
 from tinyjuice.compressors.log.labels import PASSED, PROGRESS, SOURCE
@@ -10,7 +11,6 @@ from tinyjuice.compressors.log.sheet import Sheet, is_underline
 from tinyjuice.view.draft import Rank
 from tinyjuice.view.labels import Grounds, Label
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyjuice.compressors.log.causes import Failure
 

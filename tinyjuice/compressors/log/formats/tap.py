@@ -3,11 +3,11 @@
 import re
 from itertools import pairwise
 
+from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.library_paths import is_library
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.text import indent_of
 from tinyjuice.view.draft import Rank
 from tinyjuice.view.labels import OTHER
 

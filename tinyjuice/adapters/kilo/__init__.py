@@ -1,0 +1,1 @@
+"""Kilo Code CLI, a fork of OpenCode."""

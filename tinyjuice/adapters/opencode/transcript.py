@@ -1,0 +1,122 @@
+"""OpenCode's history: the SQLite database `opencode.db`, or one session from `opencode export`.
+
+Both hold messages made of parts. A record here is one part, with the facts of its message.
+"""
+
+import json
+import os
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from tinyjuice.adapters import Json
+from tinyjuice.adapters.command import Flags
+from tinyjuice.adapters.opencode import hook as adapter
+from tinyjuice.adapters.payloads import text_at
+from tinyjuice.base.limits import LimitError
+from tinyjuice.reports.transcripts.events import (
+    Called,
+    Compacted,
+    Event,
+    Heard,
+    Obstacle,
+    Returned,
+    typed_in,
+)
+
+PATTERN = "opencode*.db"
+
+_TYPE = "opencode-part"
+_EXPORT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"info"\s*:')
+_PARTS = """
+    select part.session_id, message.data, part.data
+    from part join message on message.id = part.message_id
+    order by part.session_id, message.time_created, message.id, part.id
+"""
+
+
+def folders() -> list[Path]:
+    return [Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "opencode")]
+
+
+def recognises(record: Json) -> bool:
+    return record.get("type") == _TYPE
+
+
+def stored_records(path: Path, opening: bytes) -> Iterator[Json] | None:
+    if opening.startswith(b"SQLite format 3\0"):
+        return _in_database(path)
+    return _in_export(path) if _EXPORT.match(opening) else None
+
+
+def _in_database(path: Path) -> Iterator[Json]:
+    # Even a reader creates a journal beside the file, unless it is told that nobody is writing.
+    mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)) as database:
+            for session, message, part in database.execute(_PARTS):
+                yield _record(session, json.loads(message), json.loads(part))
+    except sqlite3.Error as error:
+        raise OSError(f"not readable as OpenCode's database ({error})") from None
+
+
+def _in_export(path: Path) -> Iterator[Json]:
+    export = json.loads(path.read_bytes())
+    for message in export["messages"]:
+        for part in message["parts"]:
+            yield _record(export["info"]["id"], message["info"], part)
+
+
+def _record(session: str, message: Json, part: Json) -> Json:
+    when = datetime.fromtimestamp(message["time"]["created"] / 1000, UTC).isoformat()
+    return {"type": _TYPE, "timestamp": when, "session": session, "message": message, "part": part}
+
+
+class Reader:
+    def __init__(self, path: Path, flags: Flags) -> None:
+        self._flags = flags
+        # When the host pruned each result of this session, where that is still to come.
+        self._prunings: set[int] = set()
+        self._session = ""
+
+    def context_of(self, record: Json) -> str:
+        return str(record["session"])
+
+    def events(self, record: Json) -> Iterator[Event]:
+        message, part = record["message"], record["part"]
+        if record["session"] != self._session:
+            self._session, self._prunings = record["session"], set()
+        pruned = {when for when in self._prunings if when <= message["time"]["created"]}
+        if pruned or part["type"] == "compaction":
+            self._prunings -= pruned
+            yield Compacted()
+        if part["type"] == "text" and message["role"] == "user":
+            yield Heard(part["text"])
+        elif part["type"] == "tool" and part["state"]["status"] in ("completed", "error"):
+            if when := part["state"]["time"].get("compacted"):
+                self._prunings.add(when)
+            yield Called(typed_in(part["state"]["input"]))
+            yield self._result(part, text_at(message.get("path"), "cwd") or "")
+
+    def _result(self, part: Json, cwd: str) -> Returned:
+        name, state = str(part["tool"]), part["state"]
+        call = adapter.call_of(name, state["input"], cwd, self._flags, part["callID"])
+        call = call.replace(context="main")
+        # A fork's copy has new ids for its parts, but the same call and time.
+        identity = f"{part['callID']} {state['time']['start']}"
+        result = Returned(identity, call, text_at(state, "output", "error") or "")
+        # An MCP tool is named SERVER_TOOL, and unlike the host's own tools it has no title.
+        is_mcp = "_" in name and not state.get("title")
+        if state["status"] == "error" or not (is_mcp or name in adapter.TOOLS):
+            return result
+        try:
+            call, notes = adapter.with_result(call, result.shown, state.get("metadata") or {})
+        except (OSError, LimitError):
+            return replace(result, obstacle=Obstacle.OUTPUT_LOST)
+        if is_mcp:
+            call = adapter.with_mcp_result(call, call.output)
+        return replace(result, hooked=(call,), beside=notes)

@@ -1,0 +1,83 @@
+"""Lines that a model already has become references, which say where it has them."""
+
+from tinyjuice.engine.repeats import gutters
+from tinyjuice.storage.memory import MAX_LINES, Memory, Result, checksums
+from tinyjuice.view.draft import FAILURES, Draft
+from tinyjuice.view.job import Job
+from tinyjuice.view.labels import Reference
+
+_NAME_CHARS = 80
+# Four lines are the least that are referred to, so fewer repeated ones need no search.
+_MIN_REPEATED_LINES = 4
+
+
+def refer_back(
+    memory: Memory | None, name: str, job: Job, draft: Draft | None, is_source: bool
+) -> Draft | None:
+    """`draft` with its repeated runs hidden. Without a draft, a new one if anything repeats."""
+    result = draft or Draft("repeats", job.lines)
+    earlier = memory.recall() if memory else []
+    if earlier and result.failed_tests is not None:
+        from tinyjuice.engine.repeats import reruns
+
+        reruns.compare(result, _short(name), earlier)
+    # In a failed run that we cannot read, any line may be the one that says why.
+    has_failed = job.exit_code or any(rank in result.ranks for rank in FAILURES)
+    if has_failed and not result.is_understood:
+        return draft
+    if len(result.lines) - len(result.hidden) > MAX_LINES:
+        return draft
+    texts = [text for index in result.visible() if (text := result.shown[index])]
+    may_refer_up = memory is not None or draft is not None or job.command is not None
+    repeats_itself = may_refer_up and len(texts) - len(set(texts)) >= _MIN_REPEATED_LINES
+    if not (earlier or repeats_itself):
+        return draft
+    from tinyjuice.engine.repeats.references import Referrer
+
+    hidden_before = len(result.hidden)
+    referrer = Referrer(result, job, is_source)
+    referrer.refer_to(earlier)
+    if repeats_itself:
+        referrer.refer_upwards()
+    return result if len(result.hidden) > hidden_before else draft
+
+
+def remember(memory: Memory, name: str, lines: list[str]) -> None:
+    """Note that the model got these lines as they are, from the call that `name` describes."""
+    _add(memory, name, lines, memory.clock(), None)
+
+
+def remember_view(memory: Memory, name: str, draft: Draft) -> None:
+    """The same for a finished draft. Lines behind a reference count as shown, when they were."""
+    lines, when = [], memory.clock()
+    for index, text in enumerate(draft.shown):
+        label = draft.hidden.get(index)
+        if isinstance(label, Reference):
+            when = min(when, label.shown_at or when)
+        if text is not None and (label is None or isinstance(label, Reference)):
+            # A clipped line must match nothing.
+            lines.append("\0" if index in draft.clips else text)
+    failed = None if draft.failed_tests is None else tuple(draft.failed_tests)
+    _add(memory, name, lines, when, failed)
+
+
+def _add(
+    memory: Memory, name: str, lines: list[str], when: float, failed: tuple[str, ...] | None
+) -> None:
+    if len(lines) <= MAX_LINES:
+        bare, breaks = gutters.strip(lines)
+        sums = checksums(lines), checksums(bare if breaks else ())
+        memory.add(Result(when, _short(name), memory.call_id, *sums, failed))
+
+
+def _short(name: str) -> str:
+    """Both ends stay, since commands that start alike tend to differ at their ends."""
+    words = ["".join(filter(_is_quotable, word)) for word in name[: _NAME_CHARS * 50].split()]
+    plain = " ".join(words)
+    if len(plain) <= _NAME_CHARS:
+        return plain
+    return f"{plain[: _NAME_CHARS // 2]}…{plain[-_NAME_CHARS // 2 :]}"
+
+
+def _is_quotable(char: str) -> bool:
+    return char.isprintable() and char not in "`[]"

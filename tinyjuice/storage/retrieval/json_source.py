@@ -1,0 +1,148 @@
+"""JSON as stretches of its own text, so that every value is printed as it was spelled."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tinyjuice.base.json_path import Step
+from tinyjuice.base.text import strip_colour
+
+# It only finds where a value ends. Python refuses to convert a very long integer.
+_DECODER = json.JSONDecoder(parse_int=len)
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_BETWEEN = re.compile(r"[ \t\r\n,:]*+")
+_NEXT_DOCUMENT = re.compile(r"[ \t\r\n]*+(?=[\[{])")
+_GOES_ON = re.compile(r"\s*+[,\]}]")
+# Where a view takes JSON to start. It is tried first, so that a gap's positions hold here too.
+_USUAL_OPENING = r'(?m)\A\s*+(?=[\[{])|^(?=(?:\[\s*+)?\{\s*+")'
+# At the start of a line or after a label, but not `[INFO]` or `[12:00:01]`.
+_ANY_OPENING = r'(?m)(?:^[ \t]*+|[:=] ?)(?=\{\s*+"|\[\s*+(?:[\[{"]|[-\w.+]++\s*+,))'
+# Each failure costs a pass over the text before it.
+_MAX_FAILURES = 100
+
+
+class Node(NamedTuple):
+    text: str
+    start: int
+    end: int
+    path: tuple[Step, ...] = ()
+    # In an object, the member's name as it was spelled.
+    key: str = ""
+    # Only for what is not one stretch of `text`: a slice, or a run of documents.
+    rows: "list[Node] | None" = None
+    is_run: bool = False
+
+    @property
+    def source(self) -> str:
+        return self.text[self.start : self.end]
+
+    @property
+    def opening(self) -> str:
+        """`[`, `{`, a quote, or the first character of another value."""
+        return "[" if self.is_run else self.text[self.start]
+
+
+def find(text: str) -> Node | None:
+    """The largest JSON in `text`. Documents that follow each other count as one array."""
+    text = strip_colour(text).removeprefix("\ufeff")
+    found: list[list[Node]] = []
+    for opening in (_USUAL_OPENING, _ANY_OPENING):
+        found += _runs(text, re.compile(opening))
+        if any(_size(run) * 2 > len(text) for run in found):
+            break
+    return _as_one(max(found, key=_size), ()) if found else None
+
+
+def held_in(node: Node) -> Node | None:
+    """The JSON that a string consists of, if it does."""
+    text = json.loads(node.source)
+    run, end = _run(text, 0)
+    return _as_one(run, node.path) if run and not text[end:].strip() else None
+
+
+def _size(run: list[Node]) -> int:
+    return run[-1].end - run[0].start
+
+
+def _as_one(run: list[Node], path: tuple[Step, ...]) -> Node:
+    if len(run) == 1:
+        return run[0]._replace(path=path)
+    rows = [row._replace(path=(*path, index)) for index, row in enumerate(run)]
+    return Node(run[0].text, run[0].start, run[-1].end, path, rows=rows, is_run=True)
+
+
+def _runs(text: str, opening: re.Pattern[str]) -> Iterator[list[Node]]:
+    at = failures = 0
+    while failures < _MAX_FAILURES and (found := opening.search(text, at)):
+        try:
+            _end_of(text, found.end())
+        except json.JSONDecodeError as error:
+            # The rows of a document that was cut short must not pass for the document.
+            at, failures = max(error.pos, found.end() + 1), failures + 1
+            continue
+        run, at = _run(text, found.end())
+        if not _GOES_ON.match(text, at):
+            yield run
+
+
+def _run(text: str, at: int) -> tuple[list[Node], int]:
+    run = []
+    while found := _NEXT_DOCUMENT.match(text, at):
+        try:
+            at = _end_of(text, found.end())
+        except json.JSONDecodeError:
+            break
+        run.append(Node(text, found.end(), at))
+    return run, at
+
+
+def _end_of(text: str, start: int) -> int:
+    try:
+        return _DECODER.raw_decode(text, start)[1]
+    except RecursionError:
+        raise json.JSONDecodeError("nested too deep", text, len(text)) from None
+
+
+def children(node: Node) -> list[Node]:
+    """The items of an array or the members of an object, repeated names included."""
+    if node.rows is not None:
+        return node.rows
+    text, found = node.text, list[Node]()
+    at = _skip(text, node.start + 1)
+    while at < node.end - 1:
+        step: Step = len(found)
+        key = ""
+        if node.opening == "{":
+            step, end = _DECODER.raw_decode(text, at)
+            key, at = text[at:end], _skip(text, end)
+        end = _end_of(text, at)
+        found.append(Node(text, at, end, (*node.path, step), key))
+        at = _skip(text, end)
+    return found
+
+
+def _skip(text: str, at: int) -> int:
+    found = _BETWEEN.match(text, at)
+    return found.end() if found else at
+
+
+def on_one_line(node: Node) -> str:
+    """Without the white space between its words."""
+    return "".join(re.findall(rf'{_STRING}|[^" \t\r\n]++', node.source))
+
+
+def laid_out(node: Node) -> str:
+    """JSON with a line for each item or member. A run of documents becomes JSON Lines."""
+    if node.opening not in "[{":
+        return f"{node.source}\n"
+    rows = [f"{row.key}{':' if row.key else ''}{on_one_line(row)}" for row in children(node)]
+    if node.is_run:
+        return "".join(f"{row}\n" for row in rows)
+    closing = "]" if node.opening == "[" else "}"
+    body = ",\n".join(rows)
+    return f"{node.opening}\n{body}\n{closing}\n" if rows else f"{node.opening}{closing}\n"
+
+
+def quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False).encode("utf-8", "backslashreplace").decode()
