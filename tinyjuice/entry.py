@@ -13,6 +13,10 @@ from tinyjuice.hosts import HOSTS
 
 def _hook(host: str, flags: list[str]) -> None:
     try:
+        if "--lines" in flags:
+            from tinyjuice.adapters import warm
+
+            return warm.serve(host, flags)
         payload = sys.stdin.buffer.read()
         if host not in HOSTS or not HOSTS[host].needs_no_work(payload, flags):
             import gc

@@ -46,6 +46,8 @@ class Host:
         self.reads = reads
 
     def needs_no_work(self, payload: bytes, flags: list[str] | tuple[str, ...] = ()) -> bool:
+        if payload.startswith(b'{"request"'):
+            return False
         start = payload.find(self.output_key)
         if self.reads and start >= 0 and self.reads.is_plain(payload[:start]):
             # Even a short read may complete a file that the model has seen in part.

@@ -8,7 +8,11 @@ Json = dict[str, Any]
 
 
 class Adapter(Protocol):
-    """What `adapters/NAME.py` provides."""
+    """What `adapters/NAME/hook.py` provides.
+
+    A plugin may ask for other things than a view, by a payload whose first key is "request".
+    The module then also has `REQUESTS`, which maps each such name to a function like `answer`.
+    """
 
     # The host's key in `hosts.HOSTS`.
     NAME: str

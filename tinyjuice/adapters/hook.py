@@ -16,22 +16,26 @@ _MAX_PAYLOAD_BYTES = 4 * limits.MAX_INPUT_BYTES
 
 
 def run(hook: str, payload: bytes | bytearray, flags: list[str]) -> None:
+    # Outside the deadline, because half a reply is worse than a late one.
+    if (reply := reply_to(hook, payload, flags)) is not None:
+        sys.stdout.buffer.write(to_bytes(reply))
+        sys.stdout.buffer.flush()
+
+
+def reply_to(hook: str, payload: bytes | bytearray, flags: list[str]) -> str | None:
     """A bytearray is emptied once it is read, so that a large output is not held twice."""
     if hook not in hosts.HOSTS and not hosts.host_of_shell_hook(hook):
         faults.record("unknown", "a hook names a host that this version does not know")
-        return
+        return None
     try:
         with deadline.enforced():
-            reply = _answer(hook, payload, read_flags(flags))
-        # Outside the deadline, because half a reply is worse than a late one.
-        if reply is not None:
-            sys.stdout.buffer.write(to_bytes(reply))
-            sys.stdout.buffer.flush()
+            return _answer(hook, payload, read_flags(flags))
     except limits.LimitError as error:
         faults.record(hook, Reason.PAST_LIMIT.detailed(error))
     except Exception as error:
         # The type alone: a message may quote the output, which the ledger never holds.
         faults.record(hook, Reason.FAULT.detailed(type(error).__name__))
+    return None
 
 
 def _answer(hook: str, payload: bytes | bytearray, flags: Flags) -> str | None:
@@ -48,5 +52,8 @@ def _answer(hook: str, payload: bytes | bytearray, flags: Flags) -> str | None:
     if not isinstance(fields := json.loads(text), dict):
         raise TypeError("the payload is not an object")
     del text
-    reply = adapter.answer(fields, flags) if adapter.recognises(fields) else None
+    if next(iter(fields), None) == "request":
+        reply = module.REQUESTS[fields["request"]](fields, flags)
+    else:
+        reply = adapter.answer(fields, flags) if adapter.recognises(fields) else None
     return None if reply is None else json.dumps(reply) + "\n"
