@@ -9,8 +9,9 @@ from tests.compressors.support import draft, job_of, view
 from tinyjuice.compressors import records
 from tinyjuice.compressors.records import summary, tables
 from tinyjuice.view import tokens
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.finish import finish
+from tinyjuice.view.ranking import Rank
 
 
 def body_of(lines, command="./run", **fields):
@@ -89,10 +90,13 @@ def test_failures_in_another_compressors_draft_keep_their_rank_and_text():
     lines = requests(2000)
     job = job_of("\n".join(lines), command="./run")
     given = Draft("log", job.lines)
-    given.budget = job.budget
-    given.ranks[500], given.ranks[600] = Rank.FAILURE, Rank.REPEATED_FAILURE
+    given.ranking.budget = job.budget
+    given.ranking.ranks[500], given.ranking.ranks[600] = Rank.FAILURE, Rank.REPEATED_FAILURE
     records.fold(given, job, range(10, 2000))
-    assert (given.ranks[500], given.ranks[600]) == (Rank.FAILURE, Rank.REPEATED_FAILURE)
+    assert (given.ranking.ranks[500], given.ranking.ranks[600]) == (
+        Rank.FAILURE,
+        Rank.REPEATED_FAILURE,
+    )
     body = finish(given, job).body
     assert all(part in body for part in (lines[500], lines[600], "[1990 lines"))
 

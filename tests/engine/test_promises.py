@@ -16,9 +16,10 @@ from tinyjuice.base.text import split_lines
 from tinyjuice.engine import pipeline
 from tinyjuice.storage import store
 from tinyjuice.view import labels
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.finish import finish
 from tinyjuice.view.job import Job
+from tinyjuice.view.ranking import Rank
 
 ENCODING = bpe_openai.get_encoding("o200k_base")
 RANGE = re.compile(r"--lines (\d+):(\d+)\]")
@@ -62,8 +63,9 @@ def test_shown_lines_and_gaps_rebuild_the_original_exactly():
         lines = [f"line {n} {'x' * rng.randrange(80)}" for n in range(rng.randrange(1, 120))]
         draft = Draft("test", lines)
         draft.hide((n for n in range(len(lines)) if rng.random() < 0.5), labels.OTHER)
-        draft.ranks = [rng.choice(list(Rank)) for _ in lines]
-        draft.budget = rng.choice([None, 100, 500])
+        for index in range(len(lines)):
+            draft.ranking.set(index, rng.choice(list(Rank)))
+        draft.ranking.budget = rng.choice([None, 100, 500])
         job = Job("\n".join(lines), lines, max_chars=rng.choice([None, 400, 2000]))
         rebuilt = []
         for line in finish(draft, job).body.split("\n"):

@@ -7,9 +7,10 @@ from tests.rules.helpers import ALL, LINES, OUTPUT, acme, save, with_line
 from tests.support import hook
 from tinyjuice import rules
 from tinyjuice.rules import engine, layers, matcher, pretty
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
-from tinyjuice.view.labels import OTHER, Grounds, Label
+from tinyjuice.view.labels import OTHER, HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 ERROR = "error: the disk is full"
 
@@ -178,7 +179,7 @@ def refined(layer, lines, draft, **fields):
 @pytest.mark.parametrize("layer", [layers.BUILT_IN, layers.USER])
 def test_skipping_adds_to_the_compressors_work(layer):
     draft = Draft("log", LINES)
-    draft.hide([0], Label("passing tests", Grounds.ROUTINE))
+    draft.hide([0], Label("passing tests", HideReason.ROUTINE))
     filters = {"skipGroups": {"steps": ["step [12] "]}}
     result = refined(layer, LINES, draft, filters=filters, summarize=ALL)
     assert {at: label.many for at, label in result.hidden.items()} == {
@@ -191,7 +192,7 @@ def test_a_built_in_rule_prefers_lines_and_cuts_nothing_by_position():
     draft = Draft("log", LINES)
     draft.hide([0, 1], OTHER)
     refined(layers.BUILT_IN, LINES, draft, filters={"keepPatterns": ["step 1 "]})
-    assert (list(draft.hidden), draft.ranks[0]) == ([1], Rank.NOTABLE)
+    assert (list(draft.hidden), draft.ranking.ranks[0]) == ([1], Rank.NOTABLE)
     assert refined(layers.BUILT_IN, LINES, None, filters={"skipPatterns": ["absent"]}) is None
 
 

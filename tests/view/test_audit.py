@@ -8,7 +8,7 @@ from tinyjuice.view import audit, labels, markers
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.finish import finish
 from tinyjuice.view.job import Job
-from tinyjuice.view.labels import Grounds, Label, Reference
+from tinyjuice.view.labels import HideReason, Label, Reference
 
 LISTS = ["KEEP", "src/a.py", "DELETE", "src/b.py"]
 DIFF = ["--- a/x", "+++ b/x", "@@ -1,3 +1,3 @@", "-rate = 1\r", "+rate = 1", " ---------", "+"]
@@ -28,7 +28,7 @@ def merge_lists(draft):
 
 def merge_unordered(draft):
     merge_lists(draft)
-    draft.unordered.update(range(4))
+    draft.allow_moves(range(4))
 
 
 def refer(draft, **twins):
@@ -56,7 +56,7 @@ FALSE = {
     "quoted spaces squeezed": (["got 'a  b'"], lambda d: d.restate(0, "got 'a b'"), "shown"),
     "a failure called routine": (
         [*LONG, "ERROR: no disk"],
-        lambda d: d.hide(range(9), Label("build steps", Grounds.ROUTINE)),
+        lambda d: d.hide(range(9), Label("build steps", HideReason.ROUTINE)),
         "hidden",
     ),
     "a reference to other text": (
@@ -105,10 +105,10 @@ def test_lines_move_only_where_the_command_asked_for_no_order():
 
 def test_a_heading_or_a_legend_may_speak_for_words():
     draft, job = start(["a.py:1:x = 1 ok", "a.py:2:y = 2 ok"])
-    draft.prefaces[0] = "[every line ends with ok]"
+    draft.preface(0, "[every line ends with ok]")
     for index, text in enumerate(("1:x = 1", "2:y = 2")):
         draft.restate(index, text)
-        draft.headings[index] = "a.py"
+        draft.head([index], "a.py")
     assert finish(draft, job).body == "[every line ends with ok]\na.py\n1:x = 1\n2:y = 2"
 
 
@@ -148,7 +148,7 @@ def test_a_marker_whose_counts_do_not_fill_its_range_is_not_used(monkeypatch):
 
 def test_counts_cover_a_gap_with_blank_lines_in_it():
     draft, job = start([*LONG[:4], "", *LONG[4:]])
-    draft.hide((0, 1, 2, 3, 5, 6, 7, 8), Label("steps", Grounds.ROUTINE))
+    draft.hide((0, 1, 2, 3, 5, 6, 7, 8), Label("steps", HideReason.ROUTINE))
     draft.drop(4)
     assert finish(draft, job).body == "[… 8 steps, 1 other line --lines 1:9]"
 
@@ -161,5 +161,5 @@ def test_noise_stays_if_it_was_picked_or_may_be_why_the_command_failed(
     command, exit_code, is_hidden
 ):
     draft, job = start(LONG, command)
-    draft.hide(range(8), Label("steps", Grounds.ROUTINE))
+    draft.hide(range(8), Label("steps", HideReason.ROUTINE))
     assert finish(draft, job.replace(exit_code=exit_code)).lossy is is_hidden

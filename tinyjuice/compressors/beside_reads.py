@@ -3,8 +3,9 @@
 from tinyjuice.base.text import split_lines
 from tinyjuice.compressors import log
 from tinyjuice.view import audit, finish, tokens
-from tinyjuice.view.draft import Draft, Rank, View
+from tinyjuice.view.draft import Draft, View
 from tinyjuice.view.job import Job
+from tinyjuice.view.ranking import Rank
 
 
 def compose(job: Job, read: frozenset[int], lossless: bool) -> tuple[Draft | None, View | None]:
@@ -22,12 +23,15 @@ def compose(job: Job, read: frozenset[int], lossless: bool) -> tuple[Draft | Non
     ]
     draft.lines = draft.lines.copy()
     for index in exact:
-        draft.lines[index], draft.ranks[index] = raw[index], Rank.EXACT
+        draft.lines[index] = raw[index]
+    draft.ranking.set_all(exact, Rank.EXACT)
     job = job.replace(lines=draft.lines)
-    audit.withdraw(draft, [draft.speakers.get(index, index) for index in exact])
+    audit.withdraw(draft, [draft.folded_into.get(index, index) for index in exact])
     audit.settle(draft, job)
     # The budget is the report's alone.
-    draft.budget = (draft.budget or 0) + tokens.estimate("\n".join(raw[index] for index in exact))
+    draft.ranking.budget = (draft.ranking.budget or 0) + tokens.estimate(
+        "\n".join(raw[index] for index in exact)
+    )
     view = finish.finish(draft, job, lossless)
     is_whole = all(draft.is_visible(index) and index not in draft.clips for index in exact)
     return (draft, view) if is_whole else (None, None)

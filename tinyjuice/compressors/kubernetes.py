@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from tinyjuice.compressors.kubernetes_fields import LAST_APPLIED, MANAGED_FIELDS
 from tinyjuice.view import failures
-from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import PATIENT, Job
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 _OPENINGS = ("apiVersion: ", "- apiVersion: ")
 _MANAGED = f"/metadata/{MANAGED_FIELDS}"
@@ -25,14 +26,14 @@ _HEALTH = ("phase", "reason", "message", "ready")
 # Later objects could not be shown anyway, so they are only named, and searched for odd lines.
 _COMPARED_OBJECTS = 400
 
-_MANAGED_LINES = Label(f"lines of {MANAGED_FIELDS}", Grounds.PROSE, f"line of {MANAGED_FIELDS}")
+_MANAGED_LINES = Label(f"lines of {MANAGED_FIELDS}", HideReason.PROSE, f"line of {MANAGED_FIELDS}")
 _APPLIED_LINES = Label(
-    "lines of last-applied-configuration", Grounds.PROSE, "line of last-applied-configuration"
+    "lines of last-applied-configuration", HideReason.PROSE, "line of last-applied-configuration"
 )
-_NAMES = Label("lines that name objects", Grounds.CUT, "line that names an object")
+_NAMES = Label("lines that name objects", HideReason.CUT, "line that names an object")
 # Objects are compared field by field here, which says more than comparing lines by their looks.
-_OTHER_LINES = Label("lines", Grounds.PROSE)
-_UNCOMPARED_LINES = Label("lines", Grounds.CUT)
+_OTHER_LINES = Label("lines", HideReason.PROSE)
+_UNCOMPARED_LINES = Label("lines", HideReason.CUT)
 
 
 class _Fields(NamedTuple):
@@ -53,7 +54,11 @@ def compress(job: Job) -> Draft | None:
     if sum(len(one.lines) for one in objects) * 2 < len(job.lines) or not objects:
         return None
     draft = Draft("kubernetes", job.lines)
-    draft.budget, draft.cut_label, draft.is_understood = job.budget * PATIENT, _OTHER_LINES, True
+    draft.ranking.budget, draft.ranking.default_label, draft.ranking.is_understood = (
+        job.budget * REPORT_BUDGET_FACTOR,
+        _OTHER_LINES,
+        True,
+    )
     _rank_the_rest(draft, objects)
     # Whoever asks for them gets each manager, with a gap for its tree of fields.
     keeps_managers = job.reading.has_option("--show-managed-fields")
@@ -64,7 +69,7 @@ def compress(job: Job) -> Draft | None:
         if is_compared:
             by_kind.setdefault(one.kind, []).append(fields)
     if objects[_COMPARED_OBJECTS:]:
-        draft.cut_label = _UNCOMPARED_LINES
+        draft.ranking.default_label = _UNCOMPARED_LINES
     for kind, group in by_kind.items():
         _compare(draft, kind, group)
     return draft
@@ -106,9 +111,11 @@ def _rank_the_rest(draft: Draft, objects: list[_Object]) -> None:
     stops = [0, *(one.lines.stop for one in objects)]
     rest = [at for stop, start in zip(stops, starts, strict=True) for at in range(stop, start)]
     for index in rest:
-        draft.ranks[index] = Rank.SPARE if draft.lines[index] in ("", "---") else Rank.EXPLANATION
+        draft.ranking.set(
+            index, Rank.SPARE if draft.lines[index] in ("", "---") else Rank.EXPLANATION
+        )
     for place in failures.scan([draft.lines[index] for index in rest]):
-        draft.ranks[rest[place]] = Rank.FAILURE
+        draft.ranking.set(rest[place], Rank.FAILURE)
 
 
 def _paths(lines: list[str], one: _Object) -> Iterator[tuple[int, str, int | None]]:
@@ -136,8 +143,8 @@ def _paths(lines: list[str], one: _Object) -> Iterator[tuple[int, str, int | Non
 
 def _read(draft: Draft, one: _Object, keeps_managers: bool, is_compared: bool) -> _Fields:
     """Name the object and hide its bookkeeping. Returns its other lines."""
-    lines, ranks = draft.lines, draft.ranks
-    ranks[one.lines.start : one.lines.stop] = [Rank.SPARE] * len(one.lines)
+    lines = draft.lines
+    draft.ranking.set_all(one.lines, Rank.SPARE)
     fields, names, tops, own_name = {}, [], list[int](), ""
     for index, path, parent in _paths(lines, one):
         # Under another key, as a Template's objects are, such a line names something else.
@@ -150,7 +157,7 @@ def _read(draft: Draft, one: _Object, keeps_managers: bool, is_compared: bool) -
             draft.hide([index], _APPLIED_LINES)
         elif path.startswith(_MANAGED):
             if keeps_managers and "/fieldsV1/" not in path:
-                ranks[index] = Rank.ORDINARY
+                draft.ranking.set(index, Rank.ORDINARY)
             else:
                 draft.hide([index], _MANAGED_LINES)
         elif is_compared:
@@ -158,7 +165,7 @@ def _read(draft: Draft, one: _Object, keeps_managers: bool, is_compared: bool) -
         elif path == "/spec" and len(names) > 1:
             break
         if parent is not None:
-            draft.parents[index] = parent
+            draft.ranking.attach(index, parent)
         elif index in fields and path != "/metadata":
             tops.append(index)
     _tie_to_names(draft, names, tops)
@@ -175,15 +182,16 @@ def _tie_to_names(draft: Draft, names: list[int], tops: list[int]) -> None:
     """No part of an object is shown without all that names it, or it would pass for another's."""
     previous = None
     for index in names:
-        draft.ranks[index], draft.cut_labels[index] = Rank.TOTALS, _NAMES
+        draft.ranking.set(index, Rank.TOTALS)
+        draft.ranking.label(index, _NAMES)
         # `metadata:` comes between the kind and the name.
-        top = draft.parents.get(index, index)
-        if previous is not None and top not in draft.parents:
-            draft.parents[top] = previous
+        top = draft.ranking.parents.get(index, index)
+        if previous is not None and top not in draft.ranking.parents:
+            draft.ranking.attach(top, previous)
         elif previous is not None:
-            draft.parents[index] = previous
+            draft.ranking.attach(index, previous)
         previous = index
-    draft.parents.fill(tops, names[-1])
+    draft.ranking.attach_all(tops, names[-1])
 
 
 def _compare(draft: Draft, kind: str, objects: list[_Fields]) -> None:
@@ -195,13 +203,13 @@ def _compare(draft: Draft, kind: str, objects: list[_Fields]) -> None:
     holders = Counter(path for own in paths for path in own)
     model = min(range(len(objects)), key=lambda place: len(held[place] ^ common))
     name = f"{kind} {objects[model].name}".replace(",", "").replace("`", "")
-    alike = Label(f"lines like {name}", Grounds.CUT, f"line like {name}")
+    alike = Label(f"lines like {name}", HideReason.CUT, f"line like {name}")
     for place, one in enumerate(objects):
         # An object that lacks something would be taken to have it.
         may_be_alike = place != model and paths[model] <= paths[place]
         for index, field in one.by_line.items():
             path, text = field
-            key, label = path.rpartition("/")[2], draft.cut_label
+            key, label = path.rpartition("/")[2], draft.ranking.default_label
             is_health = path.startswith("/status/") and key in _HEALTH
             is_rare = field not in common and (path in steady or holders[path] * 2 < len(objects))
             if place == model:
@@ -212,5 +220,5 @@ def _compare(draft: Draft, kind: str, objects: list[_Fields]) -> None:
                 rank = Rank.EXPLANATION
             else:
                 rank = Rank.NOTABLE if is_rare and path != _COMMENT else Rank.ORDINARY
-            draft.ranks[index], draft.cut_labels[index] = rank, label
-            draft.distances[index] = values[field] if rank > Rank.CONTEXT else index
+            draft.ranking.set(index, rank, values[field] if rank > Rank.CONTEXT else index)
+            draft.ranking.label(index, label)

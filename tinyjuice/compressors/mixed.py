@@ -1,21 +1,20 @@
 """Output that holds several kinds: each stretch goes to its own compressor, the rest stays."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
 
 from tinyjuice.base.types import ContentKind
 from tinyjuice.compressors import table
 from tinyjuice.view import failures, finish, tokens
 from tinyjuice.view.clipping import MINIFIED_LINE_CHARS
-from tinyjuice.view.draft import Draft, Rank, Span
-from tinyjuice.view.job import PATIENT, Job
+from tinyjuice.view.draft import Draft, Span
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
+from tinyjuice.view.ranking import Rank
 
 # A shorter stretch cannot save what its markers cost.
 _MIN_STRETCH_CHARS = 200
 _MIN_SEARCH_LINES = 3
 _OTHER = ("log", "git", "records")
 
-_Value = TypeVar("_Value")
 Stretch = tuple[range, tuple[str, ...]]
 
 
@@ -32,10 +31,10 @@ def compress(job: Job) -> Draft | None:
         if names is _OTHER:
             names = (*table.marked(piece, ContentKind.PLAIN_TEXT), *names)
         part = table.first_draft(names, piece) if is_worth_it else None
-        if part is not None and splice(whole, part, piece, span):
+        if part is not None and _put(whole, part, piece, span):
             used.add(part.compressor)
         else:
-            splice(whole, _as_it_is(piece), piece, span)
+            _put(whole, _as_it_is(piece), piece, span)
     if len(used) == 1:
         (whole.compressor,) = used
     return whole if used else None
@@ -44,9 +43,9 @@ def compress(job: Job) -> Draft | None:
 def _as_it_is(piece: Job) -> Draft:
     """A short stretch is likely an answer that the agent asked for, and outlasts the others."""
     draft = Draft("generic", piece.lines)
-    draft.budget = piece.budget * PATIENT
+    draft.ranking.budget = piece.budget * REPORT_BUDGET_FACTOR
     if tokens.up_to(piece.text, piece.budget) <= piece.budget:
-        draft.ranks = [Rank.EXPLANATION] * len(piece.lines)
+        draft.ranking.set_all(range(len(piece.lines)), Rank.EXPLANATION)
     failures.protect(draft)
     return draft
 
@@ -126,38 +125,19 @@ def _search_spans(lines: list[str], within: range) -> list[range]:
     return [span for span in spans if len(span) >= _MIN_SEARCH_LINES or span[0] in long]
 
 
-def splice(whole: Draft, part: Draft, piece: Job, span: range) -> bool:
+def _put(whole: Draft, part: Draft, piece: Job, span: range) -> bool:
     """Put one stretch's draft, cut to its own budget, in its place. False if it cannot be."""
-    start = span.start
-    if part.origins is not None:
-        part.origins = [_moved(lines, start) for lines in part.origins]
-        # A path is counted from the top of the whole output, where this document does not start.
-        part.locate = None
-        if view := finish.finish(part, piece):
-            whole.shown[start], whole.embedded[start] = view.body, view
-            for index in span[1:]:
-                whole.fold(index, into=start)
-        return start in whole.embedded
-    finish.fit(part, piece.replace(max_chars=None))
-    whole.shown[start : span.stop], whole.ranks[start : span.stop] = part.shown, part.ranks
-    whole.hidden |= _shifted(part.hidden, start)
-    whole.headings |= _shifted(part.headings, start)
-    whole.prefaces |= _shifted(part.prefaces, start)
-    whole.clips |= _shifted(part.clips, start)
-    whole.distances |= _shifted(part.distances, start)
-    whole.cut_labels |= dict.fromkeys(span, part.cut_label) | _shifted(part.cut_labels, start)
-    whole.speakers |= {start + at: start + into for at, into in part.speakers.items()}
-    whole.parents |= {start + at: start + parent for at, parent in part.parents.items()}
-    whole.unordered |= {start + at for at in part.unordered}
-    whole.summarised += ([start + at for at in lines] for lines in part.summarised)
-    whole.omissions |= part.omissions
-    whole.names_every_heading &= part.names_every_heading
-    return True
+    if part.origins is None:
+        finish.fit(part, piece.replace(max_chars=None))
+        whole.splice(part, span.start)
+        return True
+    part.origins = [_moved(lines, span.start) for lines in part.origins]
+    # A path is counted from the top of the whole output, where this document does not start.
+    part.locate = None
+    if view := finish.finish(part, piece):
+        whole.embed(span, view)
+    return view is not None
 
 
 def _moved(lines: Span | None, start: int) -> Span | None:
     return lines and (lines[0] + start, lines[1] + start)
-
-
-def _shifted(by_line: Mapping[int, _Value], start: int) -> dict[int, _Value]:
-    return {start + index: value for index, value in by_line.items()}

@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 from tinyjuice.view import failures, labels
-from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import PATIENT, Job
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 _PREFIX = r"\d\d:\d\d:\d\d\.\d+ [A-Z]+ +(?:\[([^]]+)\] )?(?:terraform|tofu):(?: |$)"
 _ADDRESS = r'(?:[^ "]|"[^"]*")+(?: \(deposed(?: object)? \w+\))?'
@@ -43,9 +44,9 @@ _NAMED_IN_SUMMARY = 25
 # The headers of so many fill a view, so the attributes of further ones are not read.
 _READ_RESOURCES = 1_000
 
-_LOOKS = Label("lines of refreshing", Grounds.ROUTINE, "line of refreshing")
-_ADVICE = Label("lines of legend or advice", Grounds.DETAIL, "line of legend or advice")
-_FINISHED = Label("finished steps", Grounds.CUT)
+_LOOKS = Label("lines of refreshing", HideReason.ROUTINE, "line of refreshing")
+_ADVICE = Label("lines of legend or advice", HideReason.DETAIL, "line of legend or advice")
+_FINISHED = Label("finished steps", HideReason.CUT)
 
 
 class _Action(NamedTuple):
@@ -55,7 +56,7 @@ class _Action(NamedTuple):
 
 
 def _action(urgency: int, verb: str) -> _Action:
-    return _Action(urgency, Label(f"resources {verb}", Grounds.CUT, f"resource {verb}"))
+    return _Action(urgency, Label(f"resources {verb}", HideReason.CUT, f"resource {verb}"))
 
 
 _DESTROY, _REPLACE = _action(1, "to destroy"), _action(2, "to replace")
@@ -86,17 +87,17 @@ def compress(job: Job) -> Draft | None:
     for place, resource in enumerate(sorted(resources, key=lambda one: one.action.urgency)):
         header, body = resource.lines[0], resource.lines[1:]
         draft.keep(header, Rank.TOTALS, resource.action.urgency)
-        draft.cut_labels[header] = resource.action.cut_label
+        draft.ranking.label(header, resource.action.cut_label)
         if place >= _READ_RESOURCES:
-            draft.ranks[body.start : body.stop] = [Rank.SPARE] * len(body)
-            draft.parents.fill(body, header)
+            draft.ranking.set_all(body, Rank.SPARE)
+            draft.ranking.attach_all(body, header)
             continue
         _rank_body(draft, lines, resource, place)
         if resource.action in (_UPDATE, _REPLACE):
             _drop_unchanged(draft, lines, resource.lines, job.literal)
     if summary := _summary(resources):
-        draft.prefaces[0] = summary
-    draft.budget, draft.is_understood = job.budget * PATIENT, True
+        draft.preface(0, summary)
+    draft.ranking.budget, draft.ranking.is_understood = job.budget * REPORT_BUDGET_FACTOR, True
     return draft
 
 
@@ -155,9 +156,9 @@ def _read_steps(
             draft.hide([index], _LOOKS)
         elif done:
             # With a saved plan, nothing else names the resource.
-            draft.ranks[index] = Rank.NOTABLE if has_plan else Rank.TOTALS
-            draft.distances[index] = (_DESTROY if done[2] == "Destr" else _CREATE).urgency
-            draft.cut_labels[index] = _FINISHED
+            urgency = (_DESTROY if done[2] == "Destr" else _CREATE).urgency
+            draft.ranking.set(index, Rank.NOTABLE if has_plan else Rank.TOTALS, urgency)
+            draft.ranking.label(index, _FINISHED)
         elif "..." in line and (step := re.fullmatch(_UNDER_WAY, line)):
             under_way.setdefault((units[index], step[1], step[2].lower()), []).append(index)
         elif _BOILERPLATE.fullmatch(line):
@@ -187,7 +188,7 @@ def _rank_messages(draft: Draft, lines: list[str], among: list[int]) -> None:
         if title is not None:
             draft.keep(index, Rank.TOTALS, distance)
             if title != index:
-                draft.parents[index] = title
+                draft.ranking.attach(index, title)
             title = None if line == "╵" else title
         elif line.startswith(_VERDICTS):
             draft.keep(index, Rank.TOTALS)
@@ -209,14 +210,14 @@ def _rank_body(draft: Draft, lines: list[str], resource: _Resource, order: int) 
         column = len(line) - len(line.lstrip(" -+~/<="))
         while line and above[-1][0] >= column:
             above.pop()
-        draft.parents[index] = above[-1][1]
+        draft.ranking.attach(index, above[-1][1])
         if line:
             above.append((column, index))
         if line.endswith(_FORCES) or (action is not _OTHER and line.startswith("  # (")):
             draft.keep(index, Rank.TOTALS, action.urgency)
         else:
-            draft.ranks[index], draft.distances[index] = rank, order
-        draft.cut_labels[index] = labels.CUT
+            draft.ranking.set(index, rank, order)
+        draft.ranking.label(index, labels.CUT)
 
 
 def _drop_unchanged(draft: Draft, lines: list[str], span: range, literal: frozenset[int]) -> None:

@@ -22,7 +22,7 @@ from tinyjuice.storage.memory import Memory
 from tinyjuice.view import blobs, markers, tokens
 from tinyjuice.view.draft import Draft, View
 from tinyjuice.view.finish import finish, may_be_cut
-from tinyjuice.view.job import DEFAULT_BUDGET, VERY_PATIENT, Job, MlCallback
+from tinyjuice.view.job import DEFAULT_BUDGET, PROSE_BUDGET_FACTOR, Job, MlCallback
 
 # The estimate of tokens is not exact, so a view must win by a margin to be sure of winning.
 _MIN_SAVED_SHARE = 0.05
@@ -157,7 +157,7 @@ def compose(job: Job, kind: ContentKind, plan: Plan) -> Composition:
 def _is_too_long_for_source(job: Job, plan: Plan) -> bool:
     """What a command printed may only look like source, and past this nobody reads it whole."""
     is_guessed = job.command is not None and job.hint.explicit is None and not plan.verbatim
-    return is_guessed and may_be_cut(job, job.budget * VERY_PATIENT)
+    return is_guessed and may_be_cut(job, job.budget * PROSE_BUDGET_FACTOR)
 
 
 def _closed_gate(raw: CompressOutput, options: CompressOptions) -> str | None:

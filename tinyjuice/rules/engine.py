@@ -9,9 +9,10 @@ from tinyjuice.rules.layers import Entry, Rule
 from tinyjuice.rules.matcher import Choice
 from tinyjuice.rules.patterns import Scanner
 from tinyjuice.view import failures, labels, markers
-from tinyjuice.view.draft import FAILURES, Draft, Rank
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 _NAME = "rule"
 # How many indented lines on each side of a failure are taken to belong to it.
@@ -66,16 +67,16 @@ def _built_in(rule: Rule, job: Job, given: Draft | None) -> Draft | None:
         draft.keep(index, Rank.NOTABLE)
 
     guard = _Guard(job, draft, spares_changes=True)
-    _hide(draft, {i: name for i, name in skipped.items() if not guard.spares(i)}, Grounds.DETAIL)
+    _hide(draft, {i: name for i, name in skipped.items() if not guard.spares(i)}, HideReason.DETAIL)
     _fold_blanks_between_gaps(draft)
-    _tidy(rule, draft, guard, Grounds.DETAIL)
+    _tidy(rule, draft, guard, HideReason.DETAIL)
     if window := _window(rule, guard, defaults=False):
         _rank_explanations(draft, given)
         # Lines are no noise for standing in the middle, so they go only past the budget.
-        draft.budget = min(draft.budget or job.budget, job.budget)
+        draft.ranking.budget = min(draft.ranking.budget or job.budget, job.budget)
         for index in _middle(draft, window, guard, Rank.CONTEXT):
-            draft.ranks[index] = Rank.SPARE
-    is_changed = draft.hidden or draft.shown != draft.lines or draft.budget is not None
+            draft.ranking.set(index, Rank.SPARE)
+    is_changed = draft.hidden or draft.shown != draft.lines or draft.ranking.budget is not None
     return draft if given or is_changed else None
 
 
@@ -111,17 +112,17 @@ def _as_written(rule: Rule, trusted: bool, job: Job, given: Draft | None) -> Dra
     is_explained = _rank_explanations(draft, given)
     floor = Rank.REPEATED_FAILURE if trusted else Rank.CONTEXT
     # Odd lines come back out of the gaps of a rule that the user has not vouched for.
-    grounds = Grounds.ASKED if trusted else Grounds.DETAIL
+    reason = HideReason.ASKED if trusted else HideReason.DETAIL
     if not trusted:
         skipped = {index: "" for index in skipped if not guard.spares(index, floor)}
-    _hide(draft, skipped, grounds)
+    _hide(draft, skipped, reason)
     if is_explained:
         floor = Rank.CONTEXT
     unkept = set(left).difference(kept)
-    _hide(draft, {index: "" for index in unkept if not guard.spares(index, floor)}, grounds)
-    _tidy(rule, draft, guard, grounds)
+    _hide(draft, {index: "" for index in unkept if not guard.spares(index, floor)}, reason)
+    _tidy(rule, draft, guard, reason)
     if window and (middle := _middle(draft, window, guard, floor)):
-        draft.hide(middle, Label("lines", grounds))
+        draft.hide(middle, Label("lines", reason))
         _add_counts(draft, counts)
     return draft
 
@@ -145,23 +146,21 @@ class _Guard:
 
     def spares(self, index: int, floor: Rank = Rank.REPEATED_FAILURE) -> bool:
         line = self.draft.lines[index]
-        if self.draft.ranks[index] >= floor or (self.spares_changes and line[:1] in ("+", "-")):
+        if self.draft.ranking.ranks[index] >= floor or (
+            self.spares_changes and line[:1] in ("+", "-")
+        ):
             return True
         return failures.is_failure(line) or failures.is_totals(line)
 
     def saw_failure(self) -> bool:
-        if self.job.exit_code or _has_failure(self.draft):
+        if self.job.exit_code or self.draft.ranking.has_failures():
             return True
         return any(map(failures.is_failure, self.job.lines))
 
 
-def _has_failure(draft: Draft) -> bool:
-    return any(rank in draft.ranks for rank in FAILURES)
-
-
 def _rank_explanations(draft: Draft, given: Draft | None) -> bool:
     """Whether any line is ranked as a failure's place or message, which need not look like one."""
-    if given and _has_failure(given):
+    if given and given.ranking.has_failures():
         return True
     lines, near = draft.lines, list[int]()
     for index, line in enumerate(lines):
@@ -171,7 +170,7 @@ def _rank_explanations(draft: Draft, given: Draft | None) -> bool:
             for side in (after, before):
                 near += takewhile(lambda at: lines[at].startswith((" ", "\t")), side)
     for index in near:
-        draft.raise_rank(index, Rank.CONTEXT)
+        draft.ranking.promote(index, Rank.CONTEXT)
     return bool(near)
 
 
@@ -190,10 +189,11 @@ def _plain_draft(rule: Rule, job: Job, given: Draft | None) -> Draft:
     lines = _lines(rule, job)
     is_aligned = list(map(str.strip, lines)) == list(map(str.strip, job.lines))
     draft = Draft(_NAME, lines, None if is_aligned else [None] * len(lines))
-    draft.budget = given.budget if given else job.budget
+    draft.ranking.budget = given.ranking.budget if given else job.budget
     failures.protect(draft)
     if given and given.origins is None and is_aligned:
-        draft.ranks = list(map(max, draft.ranks, given.ranks))
+        for index, rank in enumerate(given.ranking.ranks):
+            draft.ranking.promote(index, rank)
         _adopt_failures(draft, given)
     return draft
 
@@ -201,21 +201,25 @@ def _plain_draft(rule: Rule, job: Job, given: Draft | None) -> Draft:
 def _adopt_failures(draft: Draft, given: Draft) -> None:
     """A compressor may gather a failure's place and message into the one line that it ranks."""
     # Text that leans on a legend or a heading would mislead without it.
-    if given.prefaces or not _has_failure(given):
+    if given.prefaces or not given.ranking.has_failures():
         return
-    adopted = {i for i in given.visible() if given.ranks[i] >= Rank.NOTABLE} - given.headings.keys()
+    adopted = {
+        i for i in given.visible() if given.ranking.ranks[i] >= Rank.NOTABLE
+    } - given.headings.keys()
     for index in adopted:
-        draft.shown[index] = given.shown[index]
-    for index, into in given.speakers.items():
+        draft.restate(index, given.shown[index] or "")
+    for index, into in given.folded_into.items():
         if into in adopted:
             draft.fold(index, into)
     # A line that was folded across others counts on their being out of the way.
-    draft.unordered |= given.unordered
-    draft.omissions |= given.omissions
-    for speaker, others in draft.spoken_for().items():
+    draft.allow_moves(given.unordered)
+    for name, pattern in given.omissions.items():
+        draft.leave_out(name, pattern)
+    for speaker, others in draft.folds().items():
         between = range(min(speaker, *others), max(speaker, *others))
-        draft.hidden |= {at: given.hidden[at] for at in between if at in given.hidden}
-        draft.unordered.update(between, others)
+        for index in filter(given.hidden.__contains__, between):
+            draft.hide([index], given.hidden[index])
+        draft.allow_moves((*between, *others))
 
 
 def _skipped(rule: Rule, scanner: Scanner, among: list[int]) -> dict[int, str]:
@@ -255,20 +259,20 @@ def _repeats(lines: list[str], among: list[int]) -> set[int]:
     return {second for first, second in pairs if lines[first].rstrip() == lines[second].rstrip()}
 
 
-def _hide(draft: Draft, names: dict[int, str], grounds: Grounds) -> None:
+def _hide(draft: Draft, names: dict[int, str], reason: HideReason) -> None:
     """A line that speaks for others goes only if they all do, and takes them with it."""
-    speakers = {into for index, into in draft.speakers.items() if index not in names}
-    by_name = {name: _label(name, grounds) for name in set(names.values())}
+    speakers = {into for index, into in draft.folded_into.items() if index not in names}
+    by_name = {name: _label(name, reason) for name in set(names.values())}
     for index, name in names.items():
         if draft.is_visible(index) and index not in speakers:
-            draft.hidden[index] = by_name[name]
+            draft.hide([index], by_name[name])
 
 
-def _label(name: str, grounds: Grounds) -> Label:
+def _label(name: str, reason: HideReason) -> Label:
     """A rule names its lines in the plural. Only a plain one is safe to put in the singular."""
     is_plain = " " not in name.removesuffix(" lines") and not name.endswith(("ss", "ies", "hes"))
     name = name.replace(",", "").replace("`", "'") or "lines"
-    return Label(name, grounds, one="" if is_plain else f"line of {name}")
+    return Label(name, reason, one="" if is_plain else f"line of {name}")
 
 
 def _fold_blanks_between_gaps(draft: Draft) -> None:
@@ -278,10 +282,10 @@ def _fold_blanks_between_gaps(draft: Draft) -> None:
         if after > before + 1 and before in draft.hidden and after in draft.hidden:
             for index in range(before + 1, after):
                 if draft.is_visible(index):
-                    draft.hidden[index] = labels.OTHER
+                    draft.hide([index], labels.OTHER)
 
 
-def _tidy(rule: Rule, draft: Draft, guard: _Guard, grounds: Grounds) -> None:
+def _tidy(rule: Rule, draft: Draft, guard: _Guard, reason: HideReason) -> None:
     transforms, lines = rule.get("transforms", {}), draft.lines
     if transforms.get("trimEmptyEdges"):
         visible = draft.visible()
@@ -294,7 +298,7 @@ def _tidy(rule: Rule, draft: Draft, guard: _Guard, grounds: Grounds) -> None:
         return
     if transforms.get("dedupeAdjacent"):
         repeats = _repeats(lines, draft.visible())
-        _hide(draft, {index: "repeats" for index in repeats if lines[index].strip()}, grounds)
+        _hide(draft, {index: "repeats" for index in repeats if lines[index].strip()}, reason)
         for index in repeats:
             if not lines[index].strip() and index not in guard.job.literal:
                 draft.drop(index)
@@ -339,11 +343,11 @@ def counted(name: str, count: int) -> str:
 
 def _add_counts(draft: Draft, counts: dict[str, int]) -> None:
     if parts := [counted(name, count) for name, count in counts.items() if count]:
-        draft.closing = f"[lines counted: {_one_line(', '.join(parts))}]"
+        draft.preface(len(draft.lines), f"[lines counted: {_one_line(', '.join(parts))}]")
 
 
 def _replaced(job: Job, message: str) -> Draft:
     draft = Draft(_NAME, job.lines)
-    draft.hide(range(len(job.lines)), Label("lines", Grounds.ASKED))
-    draft.closing = markers.disarm(printable(message))
+    draft.hide(range(len(job.lines)), Label("lines", HideReason.ASKED))
+    draft.preface(len(draft.lines), markers.disarm(printable(message)))
     return draft

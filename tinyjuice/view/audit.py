@@ -10,7 +10,7 @@ from enum import StrEnum
 
 from tinyjuice.view.draft import Draft, View
 from tinyjuice.view.job import Job
-from tinyjuice.view.labels import Grounds, Reference
+from tinyjuice.view.labels import HideReason, Reference
 
 # Tests set this, so that a wrong claim cannot pass unseen.
 RAISES = False
@@ -42,7 +42,7 @@ def check(draft: Draft, job: Job) -> dict[int, Claim]:
 
 
 def withdraw(draft: Draft, failed: Iterable[int]) -> None:
-    spoken_for = draft.spoken_for()
+    spoken_for = draft.folds()
     for index in failed:
         for at in (index, *spoken_for.get(index, ())):
             draft.restore(at)
@@ -109,7 +109,7 @@ def _words(text: str) -> set[str]:
 
 def _hidden(draft: Draft) -> Iterator[tuple[int, Claim]]:
     """A label that says all is well does not fit a line that reports a failure."""
-    routine = [at for at, label in draft.hidden.items() if label.grounds is Grounds.ROUTINE]
+    routine = [at for at, label in draft.hidden.items() if label.reason is HideReason.ROUTINE]
     if routine:
         from tinyjuice.view import failures
 
@@ -155,13 +155,13 @@ class _Lines:
 
     def failures(self) -> Iterator[tuple[int, Claim]]:
         draft, lines = self._draft, self._job.lines
-        spoken_for = draft.spoken_for()
+        spoken_for = draft.folds()
         for index, text in enumerate(draft.shown):
             if index in draft.hidden or index in draft.embedded:
                 continue
             if text is None:
-                if index in draft.speakers:
-                    if draft.shown[draft.speakers[index]] is None:
+                if index in draft.folded_into:
+                    if draft.shown[draft.folded_into[index]] is None:
                         yield index, Claim.RESTATED
                 elif lines[index] and not self._may_be_dropped(index):
                     yield index, Claim.DROPPED
@@ -227,7 +227,7 @@ class _Lines:
         for step, end in ((1, max(others)), (-1, min(others))):
             has_crossed = False
             for at in range(speaker + step, end + step, step):
-                owner = draft.speakers.get(at, at)
+                owner = draft.folded_into.get(at, at)
                 if owner == speaker:
                     if has_crossed and at not in unordered:
                         yield at

@@ -2,7 +2,7 @@
 
 import re
 
-from tinyjuice.view.draft import FAILURES, Draft, Windows
+from tinyjuice.view.draft import Draft, Windows
 from tinyjuice.view.job import Job
 
 _MIN_CHARS = 200
@@ -35,7 +35,7 @@ def clip(job: Job, given: Draft | None) -> Draft | None:
     for index, blobs in found.items():
         is_taken = index in draft.clips or index in draft.embedded or index in draft.hidden
         if not (is_taken or index in spared):
-            draft.clips[index] = _around(blobs, len(long[index]))
+            draft.clip(index, _around(blobs, len(long[index])))
     return draft if given or draft.clips else None
 
 
@@ -72,7 +72,7 @@ def _compared(draft: Draft, job: Job, found: dict[int, list[tuple[int, int]]]) -
     signed = {at for at in found.keys() & job.literal if not _is_context(job.lines[at])}
     signs = {job.lines[at][0] for at in signed}
     spared = set() if signs in ({"+"}, {"-"}) else signed
-    is_failed = job.exit_code or any(rank in draft.ranks for rank in FAILURES)
+    is_failed = job.exit_code or draft.ranking.has_failures()
     if is_failed and sum(map(len, found.values())) > 1:
         spared |= found.keys() - job.literal
     return spared

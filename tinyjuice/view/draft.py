@@ -1,41 +1,20 @@
 """A compressor's result: a claim about each line, which the audit checks before it is written."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from enum import IntEnum
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from typing import Final, TypeVar
 
-from tinyjuice.view import labels
-from tinyjuice.view.by_line import ByLine
 from tinyjuice.view.labels import Label
+from tinyjuice.view.ranking import Rank, Ranking
 
 # A first and a last line of the original, counted from 1.
 Span = tuple[int, int]
 # The stretches of a long line that are shown, each as the start and the stop of a slice.
 Windows = tuple[tuple[int, int], ...]
+# For a gap over these lines, a flag of `retrieve` that says more than their range does.
+Locator = Callable[[Sequence[int]], str | None]
 
-
-class Rank(IntEnum):
-    """What stays longest when a view is past its budget. `cutting.py` has each rank's room."""
-
-    # Goes as soon as anything has to, because a summary or its look-alikes speak for it.
-    SPARE = 0
-    FILLER = 1
-    ORDINARY = 2
-    CONTEXT = 3
-    NOTABLE = 4
-    # Stands next to a failure, or is a part of one.
-    EXPLANATION = 5
-    REPEATED_FAILURE = 6
-    HEADING = 7
-    ODD = 8
-    FAILURE = 9
-    # The tool's totals or its verdict.
-    TOTALS = 10
-    # A line that was read from a file: only the host's cap cuts it.
-    EXACT = 11
-
-
-FAILURES = (Rank.REPEATED_FAILURE, Rank.FAILURE)
+_Value = TypeVar("_Value")
 
 
 class View:
@@ -53,116 +32,185 @@ class View:
 class Draft:
     """Starts with every line shown as it is. Words of our own go in square brackets.
 
+    The tables of claims are read directly and written by methods; mypy refuses any other write.
+    What should stay if the view must be cut is no claim, and goes in `ranking`.
+
     `lines` are the original's, one for one, unless `origins` is given. Then the draft is a rewrite
     (JSON as a table, say), and `origins[i]` is what line `i` stands for, or None if it has no lines
     of its own.
     """
 
     def __init__(
-        self, compressor: str, lines: list[str], origins: list[Span | None] | None = None
+        self,
+        compressor: str,
+        lines: list[str],
+        origins: list[Span | None] | None = None,
+        locate: Locator | None = None,
     ) -> None:
         self.compressor = compressor
         self.lines = lines
         self.origins = origins
-        # The text for each line, which may hold line feeds. None if it is folded or dropped.
-        self.shown: list[str | None] = list(lines)
-        self.hidden: dict[int, Label] = {}
-        # For a folded line, the line that speaks for it. It joins a gap if that line does.
-        self.speakers: dict[int, int] = {}
-        # Lines among which order means nothing, so that one may be folded across the others.
-        self.unordered: set[int] = set()
-        # Text such as a file's name, written once above each run of lines that share it.
-        self.headings: dict[int, str] = {}
+        self.locate = locate
+        self.ranking: Final = Ranking(len(lines))
         # Whether a heading is written even if all of its lines are cut.
         self.names_every_heading = True
-        # Text written before a line whatever becomes of the line, such as a legend.
-        self.prefaces: dict[int, str] = {}
-        # Words of a rule's own, after the last line.
-        self.closing = ""
-        # What is left out of every line, by name: a pattern, or None in a rewrite.
-        self.omissions: dict[str, str | None] = {}
-        self.clips: dict[int, Windows] = {}
-        # Lines whose text is a finished view of a stretch, which had its own audit.
-        self.embedded: dict[int, View] = {}
-
-        # Tokens past which the lowest ranks are cut. None leaves only the host's cap.
-        self.budget: int | None = None
-        # How many budgets its failures may fill besides.
-        self.failure_room = 4.0
-        self.ranks: list[Rank] = [Rank.ORDINARY] * len(lines)
-        # Within a rank the lowest distance stays longest. It is 0 unless it is given.
-        self.distances: dict[int, int] = {}
-        # The lines that each summary speaks for. Their odd ones are ranked already, field by field.
-        self.summarised: list[Sequence[int]] = []
-        # For an odd line, the rank and distance at which it has a second turn if odd lines abound.
-        self.own_places: dict[int, tuple[Rank, int]] = {}
-        # A line that cannot be understood without another is never shown without it.
-        self.parents: ByLine[int] = ByLine()
-        # For a hidden line whose heading was folded elsewhere, whose it is, should it be shown.
-        self.owners: dict[int, str] = {}
-        # What lines are called if they are cut: some by name, and the rest.
-        self.cut_labels: ByLine[Label] = ByLine()
-        self.cut_label = labels.CUT
-        # For a gap over these lines, a flag of `retrieve` that says more than their range does.
-        self.locate: Callable[[Sequence[int]], str | None] | None = None
-        # Whether a format that we know accounts for the output, so that its failures are ranked.
-        self.is_understood = False
-        # In a failed run with no failure that we can read, the lines that stand out, once sought.
-        self.strangers: list[int] | None = None
         # The names of all tests that failed, if this is a whole run's report.
         self.failed_tests: list[str] | None = None
+        # In a failed run with no failure that we can read, the lines that stand out, once sought.
+        self.suspects: list[int] | None = None
+
+        self._shown: list[str | None] = list(lines)
+        self._hidden: dict[int, Label] = {}
+        self._folded_into: dict[int, int] = {}
+        self._unordered: set[int] = set()
+        self._headings: dict[int, str] = {}
+        self._prefaces: dict[int, str] = {}
+        self._omissions: dict[str, str | None] = {}
+        self._clips: dict[int, Windows] = {}
+        self._embedded: dict[int, View] = {}
+        self._owners: dict[int, str] = {}
+
+        # The text for each line, which may hold line feeds. None if it is folded or dropped.
+        self.shown: Final[Sequence[str | None]] = self._shown
+        self.hidden: Final[Mapping[int, Label]] = self._hidden
+        # For a folded line, the line whose text has its words. It joins a gap if that line does.
+        self.folded_into: Final[Mapping[int, int]] = self._folded_into
+        self.unordered: Final[Set[int]] = self._unordered
+        self.headings: Final[Mapping[int, str]] = self._headings
+        self.prefaces: Final[Mapping[int, str]] = self._prefaces
+        self.omissions: Final[Mapping[str, str | None]] = self._omissions
+        self.clips: Final[Mapping[int, Windows]] = self._clips
+        self.embedded: Final[Mapping[int, View]] = self._embedded
+        # The failed test that each hidden line belongs to. Printed above the line if it comes back.
+        self.owners: Final[Mapping[int, str]] = self._owners
 
     def restate(self, index: int, text: str) -> None:
         """Claim that `text`, with the line's heading and the legends, has all of its words."""
-        self.shown[index] = text
+        self._shown[index] = text
 
     def fold(self, index: int, into: int) -> None:
         """Claim that the text of line `into` has all the words of this one."""
-        self.shown[index] = None
-        self.speakers[index] = into
+        self._shown[index] = None
+        self._folded_into[index] = into
 
     def lift(self, index: int, under: int, text: str) -> None:
         """Show a line right under another, which saves splitting the gap that it stands in."""
-        self.shown[under] = f"{self.shown[under]}\n{text}"
-        self.hidden.pop(index, None)
+        self._shown[under] = f"{self._shown[under]}\n{text}"
+        self._hidden.pop(index, None)
         self.fold(index, under)
 
     def drop(self, index: int) -> None:
         """Claim that a line is blank or a rule, and needs no marker."""
-        self.shown[index] = None
-        self.hidden.pop(index, None)
+        self._shown[index] = None
+        self._hidden.pop(index, None)
 
     def hide(self, indexes: Iterable[int], label: Label) -> None:
-        self.hidden.update(dict.fromkeys(indexes, label))
+        self._hidden.update(dict.fromkeys(indexes, label))
 
-    def leave_out(self, name: str, pattern: str | None = None) -> None:
-        """Let restated lines lack what `pattern` matches. The view says so, once, by `name`."""
-        self.omissions[name] = pattern
+    def unhide(self, indexes: Iterable[int]) -> None:
+        for index in indexes:
+            self._hidden.pop(index, None)
 
     def keep(self, index: int, rank: Rank, distance: int = 0) -> None:
         """Take a line out of its gap, at this rank or the better one that it already has."""
-        self.hidden.pop(index, None)
-        self.raise_rank(index, rank, distance)
+        self._hidden.pop(index, None)
+        self.ranking.promote(index, rank, distance)
 
-    def raise_rank(self, index: int, rank: Rank, distance: int = 0) -> None:
-        if (rank, -distance) > (self.ranks[index], -self.distances.get(index, 0)):
-            self.ranks[index], self.distances[index] = rank, distance
+    def clip(self, index: int, windows: Windows | None) -> None:
+        """Show only these stretches of a long line. None shows all of it."""
+        if windows is None:
+            self._clips.pop(index, None)
+        else:
+            self._clips[index] = windows
+
+    def allow_moves(self, indexes: Iterable[int]) -> None:
+        """Claim that order means nothing among these lines, so one may be folded across others."""
+        self._unordered.update(indexes)
+
+    def head(self, indexes: Iterable[int], heading: str) -> None:
+        """Write `heading`, such as a file's name, once above each run of these lines."""
+        self._headings.update(dict.fromkeys(indexes, heading))
+
+    def preface(self, index: int, text: str, first: bool = False) -> None:
+        """Write a legend or a note before a line, whatever becomes of the line.
+
+        It follows any that the line has, unless `first`. The index after the last line is the end.
+        """
+        texts = [self._prefaces.get(index), text]
+        self._prefaces[index] = "\n".join(filter(None, texts[::-1] if first else texts))
+
+    def leave_out(self, name: str, pattern: str | None = None) -> None:
+        """Let restated lines lack what `pattern` matches. The view says so, once, by `name`.
+
+        A rewrite gives no pattern.
+        """
+        self._omissions[name] = pattern
+
+    def attribute(self, indexes: Iterable[int], test: str) -> None:
+        self._owners.update(dict.fromkeys(indexes, test))
+
+    def embed(self, span: range, view: View) -> None:
+        """Put a finished view, which had its own audit, in the place of these lines."""
+        self._shown[span.start], self._embedded[span.start] = view.body, view
+        for index in span[1:]:
+            self.fold(index, into=span.start)
+
+    def add_line(self, text: str) -> None:
+        """Lengthen a rewrite. Its maker adds the line's origin."""
+        self.lines.append(text)
+        self._shown.append(text)
+        self.ranking.add_line()
 
     def restore(self, index: int) -> None:
         """Withdraw every claim about a line, and show it as it was."""
-        self.shown[index] = self.lines[index]
-        for claims in (self.hidden, self.speakers, self.headings, self.clips, self.embedded):
+        self._shown[index] = self.lines[index]
+        for claims in (
+            self._hidden,
+            self._folded_into,
+            self._headings,
+            self._clips,
+            self._embedded,
+        ):
             claims.pop(index, None)
 
+    def withdraw_omissions(self) -> None:
+        self._omissions.clear()
+
+    def checkpoint(self) -> Callable[[], None]:
+        """A function that takes back the wordings, folds and headings that are given from now."""
+        shown, folded, headings = self._shown[:], dict(self._folded_into), dict(self._headings)
+
+        def roll_back() -> None:
+            self._shown[:] = shown
+            self._folded_into.clear()
+            self._folded_into.update(folded)
+            self._headings.clear()
+            self._headings.update(headings)
+
+        return roll_back
+
+    def splice(self, part: "Draft", start: int) -> None:
+        """Take over all that is claimed and ranked in a stretch that begins at line `start`."""
+        self._shown[start : start + len(part.lines)] = part.shown
+        self._hidden |= _shifted(part.hidden, start)
+        self._folded_into |= {start + at: start + into for at, into in part.folded_into.items()}
+        self._unordered |= {start + at for at in part.unordered}
+        self._headings |= _shifted(part.headings, start)
+        for index, text in part.prefaces.items():
+            self.preface(start + index, text)
+        self._omissions |= part.omissions
+        self._clips |= _shifted(part.clips, start)
+        self._embedded |= _shifted(part.embedded, start)
+        self._owners |= _shifted(part.owners, start)
+        self.names_every_heading &= part.names_every_heading
+        self.ranking.splice(part.ranking, start)
+
     def is_visible(self, index: int) -> bool:
-        return self.shown[index] is not None and index not in self.hidden
+        return self._shown[index] is not None and index not in self._hidden
 
     def visible(self) -> list[int]:
-        hidden = self.hidden
-        return [at for at, text in enumerate(self.shown) if text is not None and at not in hidden]
-
-    def ranked(self, rank: Rank) -> list[int]:
-        return [at for at, own in enumerate(self.ranks) if own is rank]
+        hidden = self._hidden
+        return [at for at, text in enumerate(self._shown) if text is not None and at not in hidden]
 
     def origin(self, index: int) -> Span | None:
         return (index + 1, index + 1) if self.origins is None else self.origins[index]
@@ -177,9 +225,13 @@ class Draft:
         firsts, lasts = zip(*filter(None, origins), strict=True)
         return min(firsts), max(lasts)
 
-    def spoken_for(self) -> dict[int, list[int]]:
-        """For each line that speaks for others, those others."""
+    def folds(self) -> dict[int, list[int]]:
+        """For each line that others are folded into, those others."""
         found: dict[int, list[int]] = {}
-        for index, speaker in self.speakers.items():
-            found.setdefault(speaker, []).append(index)
+        for index, into in self._folded_into.items():
+            found.setdefault(into, []).append(index)
         return found
+
+
+def _shifted(by_line: Mapping[int, _Value], start: int) -> dict[int, _Value]:
+    return {start + index: value for index, value in by_line.items()}

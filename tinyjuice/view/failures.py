@@ -7,7 +7,8 @@ from functools import cache
 from itertools import accumulate
 
 from tinyjuice.base.text import Haystack
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.ranking import Rank
 
 
 class Strength(IntEnum):

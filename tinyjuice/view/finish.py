@@ -4,10 +4,11 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from tinyjuice.view import audit, render, tokens
-from tinyjuice.view.draft import FAILURES, Draft, Rank, View
+from tinyjuice.view.draft import Draft, View
 from tinyjuice.view.job import Job
-from tinyjuice.view.labels import NOISE, Grounds
+from tinyjuice.view.labels import NOISE, HideReason
 from tinyjuice.view.markers import MARKER_CHARS
+from tinyjuice.view.ranking import FAILURES, Rank
 
 if TYPE_CHECKING:
     from tinyjuice.view.cutting import Cut
@@ -30,11 +31,13 @@ def finish(draft: Draft, job: Job, lossless: bool = False) -> View | None:
     if lossless:
         return _lossless(draft, job)
     if not may_hide(draft, job):
-        _unhide(draft, *NOISE, Grounds.SEEN)
-        if draft.budget is not None and not (may_be_cut(job, draft.budget) and may_cut(draft, job)):
-            draft.budget = None
-        for index in draft.strangers or ():
-            draft.raise_rank(index, Rank.ODD)
+        _unhide(draft, *NOISE, HideReason.SEEN)
+        if draft.ranking.budget is not None and not (
+            may_be_cut(job, draft.ranking.budget) and may_cut(draft, job)
+        ):
+            draft.ranking.budget = None
+        for index in draft.suspects or ():
+            draft.ranking.promote(index, Rank.OUTLIER)
     failed: Counter[str] = Counter()
     cut, room = fit(draft, job)
     limit = job.max_chars
@@ -60,8 +63,8 @@ def fit(draft: Draft, job: Job) -> "tuple[Cut | None, int]":
         _unhide(draft, *NOISE)
     chars, size = measure(draft)
     room = limit = chars * 2 if job.max_chars is None else job.max_chars
-    if draft.budget is not None and size > draft.budget:
-        room = min(limit, chars * draft.budget // size)
+    if draft.ranking.budget is not None and size > draft.ranking.budget:
+        room = min(limit, chars * draft.ranking.budget // size)
     odd_parts = _rescue(draft, will_be_cut=chars > room)
     if chars <= room:
         return None, room
@@ -74,7 +77,7 @@ def fits(draft: Draft, job: Job) -> bool:
     """Whether a draft is clear of its budget and the cap, even once odd lines are brought back."""
     chars, size = (amount * _MARGIN for amount in measure(draft))
     is_under_cap = job.max_chars is None or min(chars, len(job.text)) <= job.max_chars
-    return is_under_cap and (draft.budget is None or size <= draft.budget)
+    return is_under_cap and (draft.ranking.budget is None or size <= draft.ranking.budget)
 
 
 def may_be_cut(job: Job, budget: int) -> bool:
@@ -86,7 +89,7 @@ def may_be_cut(job: Job, budget: int) -> bool:
 
 def measure(draft: Draft) -> tuple[int, int]:
     """About how many characters and tokens a draft comes to as it stands."""
-    shown = draft.shown.copy()
+    shown = list(draft.shown)
     for index in draft.hidden:
         shown[index] = None
     gaps = len(draft.clips) + sum(shown[index - 1] is not None for index in draft.hidden if index)
@@ -116,12 +119,13 @@ def _start_cut(draft: Draft, odd_parts: dict[int, str]) -> "Cut":
 
 
 def _lossless(draft: Draft, job: Job) -> View:
-    draft.hidden.clear()
-    draft.clips.clear()
+    draft.unhide(list(draft.hidden))
+    for index in list(draft.clips):
+        draft.clip(index, None)
     audit.withdraw(draft, [index for index, inner in draft.embedded.items() if inner.lossy])
     if draft.origins is None:
         # With gaps and omissions withdrawn, claims that relied on them fail. That is not counted.
-        draft.omissions.clear()
+        draft.withdraw_omissions()
         audit.settle(draft, job)
     failed = verify(draft, job)
     view = render.render(draft)
@@ -129,19 +133,19 @@ def _lossless(draft: Draft, job: Job) -> View:
     return view
 
 
-def _unhide(draft: Draft, *grounds: Grounds) -> None:
-    draft.hidden = {at: label for at, label in draft.hidden.items() if label.grounds not in grounds}
+def _unhide(draft: Draft, *reasons: HideReason) -> None:
+    draft.unhide([at for at, label in draft.hidden.items() if label.reason in reasons])
 
 
 def may_cut(draft: Draft, job: Job) -> bool:
     """A failure in words that we do not know still shows, if a few lines stand out from bulk."""
     if may_hide(draft, job):
         return True
-    if draft.strangers is None:
-        from tinyjuice.view import odd
+    if draft.suspects is None:
+        from tinyjuice.view import outliers
 
-        draft.strangers = odd.strangers(draft.lines, range(len(draft.lines)))
-    return any(index >= _OPENING_LINES for index in draft.strangers)
+        draft.suspects = outliers.amid_bulk(draft.lines, range(len(draft.lines)))
+    return any(index >= _OPENING_LINES for index in draft.suspects)
 
 
 def may_hide(draft: Draft, job: Job) -> bool:
@@ -149,7 +153,7 @@ def may_hide(draft: Draft, job: Job) -> bool:
     if not job.exit_code:
         return True
     visible = draft.visible()
-    if any(draft.ranks[index] in FAILURES for index in visible):
+    if any(draft.ranking.ranks[index] in FAILURES for index in visible):
         return True
     from tinyjuice.view import failures
 
@@ -161,7 +165,7 @@ def verify(draft: Draft, job: Job) -> Counter[str]:
     failed: Counter[str] = Counter()
     while claims := audit.check(draft, job):
         index, claim = next(iter(claims.items()))
-        line, shown = draft.lines[index], draft.shown[draft.speakers.get(index, index)]
+        line, shown = draft.lines[index], draft.shown[draft.folded_into.get(index, index)]
         _complain(f"{draft.compressor}, line {index + 1}, {claim}: {line!r} as {shown!r}")
         failed.update(claims.values())
         audit.withdraw(draft, claims)

@@ -9,13 +9,13 @@ from tinyjuice.base.types import CompressOptions, ContentHint
 from tinyjuice.view import literal
 
 DEFAULT_BUDGET = 3000
-# Patience: how many budgets a view may fill before it is cut, where cutting loses more than usual.
-# Every line of a report is something to fix, and in text that we do not know any line may matter.
-PATIENT = 2
+# Where a cut loses more than usual, a view may fill several budgets before it is cut.
+# Every line of a report is something to fix, and in unknown text any line may matter.
+REPORT_BUDGET_FACTOR = 2
 # A top-level folder that an overview does not name seems not to exist.
-PATIENT_WITH_FOLDERS = 3
-# Prose has no noise to spare.
-VERY_PATIENT = 4
+OVERVIEW_BUDGET_FACTOR = 3
+# Prose has no redundant lines, so every cut loses something.
+PROSE_BUDGET_FACTOR = 4
 
 MlCallback = Callable[[str], str | Awaitable[str | None] | None]
 

@@ -1,9 +1,9 @@
-"""What a gap calls the lines that it stands for, and on what grounds they may go."""
+"""What a gap calls the lines that it stands for, and why they may go."""
 
 from enum import Enum
 
 
-class Grounds(Enum):
+class HideReason(Enum):
     # A known format explains the whole line as a sign that all is well, so it is no failure.
     ROUTINE = "routine"
     # A known format explains the line as detail: quoted source, a library's frames, a repeat.
@@ -18,19 +18,19 @@ class Grounds(Enum):
     CUT = "cut"
 
 
-# The grounds on which a line may go even under the budget, unless it is odd or was picked.
-NOISE = (Grounds.ROUTINE, Grounds.DETAIL)
+# The reasons for which a line may go even under the budget, unless it is an outlier or was picked.
+NOISE = (HideReason.ROUTINE, HideReason.DETAIL)
 
 
 class Label:
     """`many` and `one` follow a number of lines. `alone` replaces both in a gap with no other."""
 
-    __slots__ = ("alone", "grounds", "many", "one")
+    __slots__ = ("alone", "many", "one", "reason")
 
-    def __init__(self, many: str, grounds: Grounds, one: str = "", alone: str = "") -> None:
+    def __init__(self, many: str, reason: HideReason, one: str = "", alone: str = "") -> None:
         self.many = many
         self.one = one or many.removesuffix("s")
-        self.grounds = grounds
+        self.reason = reason
         self.alone = alone
 
 
@@ -47,16 +47,18 @@ class Reference(Label):
         For each line that it covers, `checksums` has its twin's in an earlier result, or `above`
         has its twin's index in this one.
         """
-        super().__init__(f"{what} same as {target}", Grounds.SEEN, f"{what[:-1]} same as {target}")
+        super().__init__(
+            f"{what} same as {target}", HideReason.SEEN, f"{what[:-1]} same as {target}"
+        )
         # When the earlier result was shown.
         self.shown_at: float | None = None
         self.checksums = checksums
         self.above = above or {}
 
 
-CUT = Label("lines", Grounds.CUT)
-CUT_FAILURES = Label("failure lines", Grounds.CUT)
-CUT_ODD = Label("unusual lines", Grounds.CUT)
-CUT_HEADINGS = Label("headings", Grounds.CUT)
+CUT = Label("lines", HideReason.CUT)
+CUT_FAILURES = Label("failure lines", HideReason.CUT)
+CUT_OUTLIERS = Label("unusual lines", HideReason.CUT)
+CUT_HEADINGS = Label("headings", HideReason.CUT)
 # Lines that belong to their labelled neighbours, such as the announcement of a test that passed.
-OTHER = Label("lines", Grounds.DETAIL)
+OTHER = Label("lines", HideReason.DETAIL)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from tinyjuice.view.draft import Span
-from tinyjuice.view.labels import CUT_FAILURES, CUT_ODD, OTHER, Label
+from tinyjuice.view.labels import CUT_FAILURES, CUT_OUTLIERS, OTHER, Label
 
 # About what a gap's marker costs, in characters of ordinary output.
 MARKER_CHARS = 40
@@ -20,7 +20,7 @@ def gap(counts: Counter[Label], size: int, flag: str | None) -> str:
     if len(named) == 1 and named[0][0].alone and counts.keys() <= {named[0][0], OTHER}:
         return _marker(named[0][0].alone, flag)
     # Failures and odd lines that were cut are always counted, however few they are.
-    named.sort(key=lambda pair: pair[0] not in (CUT_FAILURES, CUT_ODD))
+    named.sort(key=lambda pair: pair[0] not in (CUT_FAILURES, CUT_OUTLIERS))
     merged: Counter[tuple[str, str]] = Counter()
     for label, count in named:
         merged[label.one, label.many] += count

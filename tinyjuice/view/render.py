@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from tinyjuice.view import markers, tokens
 from tinyjuice.view.draft import Draft, View, Windows
-from tinyjuice.view.labels import Grounds
+from tinyjuice.view.labels import HideReason
 
 # A gap has to save this many tokens more than its marker costs, for the doubt that it causes.
 _DOUBT_TOKENS = 4
 # A reader cannot tell what was cut for room, and a user's rule is meant as it is written.
-_DOUBT_BY_GROUNDS = {Grounds.CUT: 12, Grounds.ASKED: 0}
+_DOUBT_BY_REASON = {HideReason.CUT: 12, HideReason.ASKED: 0}
 # A longer run is always worth its marker, even if it has few tokens, as a line of dashes does.
 _SHORT_RUN_CHARS = 140
 
@@ -20,16 +20,16 @@ def fill_small_gaps(draft: Draft) -> None:
     """Show whatever is not worth its marker."""
     for run in [run for _, run in _parts(draft) if 0 < len(run) <= markers.MARKER_CHARS]:
         texts = [text for index in run if (text := draft.shown[index]) is not None]
-        parents = {draft.parents.get(index, index) for index in run}.difference(run)
+        parents = {draft.ranking.parents.get(index, index) for index in run}.difference(run)
         if any(draft.shown[parent] is None for parent in parents):
             continue  # they would seem to belong to the line above
         is_in_place = len(texts) == len(run) and run[0] not in draft.owners
         if is_in_place and sum(map(len, texts)) <= _SHORT_RUN_CHARS:
             text, marker = "\n".join(texts), _marker(draft, run)
-            doubt = _DOUBT_BY_GROUNDS.get(draft.hidden[run[0]].grounds, _DOUBT_TOKENS)
+            doubt = _DOUBT_BY_REASON.get(draft.hidden[run[0]].reason, _DOUBT_TOKENS)
             if tokens.estimate(text) <= tokens.estimate(marker) + doubt:
                 for index in run:
-                    del draft.hidden[index]
+                    draft.unhide([index])
 
 
 def render(draft: Draft) -> View:
@@ -37,7 +37,7 @@ def render(draft: Draft) -> View:
     if draft.omissions:
         out.append(markers.left_out(list(draft.omissions)))
     owner: str | None = None
-    spoken_for = draft.spoken_for() if draft.clips else {}
+    spoken_for = draft.folds() if draft.clips else {}
     for index, run in _parts(draft):
         if index in draft.prefaces:
             out.append(draft.prefaces[index])
@@ -70,7 +70,7 @@ def render(draft: Draft) -> View:
             view.failed_claims += inner.failed_claims
         elif text is not None:
             out.append(markers.disarm(text))
-    out += filter(None, [draft.closing])
+    out += filter(None, [draft.prefaces.get(len(draft.lines))])
     view.body = markers.disarm_footers("\n".join(out))
     view.lossy = view.lossy or bool(view.markers or view.gaps or draft.omissions)
     return view
@@ -79,7 +79,7 @@ def render(draft: Draft) -> View:
 def _parts(draft: Draft) -> Iterator[tuple[int, Sequence[int]]]:
     """In order: each gap as its first line and all of its lines, and each other line alone."""
     hidden, headings, prefaces = draft.hidden, draft.headings, draft.prefaces
-    orphans = {index for index, speaker in draft.speakers.items() if speaker in hidden}
+    orphans = {index for index, speaker in draft.folded_into.items() if speaker in hidden}
     splits_by_heading = bool(headings) and draft.names_every_heading
     # A gap may hold nearly every line, and an array takes a tenth of a list's memory.
     run = array("I")
@@ -104,7 +104,7 @@ def _parts(draft: Draft) -> Iterator[tuple[int, Sequence[int]]]:
 
 def _marker(draft: Draft, run: Sequence[int]) -> str:
     hidden = draft.hidden
-    counts = Counter(hidden.get(index) or hidden[draft.speakers[index]] for index in run)
+    counts = Counter(hidden.get(index) or hidden[draft.folded_into[index]] for index in run)
     size = run[-1] - run[0] + 1 if draft.origins is None else len(run)
     return markers.gap(counts, size, _flag(draft, run))
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from itertools import chain, compress
 
-from tinyjuice.view import odd
-from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.labels import NOISE, Grounds
+from tinyjuice.view import outliers
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.labels import NOISE, HideReason
+from tinyjuice.view.ranking import Rank
 
 # At most this many odd lines come back out of noise, the oddest first, whatever the budget.
 # Where there are more, they are a pattern and no longer exceptions.
@@ -22,10 +23,10 @@ _DISTANCE_SCALE = 1000
 
 def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
     """Returns the odd lines, each with the part of it that is odd, or ""."""
-    has_noise = any(label.grounds in NOISE for label in draft.hidden.values())
-    if will_be_cut and draft.cut_label.grounds is Grounds.PROSE:
+    has_noise = any(label.reason in NOISE for label in draft.hidden.values())
+    if will_be_cut and draft.ranking.default_label.reason is HideReason.PROSE:
         will_be_cut = False
-    if not (has_noise or will_be_cut) or len(draft.lines) < odd.MIN_ALIKE:
+    if not (has_noise or will_be_cut) or len(draft.lines) < outliers.MIN_ALIKE:
         return {}
     # A line's restated text is what it has of its own, without the prefix that all lines share.
     texts = [
@@ -33,33 +34,33 @@ def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
         for line, text in zip(draft.lines, draft.shown, strict=True)
     ]
     is_unsummarised = bytearray(b"\1") * len(texts)
-    for index in chain.from_iterable(draft.summarised):
+    for index in chain.from_iterable(draft.ranking.summarised):
         is_unsummarised[index] = False
     among: Sequence[int] = range(len(texts))
     if is_unsummarised.count(0) > _MOST_SURVEYED_TWICE or draft.origins is not None:
         among = list(compress(among, is_unsummarised))
-    found = odd.survey(texts, among)
+    found = outliers.survey(texts, among)
     if will_be_cut:
         _rank_down_look_alikes(draft, found.alike)
-    noise = {at for at in found.odd if at in draft.hidden and draft.hidden[at].grounds in NOISE}
+    noise = {at for at in found.odd if at in draft.hidden and draft.hidden[at].reason in NOISE}
     kept, from_noise = {}, 0
     for index, (surprise, part) in sorted(found.odd.items(), key=lambda item: -item[1][0]):
         distance = round(_DISTANCE_SCALE / surprise)
         if index in noise:
-            if surprise < odd.STRIKING or from_noise == _MOST_FROM_NOISE:
+            if surprise < outliers.STRIKING or from_noise == _MOST_FROM_NOISE:
                 continue
             from_noise += 1
             _bring_back(draft, index)
-        elif not is_unsummarised[index] and surprise < odd.STRIKING:
+        elif not is_unsummarised[index] and surprise < outliers.STRIKING:
             continue
-        speaker = draft.speakers.get(index, index)
+        speaker = draft.folded_into.get(index, index)
         # Where a known format ranked a line as spare, its being the first of a kind is no news.
-        is_example = surprise < _NOTEWORTHY and draft.ranks[speaker] is Rank.SPARE
-        if draft.is_visible(speaker) and not (is_example and draft.is_understood):
-            if Rank.ORDINARY < draft.ranks[speaker] < Rank.HEADING:
-                draft.own_places[speaker] = draft.ranks[speaker], draft.distances.get(speaker, 0)
-            draft.raise_rank(
-                speaker, Rank.ODD if surprise >= _NOTEWORTHY else Rank.ORDINARY, distance
+        is_example = surprise < _NOTEWORTHY and draft.ranking.ranks[speaker] is Rank.SPARE
+        if draft.is_visible(speaker) and not (is_example and draft.ranking.is_understood):
+            if Rank.ORDINARY < draft.ranking.ranks[speaker] < Rank.HEADING:
+                draft.ranking.remember(speaker)
+            draft.ranking.promote(
+                speaker, Rank.OUTLIER if surprise >= _NOTEWORTHY else Rank.ORDINARY, distance
             )
             kept[speaker] = part
     return kept
@@ -68,17 +69,17 @@ def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
 def _bring_back(draft: Draft, index: int) -> None:
     at: int | None = index
     while at is not None and not draft.is_visible(at):
-        draft.hidden.pop(at, None)
+        draft.unhide([at])
         if draft.shown[at] is None:
             # A folded line keeps its speaker, whose text still has its words.
-            draft.shown[at] = draft.lines[at]
-        at = draft.parents.get(at)
+            draft.restate(at, draft.lines[at])
+        at = draft.ranking.parents.get(at)
 
 
 def _rank_down_look_alikes(draft: Draft, groups: list[list[int]]) -> None:
-    ranks = draft.ranks
+    ranks = draft.ranking.ranks
     for group in groups:
         for index in group[_EXAMPLES:-_EXAMPLES]:
             # A line with a distance was put in its place by a compressor that knows better.
-            if ranks[index] is Rank.ORDINARY and index not in draft.distances:
-                ranks[index] = Rank.FILLER
+            if ranks[index] is Rank.ORDINARY and index not in draft.ranking.distances:
+                draft.ranking.set(index, Rank.FILLER)

@@ -5,7 +5,7 @@ import pytest
 from tinyjuice.compressors import log
 from tinyjuice.view.finish import finish
 from tinyjuice.view.job import Job
-from tinyjuice.view.labels import Grounds
+from tinyjuice.view.labels import HideReason
 
 NAMES = ["account", "basket", "cart", "coupon", "invoice", "order", "parcel", "refund"]
 REMARKS = (" SKIPPED (disk full)", " ignoré", " - übersprungen", " 失敗")
@@ -56,7 +56,7 @@ def unused(path, line, name="spare"):
 @pytest.mark.parametrize("remark", REMARKS)
 def test_a_step_with_a_remark_is_no_step(mark, step, remark):
     draft = log.compress(job_of([mark, step, step, step + remark, step, step], exit_code=0))
-    assert draft.hidden[1].grounds is Grounds.ROUTINE
+    assert draft.hidden[1].reason is HideReason.ROUTINE
     assert 3 not in draft.hidden
 
 

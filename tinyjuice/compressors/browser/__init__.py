@@ -3,32 +3,33 @@
 One result may hold several of these. Whatever stands around them is left as it is.
 """
 
-from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import PATIENT, VERY_PATIENT, Job
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import PROSE_BUDGET_FACTOR, REPORT_BUDGET_FACTOR, Job
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 # No model has room for a longer page, so it is cut to a budget and its end is only searched.
 _MAX_PAGE_LINES = 25_000
-_PAGE_LINES = Label("lines of the page", Grounds.PROSE, "line of the page")
+_PAGE_LINES = Label("lines of the page", HideReason.PROSE, "line of the page")
 
 
 def compress(job: Job) -> Draft | None:
     draft = Draft("browser", job.lines)
-    draft.ranks = [Rank.EXPLANATION] * len(job.lines)
-    draft.is_understood = True
+    draft.ranking.set_all(range(len(job.lines)), Rank.EXPLANATION)
+    draft.ranking.is_understood = True
     if _read_snapshot(draft, job.replace(lines=job.lines[:_MAX_PAGE_LINES])):
         # With no budget, only the host's cap can cost a control its place.
-        draft.cut_label = _PAGE_LINES
-        if (unread := len(job.lines) - _MAX_PAGE_LINES) > 0:
-            draft.ranks[_MAX_PAGE_LINES:] = [Rank.SPARE] * unread
-            draft.budget = job.budget * VERY_PATIENT
+        draft.ranking.default_label = _PAGE_LINES
+        if unread := range(_MAX_PAGE_LINES, len(job.lines)):
+            draft.ranking.set_all(unread, Rank.SPARE)
+            draft.ranking.budget = job.budget * PROSE_BUDGET_FACTOR
             from tinyjuice.compressors.browser import page
 
             page.keep_messages(draft, _MAX_PAGE_LINES)
         return draft
     from tinyjuice.compressors.browser import lists
 
-    draft.budget = job.budget * PATIENT
+    draft.ranking.budget = job.budget * REPORT_BUDGET_FACTOR
     return draft if lists.read(draft) else None
 
 

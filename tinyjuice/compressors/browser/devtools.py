@@ -99,5 +99,5 @@ def _relative(draft: Draft, rows: list[Row]) -> list[Row]:
             text = on_site.sub(' url="/', text.replace(here, ' url="#') if has_fragments else text)
         shortened.append(row._replace(text=text))
     if shortened != rows:
-        draft.prefaces[root.indexes[0]] = f"[urls are relative to {own if has_fragments else site}]"
+        draft.preface(root.indexes[0], f"[urls are relative to {own if has_fragments else site}]")
     return shortened

@@ -12,9 +12,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from tinyjuice.view import failures, markers, odd
-from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view import failures, markers, outliers
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 # In each pair, Playwright's form and then that of Chrome DevTools.
 _MESSAGES = (
@@ -39,8 +40,8 @@ _MAX_FOLDED = 100
 _MAX_SLOTS = 4
 # Even folded, later lines are far past the budget.
 _FOLDED_LINES = 5_000
-_SUCCESSES = Label("successful requests", Grounds.CUT)
-_LOGGED = Label("logged messages", Grounds.CUT)
+_SUCCESSES = Label("successful requests", HideReason.CUT)
+_LOGGED = Label("logged messages", HideReason.CUT)
 
 
 class _Entry(NamedTuple):
@@ -86,19 +87,19 @@ def _ranked(draft: Draft, entry: _Entry, mentions_failure: bool) -> _Entry:
     line, rank = draft.lines[index], Rank.NOTABLE
     if match is None:
         if mentions_failure and not line.startswith(("Total", "- ")):
-            draft.ranks[index] = Rank.FAILURE
+            draft.ranking.set(index, Rank.FAILURE)
         elif index and line.startswith(" "):
             # A frame of a stack belongs to the message above it.
-            draft.parents[index] = draft.parents.get(index - 1, index - 1)
+            draft.ranking.attach(index, draft.ranking.parents.get(index - 1, index - 1))
         return entry
     is_request = match.re in _REQUESTS
     if kind and (is_request or not mentions_failure):
-        draft.ranks[index] = Rank.ORDINARY
-        draft.cut_labels[index] = _SUCCESSES if is_request else _LOGGED
+        draft.ranking.set(index, Rank.ORDINARY)
+        draft.ranking.label(index, _SUCCESSES if is_request else _LOGGED)
         return entry
     if _FAILED.search(match["status"]) if is_request else match["level"].lower() == "error":
         rank = Rank.FAILURE
-    draft.ranks[index] = rank
+    draft.ranking.set(index, rank)
     return _Entry(index, None, match)
 
 
@@ -115,9 +116,9 @@ def _count_warnings(draft: Draft, entries: list[_Entry]) -> None:
             draft.restate(first, f"{draft.lines[first]} [{len(later)} more times later{said}]")
             for index, _ in later:
                 draft.fold(index, first)
-    if draft.speakers:
+    if draft.folded_into:
         # Only the repeats move. All else keeps its order, though a fold may now span one of them.
-        draft.unordered.update(range(len(draft.lines)))
+        draft.allow_moves(range(len(draft.lines)))
 
 
 def _fold_alike(draft: Draft, entries: list[_Entry]) -> None:
@@ -136,7 +137,9 @@ def _fold_alike(draft: Draft, entries: list[_Entry]) -> None:
 
 
 def _is_untouched(draft: Draft, index: int) -> bool:
-    return draft.shown[index] == draft.lines[index] and draft.ranks[index] is not Rank.ODD
+    return (
+        draft.shown[index] == draft.lines[index] and draft.ranking.ranks[index] is not Rank.OUTLIER
+    )
 
 
 def _around_path(match: re.Match[str]) -> list[str]:
@@ -167,9 +170,11 @@ def _fold(draft: Draft, rows: dict[int, list[str]]) -> None:
         return
     indexes, unusual = list(rows), set()
     for column in zip(*rows.values(), strict=True):
-        unusual |= {indexes[row] for row, value in odd.in_column(column) if value >= odd.STRIKING}
+        unusual |= {
+            indexes[row] for row, value in outliers.in_column(column) if value >= outliers.STRIKING
+        }
     for index in unusual:
-        draft.ranks[index] = Rank.ODD
+        draft.ranking.set(index, Rank.OUTLIER)
     for is_unusual, group in groupby(indexes, unusual.__contains__):
         if not is_unusual and len(run := list(group)) >= _MIN_FOLDED:
             _write(draft, run[0], [rows[index] for index in run])
@@ -181,7 +186,7 @@ def _write(draft: Draft, index: int, rows: list[list[str]]) -> None:
     slots = [at for at, column in enumerate(zip(*rows, strict=True)) if len(set(column)) > 1]
     form = [f"<{slots.index(at) + 1}>" if at in slots else text for at, text in enumerate(rows[0])]
     if slots:
-        draft.headings[index] = markers.values_for("".join(form))
+        draft.head([index], markers.values_for("".join(form)))
         draft.restate(index, "\n".join(" ".join(row[at] for at in slots) for row in rows))
     else:
         draft.restate(index, f"{draft.lines[index]} [{len(rows)} times]")

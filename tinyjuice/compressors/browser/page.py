@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 from tinyjuice.base.text import indent_of
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 from tinyjuice.view.markers import MARKER_CHARS
+from tinyjuice.view.ranking import Rank
 
 # A click on anything inside one of these is a click on it.
 CLICKED_WHOLE = frozenset(
@@ -43,11 +44,11 @@ def keep_messages(draft: Draft, start: int) -> None:
     head = None
     for index, line in enumerate(draft.lines[start:], start):
         if head is not None and indent_of(line) > indent_of(draft.lines[head]):
-            draft.parents[index] = head
+            draft.ranking.attach(index, head)
         else:
             head = index if opens_message(line) else None
         if head is not None:
-            draft.ranks[index], draft.distances[index] = Rank.EXPLANATION, index
+            draft.ranking.set(index, Rank.EXPLANATION, index)
 
 
 def _rank(draft: Draft, rows: list[Row], cap: int) -> None:
@@ -63,12 +64,12 @@ def _rank(draft: Draft, rows: list[Row], cap: int) -> None:
             above.pop()
         is_message = any(role in _MESSAGES for role in roles) or bool(above and above[-1][2])
         if above:
-            draft.parents[index] = above[-1][1]
+            draft.ranking.attach(index, above[-1][1])
         above.append((depth, index, is_message))
-        draft.distances[index] = index
         if is_message:
-            draft.ranks[index] = Rank.EXPLANATION
+            rank = Rank.EXPLANATION
         elif "columnheader" in roles or not controls.isdisjoint(roles):
-            draft.ranks[index] = Rank.NOTABLE
+            rank = Rank.NOTABLE
         else:
-            draft.ranks[index] = Rank.CONTEXT if "heading" in roles else Rank.ORDINARY
+            rank = Rank.CONTEXT if "heading" in roles else Rank.ORDINARY
+        draft.ranking.set(index, rank, distance=index)

@@ -4,12 +4,13 @@ import re
 
 from tinyjuice.base import limits
 from tinyjuice.compressors.code import braces, languages
-from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import PATIENT, Job
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 _MARKER = re.compile(r"\b(?:TODO|FIXME|XXX|HACK|panic|unsafe|[Ee]rror)\b|[a-z]Error\b")
-_BODY = Label("lines", Grounds.PROSE)
+_BODY = Label("lines", HideReason.PROSE)
 
 
 def compress(job: Job) -> Draft | None:
@@ -24,18 +25,18 @@ def compress(job: Job) -> Draft | None:
     if not folded:
         return None
     draft = Draft("code", job.lines)
-    draft.budget = job.budget * PATIENT
-    draft.cut_label = _BODY
+    draft.ranking.budget = job.budget * REPORT_BUDGET_FACTOR
+    draft.ranking.default_label = _BODY
     draft.hide(folded, _BODY)
     for index, line in enumerate(job.lines):
         start = line[: limits.MAX_LINE_CHARS]
         if index in folded:
             if _MARKER.search(start):
-                draft.hidden.pop(index)
+                draft.unhide([index])
         elif not start.strip():
             draft.drop(index)
         elif start.lstrip().startswith(("//", "/*", "*", "# ", '"""')):
-            draft.ranks[index] = Rank.ORDINARY
+            draft.ranking.set(index, Rank.ORDINARY)
         else:
-            draft.ranks[index] = Rank.CONTEXT if start[0].isspace() else Rank.NOTABLE
+            draft.ranking.set(index, Rank.CONTEXT if start[0].isspace() else Rank.NOTABLE)
     return draft

@@ -6,11 +6,12 @@ from itertools import pairwise
 from tinyjuice.compressors.diff import patch
 from tinyjuice.compressors.diff.patch import FilePatch, Hunk
 from tinyjuice.view import labels, tokens
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.finish import may_be_cut
 from tinyjuice.view.job import Job
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.markers import MARKER_CHARS
+from tinyjuice.view.ranking import Rank
 
 # Context that stays beside each change: one of the usual three lines, or three of a wider context.
 _CONTEXT, _USUAL_CONTEXT = 1, 3
@@ -29,11 +30,11 @@ _GIT_HEADER_PARTS = (
     r"|(?<=^[-+]{3} )/dev/null$"
 )
 
-_UNCHANGED = Label("unchanged lines", Grounds.PROSE, alone="unchanged")
-_CHANGED = Label("changed lines", Grounds.CUT)
-_DELETED = Label("removed lines", Grounds.PROSE, alone="the rest of the deleted file")
+_UNCHANGED = Label("unchanged lines", HideReason.PROSE, alone="unchanged")
+_CHANGED = Label("changed lines", HideReason.CUT)
+_DELETED = Label("removed lines", HideReason.PROSE, alone="the rest of the deleted file")
 # Source code has no look-alikes among which a line could be odd.
-_REST = Label("lines", Grounds.PROSE)
+_REST = Label("lines", HideReason.PROSE)
 
 
 def compress(job: Job) -> Draft | None:
@@ -41,8 +42,8 @@ def compress(job: Job) -> Draft | None:
     if not patches:
         return None
     draft = Draft("diff", job.lines)
-    draft.is_understood, draft.cut_label = True, _REST
-    draft.ranks = [Rank.NOTABLE] * len(job.lines)
+    draft.ranking.is_understood, draft.ranking.default_label = True, _REST
+    draft.ranking.set_all(range(len(job.lines)), Rank.NOTABLE)
     _fold_what_git_adds(draft, job, patches)
     folder = _Folder(draft, job)
     if job.max_chars is None or len(job.text) <= job.max_chars:
@@ -187,7 +188,7 @@ def _fit(draft: Draft, folder: _Folder, patches: list[FilePatch], cap: int) -> N
             break
         folder.header(file)
         for index in file.header:
-            draft.ranks[index] = Rank.EXPLANATION
+            draft.ranking.set(index, Rank.EXPLANATION)
         between = range(named[-1].span.stop if named else 0, file.header.stop)
         room -= min(_size(draft, between), cap // 8) + MARKER_CHARS + _COUNTS_CHARS
         named.append(file)
@@ -204,7 +205,7 @@ def _fit(draft: Draft, folder: _Folder, patches: list[FilePatch], cap: int) -> N
     for file in named if room < 0 else ():
         _count_changes(draft, file)
     if unnamed := [file for file in others if file.header.start in draft.hidden]:
-        draft.prefaces[others[0].span.start] = f"[no room to name {len(unnamed)} more files]"
+        draft.preface(others[0].span.start, f"[no room to name {len(unnamed)} more files]")
 
 
 def _keep_odd_changes(draft: Draft, files: list[FilePatch]) -> None:
@@ -212,19 +213,19 @@ def _keep_odd_changes(draft: Draft, files: list[FilePatch]) -> None:
     hunks = [(file, hunk) for file in files for hunk in file.hunks]
     if sum(len(hunk.changed) for _, hunk in hunks) > _MOST_SURVEYED:
         return
-    from tinyjuice.view import odd
+    from tinyjuice.view import outliers
 
     places = {index: (file, hunk) for file, hunk in hunks for index in hunk.changed}
-    for index in odd.strangers(draft.lines, list(places)):
+    for index in outliers.amid_bulk(draft.lines, list(places)):
         file, hunk = places[index]
         if draft.hidden.get(index, labels.CUT) is labels.CUT and draft.shown[index] is not None:
-            draft.keep(index, Rank.ODD)
+            draft.keep(index, Rank.OUTLIER)
             for header in (*file.header[:1], hunk.header):
                 if draft.hidden.get(header) is labels.CUT:
                     draft.keep(header, Rank.CONTEXT)
-            draft.parents.setdefault(index, hunk.header)
+            draft.ranking.attach(index, hunk.header, replace=False)
             if file.header:
-                draft.parents.setdefault(hunk.header, file.header.start)
+                draft.ranking.attach(hunk.header, file.header.start, replace=False)
 
 
 def _in_turn(lines: list[str], files: list[FilePatch]) -> list[FilePatch]:
@@ -252,13 +253,13 @@ def _rank(draft: Draft, file: FilePatch, turn: int) -> None:
     """A file is shown from its top down, so that each line is under its own hunk's header."""
     above = file.header.start if file.header else None
     for index in file.body:
-        draft.ranks[index], draft.distances[index] = Rank.CONTEXT, turn * len(draft.lines) + index
+        draft.ranking.set(index, Rank.CONTEXT, turn * len(draft.lines) + index)
     for hunk in file.hunks:
-        draft.cut_labels.fill(hunk.changed, _CHANGED)
-        header = draft.speakers.get(hunk.header, hunk.header)
+        draft.ranking.label_all(hunk.changed, _CHANGED)
+        header = draft.folded_into.get(hunk.header, hunk.header)
         if above is not None:
-            draft.parents.setdefault(hunk.header, above)
-        draft.parents.fill(hunk.body, header)
+            draft.ranking.attach(hunk.header, above, replace=False)
+        draft.ranking.attach_all(hunk.body, header)
 
 
 def _count_changes(draft: Draft, file: FilePatch) -> None:

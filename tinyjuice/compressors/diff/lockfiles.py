@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from tinyjuice.compressors.diff.patch import FilePatch
 from tinyjuice.view.draft import Draft
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
 
 # Lines that hold a name and a version: go.sum, pnpm, Gemfile.lock, bun, mix, pip's pins.
 _NAME_AND_VERSION = re.compile(
@@ -38,7 +38,7 @@ _UNUSUAL = re.compile(
 _PUNCTUATION = re.compile(r"(?:\W|\[\[package\]\])*$")
 _HEAD_CHARS = 400
 _NAMES_PER_HOST = 3
-_SUMMARISED = Label("lockfile lines", Grounds.PROSE)
+_SUMMARISED = Label("lockfile lines", HideReason.PROSE)
 
 # A name and a version.
 Package = tuple[str, str]
@@ -99,7 +99,7 @@ def summarise(draft: Draft, file: FilePatch) -> bool:
     for hunk in file.hunks:
         if own := kept.intersection(hunk.body):
             for index in (hunk.header, *own):
-                del draft.hidden[index]
+                draft.unhide([index])
     return True
 
 

@@ -35,10 +35,10 @@ def clip(draft: Draft, file: FilePatch, is_past_budget: bool) -> None:
                 kept = _first(changes) if may_lose else changes
                 around = [(start - _MARGIN_CHARS, stop + _MARGIN_CHARS) for start, stop in kept]
                 if windows := clipping.windows(lines[index], [(0, _START_CHARS), *around]):
-                    draft.clips[index] = windows
+                    draft.clip(index, windows)
                     note = _SOME_SHOWN if kept != changes else note or _ALL_SHOWN
     if note:
-        draft.prefaces[file.body.start] = note
+        draft.preface(file.body.start, note)
 
 
 def _changes(lines: list[str], indexes: list[int]) -> dict[int, list[Spot]]:

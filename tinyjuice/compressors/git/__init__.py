@@ -50,5 +50,5 @@ def _fold_blame(draft: Draft) -> None:
     draft.names_every_heading = False
     for index, line in enumerate(draft.lines):
         if found := blame.match(line):
-            draft.headings[index] = " ".join(found[1].split()) + ")" * ("(" in found[1])
+            draft.head([index], " ".join(found[1].split()) + ")" * ("(" in found[1]))
             draft.restate(index, found[2])

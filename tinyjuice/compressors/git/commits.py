@@ -5,10 +5,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tinyjuice.view import tokens
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.finish import may_be_cut
-from tinyjuice.view.job import PATIENT, Job
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 _HASH_CHARS = 8
 # The legend costs more than fewer headers save.
@@ -25,7 +26,7 @@ _SHORTENED = (
     rf"(?<=commit [0-9a-f]{{{_HASH_CHARS}}})[0-9a-f]+"
     rf"|\b{_WEEKDAY}(?= \w{{3}} \d)|(?<=\d\d:\d\d):\d\d(?= \d{{4}})"
 )
-_FURTHER = Label("lines of the log", Grounds.CUT, "line of the log")
+_FURTHER = Label("lines of the log", HideReason.CUT, "line of the log")
 
 
 class _Header(NamedTuple):
@@ -95,34 +96,35 @@ class Log:
                 if is_blank and index not in self._job.literal:
                     draft.drop(index)
             if by_author:
-                draft.headings |= dict.fromkeys(commit, f"Author: {header.fields['Author']}")
+                draft.head(commit, f"Author: {header.fields['Author']}")
         draft.names_every_heading = False
-        draft.prefaces[headers[0].span.start] = _legend(len(self.commits), headers, zone, by_author)
+        draft.preface(headers[0].span.start, _legend(len(self.commits), headers, zone, by_author))
         has_weekdays = any(_DATE.match(_date_of(header)) for header in headers)
         draft.leave_out(f"ends of commit hashes{', weekdays, seconds' * has_weekdays}", _SHORTENED)
 
     def rank(self, may_cut: bool) -> bool:
         """Whether the log is so long that it may be cut."""
         draft, job, commits = self._draft, self._job, self.commits
-        budget = job.budget if self._has_headers else job.budget * PATIENT
+        budget = job.budget if self._has_headers else job.budget * REPORT_BUDGET_FACTOR
         if not (commits and may_be_cut(job, budget)):
             return False
-        draft.is_understood, draft.cut_label = True, _FURTHER
-        draft.budget = budget if may_cut else None
-        draft.ranks = [Rank.EXPLANATION] * commits[0].start
+        draft.ranking.is_understood, draft.ranking.default_label = True, _FURTHER
+        draft.ranking.budget = budget if may_cut else None
+        draft.ranking.set_all(range(commits[0].start), Rank.EXPLANATION)
         # Where every subject has room, the subjects come before the rest of the messages.
         subjects = "\n".join(draft.shown[commit.start] or "" for commit in commits[:budget])
         subject_rank = Rank.NOTABLE if tokens.estimate(subjects) * 2 < budget else Rank.CONTEXT
         for count, commit in enumerate(commits):
             is_near = count < self._near_count
-            draft.ranks += [Rank.CONTEXT if is_near else Rank.SPARE] * len(commit)
-            draft.parents.fill(commit[1:], commit.start)
+            draft.ranking.set_all(commit, Rank.SPARE)
+            draft.ranking.attach_all(commit[1:], commit.start)
             if is_near:
-                draft.distances |= zip(commit, commit, strict=True)
-                draft.ranks[commit.start] = subject_rank
-        draft.raise_rank(commits[-1].start, Rank.NOTABLE)
-        if self._has_headers:
-            draft.prefaces.setdefault(commits[0].start, f"[{len(commits)} commits]")
+                for index in commit:
+                    draft.ranking.set(index, Rank.CONTEXT, distance=index)
+                draft.ranking.set(commit.start, subject_rank)
+        draft.ranking.promote(commits[-1].start, Rank.NOTABLE)
+        if self._has_headers and commits[0].start not in draft.prefaces:
+            draft.preface(commits[0].start, f"[{len(commits)} commits]")
         return True
 
 

@@ -6,10 +6,11 @@ from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.finish import may_be_cut
-from tinyjuice.view.job import PATIENT, Job
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 # A state and a path: the long status in any language, the short one, `--name-status`, a
 # commit's summary, porcelain v2.
@@ -28,7 +29,7 @@ _ROW_CHARS = 400
 _ROWS_PER_FOLDER = 3
 # A folder's own line in a diffstat has to save this many characters.
 _MIN_FOLDER_SAVING = 20
-_PATHS = Label("paths", Grounds.CUT)
+_PATHS = Label("paths", HideReason.CUT)
 
 
 class _Entry(NamedTuple):
@@ -43,7 +44,7 @@ class _Entry(NamedTuple):
 class Rows:
     def __init__(self, draft: Draft, job: Job) -> None:
         self._draft = draft
-        self._budget = job.budget * PATIENT
+        self._budget = job.budget * REPORT_BUDGET_FACTOR
         self._is_long = may_be_cut(job, self._budget)
         self._entries: list[_Entry] = []
 
@@ -97,8 +98,8 @@ class Rows:
         draft, entries = self._draft, self._entries
         if not self._is_long or len(entries) * 2 < len(draft.lines):
             return False
-        draft.budget, draft.is_understood = self._budget, True
-        draft.ranks = [Rank.EXPLANATION] * len(draft.lines)
+        draft.ranking.budget, draft.ranking.is_understood = self._budget, True
+        draft.ranking.set_all(range(len(draft.lines)), Rank.EXPLANATION)
         states = Counter(entry.state for entry in entries)
         rows, is_entry, title = Counter[tuple[str, str]](), bytearray(len(draft.lines)), None
         for entry in entries:
@@ -106,18 +107,18 @@ class Rows:
             if draft.shown[entry.at] is not None:
                 rows[entry.state, entry.folder] += 1
                 is_bulk = rows[entry.state, entry.folder] > _ROWS_PER_FOLDER
-                draft.ranks[entry.at] = Rank.FILLER if is_bulk else Rank.CONTEXT
-                draft.distances[entry.at] = states[entry.state] * len(draft.lines) + entry.at
-                draft.cut_labels[entry.at] = _PATHS
+                distance = states[entry.state] * len(draft.lines) + entry.at
+                draft.ranking.set(entry.at, Rank.FILLER if is_bulk else Rank.CONTEXT, distance)
+                draft.ranking.label(entry.at, _PATHS)
         for index, line in enumerate(draft.lines):
             if not is_entry[index] and line[:1].strip():
                 title = index
             elif line[:1] == "\t" and title is not None:
-                draft.parents[index] = title
+                draft.ranking.attach(index, title)
         named = {state.lstrip("\t"): count for state, count in states.items() if state.strip()}
         counts = [f"{count} `{state}`" for state, count in named.items()]
         said = f", of which {', '.join(counts)}" if counts else ""
-        draft.prefaces[0] = f"[{len(entries)} paths in all{said}]"
+        draft.preface(0, f"[{len(entries)} paths in all{said}]")
         return True
 
 

@@ -4,16 +4,17 @@ from tinyjuice.base import limits
 from tinyjuice.compressors.html import source
 from tinyjuice.compressors.html.reader import Line, read
 from tinyjuice.view import failures
-from tinyjuice.view.draft import Draft, Rank, Span
-from tinyjuice.view.job import VERY_PATIENT, Job
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.draft import Draft, Span
+from tinyjuice.view.job import PROSE_BUDGET_FACTOR, Job
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 # With less text than this, what matters in a page is its markup or its scripts.
 _MIN_TEXT_CHARS = 40
 # Later rows of a table are bulk, unless they are odd.
 _FIRST_ROWS = 50
 # Not prose: a page has tables and lists, whose odd rows must be looked for.
-_CUT_TEXT = Label("lines of text", Grounds.CUT, "line of text", alone="more text")
+_CUT_TEXT = Label("lines of text", HideReason.CUT, "line of text", alone="more text")
 
 
 def compress(job: Job) -> Draft | None:
@@ -41,24 +42,26 @@ def compress(job: Job) -> Draft | None:
 def _draft(front: list[Line], page: list[Line], job: Job) -> Draft:
     lines = front + page
     draft = Draft("html", [line.text for line in lines], _origins(lines, job.lines))
-    draft.ranks = [line.rank for line in lines]
+    for index, line in enumerate(front):
+        draft.ranking.set(index, line.rank)
     heading = 0
     for index, line in enumerate(page, len(front)):
         if line.parent is not None:
-            draft.parents[index] = line.parent + len(front)
+            draft.ranking.attach(index, line.parent + len(front))
         # A page that must be cut keeps its outline, and then the opening of each section.
         if line.rank is Rank.ORDINARY:
-            draft.distances[index] = index - heading
-            if " | " in line.text and index - draft.parents.get(index, index) > _FIRST_ROWS:
-                draft.ranks[index] = Rank.FILLER
+            draft.ranking.set(index, line.rank, distance=index - heading)
+            if " | " in line.text and index - draft.ranking.parents.get(index, index) > _FIRST_ROWS:
+                draft.ranking.set(index, Rank.FILLER)
         else:
-            heading, draft.distances[index] = index, line.text.find(" ")
+            heading = index
+            draft.ranking.set(index, line.rank, distance=line.text.find(" "))
     # An error page reports its cause among a great deal else.
     for index, strength in failures.scan(draft.lines).items():
         if strength is failures.Strength.REPORT:
             draft.keep(index, Rank.NOTABLE)
     draft.leave_out("markup, scripts, styles and navigation")
-    draft.budget, draft.cut_label = job.budget * VERY_PATIENT, _CUT_TEXT
+    draft.ranking.budget, draft.ranking.default_label = job.budget * PROSE_BUDGET_FACTOR, _CUT_TEXT
     return draft
 
 

@@ -8,7 +8,7 @@ from tinyjuice.compressors.html import controls
 from tinyjuice.compressors.html.columns import Columns
 from tinyjuice.compressors.html.outline import Outline
 from tinyjuice.compressors.html.source import BLOCKS, CHROME_NAMES, names, numbered
-from tinyjuice.view.draft import Rank
+from tinyjuice.view.ranking import Rank
 
 _UNSEEN = names("script style noscript template svg nav title iframe canvas datalist")
 _CHROME_ROLES = names("navigation search banner contentinfo menubar")

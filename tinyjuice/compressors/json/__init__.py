@@ -10,8 +10,9 @@ from tinyjuice.compressors.json.outline import Outline, Spot
 from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.values import Object, Value
 from tinyjuice.view import failures, finish, tokens
-from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import PATIENT, Job
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
+from tinyjuice.view.ranking import Rank
 
 _LEVEL_KEYS = frozenset(("level", "levelname", "lvl", "severity", "log.level", "@level", "@l"))
 _MESSAGE_KEYS = frozenset(("message", "msg", "event", "@message", "@m", "@mt"))
@@ -45,7 +46,7 @@ def compress(job: Job) -> Draft | None:
         _add_other_lines(page, after, last)
     for name in left_out:
         draft.leave_out(name)
-    draft.budget = job.budget * PATIENT
+    draft.ranking.budget = job.budget * REPORT_BUDGET_FACTOR
     chars, size = finish.measure(draft)
     if size > job.budget or chars > (job.max_chars or chars):
         _thin_out(outline, job)
@@ -59,11 +60,11 @@ def _thin_out(outline: Outline, job: Job) -> None:
         thinner()
     # They hold the whole document, which is no longer needed.
     page.thinners.clear()
-    page.share_out(job.budget * PATIENT * _MOST_CHARS_PER_TOKEN)
+    page.share_out(job.budget * REPORT_BUDGET_FACTOR * _MOST_CHARS_PER_TOKEN)
     # Bulk goes at the budget. What is left is all distinct, so cutting that waits longer.
-    rest = (line for line, rank in zip(draft.lines, draft.ranks, strict=True) if rank)
+    rest = (line for line, rank in zip(draft.lines, draft.ranking.ranks, strict=True) if rank)
     if tokens.estimate("\n".join(islice(rest, job.budget))) <= job.budget:
-        draft.budget = job.budget
+        draft.ranking.budget = job.budget
 
 
 def _find(text: str) -> tuple[list[Value], int, int] | None:
@@ -82,7 +83,9 @@ def _find(text: str) -> tuple[list[Value], int, int] | None:
 def _add_other_lines(page: Page, text: str, first: int) -> None:
     for number, line in enumerate(text.split("\n"), first):
         index = page.add(line.rstrip(), 0, None, (number, number), None)
-        page.draft.raise_rank(index, Rank.FAILURE if failures.is_failure(line) else Rank.NOTABLE)
+        page.draft.ranking.promote(
+            index, Rank.FAILURE if failures.is_failure(line) else Rank.NOTABLE
+        )
 
 
 def _is_log(documents: list[Value]) -> bool:

@@ -10,8 +10,8 @@ from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.places import Place
 from tinyjuice.compressors.json.table import Table, tabulate
 from tinyjuice.compressors.json.values import Object, Span, Value, inline, key_text
-from tinyjuice.view.draft import Rank
 from tinyjuice.view.job import Job
+from tinyjuice.view.ranking import Rank
 
 _INLINE_CHARS = 100
 # Long runs are broken into lines of about this length, which the renderer can cut between.
@@ -66,7 +66,7 @@ class Outline:
         if count:
             self.page.lists.add(index)
         if not label:
-            self.page.draft.raise_rank(index, Rank.TOTALS)
+            self.page.draft.ranking.promote(index, Rank.TOTALS)
         return spot.depth + bool(label), index
 
     def _leaf(self, label: str, text: str, spot: Spot) -> None:
@@ -83,10 +83,12 @@ class Outline:
             if key in ("kind", "metadata") and _is_kubernetes(found):
                 thinning.keep_name(self.page, range(index, len(draft.lines)))
             elif not label and len(found.keys) <= _MAX_NAMED_KEYS:
-                draft.raise_rank(index, Rank.CONTEXT, len(draft.lines[index]))
+                draft.ranking.promote(index, Rank.CONTEXT, len(draft.lines[index]))
         if len(found.keys) > _MAX_NAMED_KEYS:
             own = [
-                leaf for leaf in self.leaves[first_leaf:] if draft.parents.get(leaf[0]) == parent
+                leaf
+                for leaf in self.leaves[first_leaf:]
+                if draft.ranking.parents.get(leaf[0]) == parent
             ]
             lines, texts = [index for index, _, _ in own], [text for _, _, text in own]
             if len(own) > _MAX_NAMED_KEYS:

@@ -6,8 +6,9 @@ from tinyjuice.base import limits
 from tinyjuice.compressors.json import blobs, places
 from tinyjuice.compressors.json.places import Place
 from tinyjuice.compressors.json.values import Span
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.labels import Label
+from tinyjuice.view.ranking import Rank
 
 # Keys take turns at the budget, each adding about this many characters. Items of a list, and the
 # keys of a large map, take longer turns: some of them whole say more than the start of each.
@@ -23,8 +24,7 @@ _Whereabouts = Place | Callable[[int], Place] | None
 class Page:
     def __init__(self) -> None:
         self._origins: list[Span] = []
-        self.draft = Draft("smartcrusher", [], self._origins)
-        self.draft.locate = self._locate
+        self.draft = Draft("smartcrusher", [], self._origins, self._locate)
         # What to do about each table and text if the whole is past its budget.
         self.thinners: list[Callable[[], None]] = []
         # The lines under which stand items and not keys.
@@ -42,32 +42,32 @@ class Page:
         if index >= limits.MAX_INPUT_LINES:
             raise limits.LimitError(f"more than {limits.MAX_INPUT_LINES} JSON values")
         line = " " * depth + text if text else ""
-        draft.lines.append(line)
-        draft.shown.append(line)
-        draft.ranks.append(Rank.ORDINARY)
+        draft.add_line(line)
         self._origins.append(span)
         self._places.append(place)
         if parent is not None:
-            draft.parents[index] = parent
+            draft.ranking.attach(index, parent)
         if len(line) >= blobs.MIN_CHARS and (windows := blobs.around(line)):
-            draft.clips[index] = windows
+            draft.clip(index, windows)
         return index
 
     def rewrite(self, index: int, text: str) -> None:
-        self.draft.lines[index] = self.draft.shown[index] = text
-        self.draft.clips.pop(index, None)
+        self.draft.lines[index] = text
+        self.draft.restate(index, text)
+        self.draft.clip(index, None)
 
     def spare(self, indexes: Iterable[int], label: Label) -> None:
         for index in indexes:
-            self.draft.ranks[index] = Rank.SPARE
-            self.draft.cut_labels.setdefault(index, label)
+            self.draft.ranking.set(index, Rank.SPARE)
+            if index not in self.draft.ranking.labels:
+                self.draft.ranking.label(index, label)
 
     def share_out(self, most_chars: int) -> None:
         """Order the ordinary lines so that no one key can take the whole budget."""
         draft, under = self.draft, dict[int, list[int]]()
-        for index, rank in enumerate(draft.ranks):
+        for index, rank in enumerate(draft.ranking.ranks):
             if rank is not Rank.SPARE:
-                under.setdefault(draft.parents.get(index, _TOP), []).append(index)
+                under.setdefault(draft.ranking.parents.get(index, _TOP), []).append(index)
         # For each line with others under it, those others in the order in which they get room.
         orders: dict[int, list[int]] = {}
         for parent in sorted(under, reverse=True):
@@ -85,9 +85,9 @@ class Page:
                         break
             orders[parent] = [index for _, _, index in sorted(timed)]
         order = {index: distance for distance, index in enumerate(orders.get(_TOP, ()))}
-        for index, rank in enumerate(draft.ranks):
+        for index, rank in enumerate(draft.ranking.ranks):
             if rank is Rank.ORDINARY:
-                draft.distances[index] = order.get(index, len(order) + index)
+                draft.ranking.set(index, rank, order.get(index, len(order) + index))
 
     def _locate(self, indexes: Sequence[int]) -> str | None:
         given = ((index, self._places[index]) for index in indexes)

@@ -9,8 +9,8 @@ from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.table import Table
 from tinyjuice.compressors.records import columns, sampling, summary
 from tinyjuice.view import failures, labels, tokens
-from tinyjuice.view.draft import Rank
-from tinyjuice.view.job import PATIENT, Job
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
+from tinyjuice.view.ranking import Rank
 
 # So few rows are each worth a line, however wide they are.
 _MODERATE_ROWS = 100
@@ -23,7 +23,7 @@ _LONG_TEXT_LINES, _TEXT_HEAD, _TEXT_TAIL = 60, 8, 3
 _CLIP_TOKENS, _ROW_TOKENS = 16, 40
 _SAMPLE_LINES = 500
 
-_TEXT = labels.Label("lines of text", labels.Grounds.CUT, "line of text")
+_TEXT = labels.Label("lines of text", labels.HideReason.CUT, "line of text")
 _NOTHING = frozenset(("", "null", "false", "0", '""', "[]", "{}"))
 _ERROR_KEY = (
     r"(?:(?<![a-z])e|E)(?i:rr(?:ors?)?(?:\b|_))|stderr|(?i:exception|fail|traceback|exit_?code)"
@@ -47,7 +47,7 @@ def rank_leaves(page: Page, leaves: list[tuple[int, str, str]]) -> None:
         texts = {text for _, text in found}
         failing = _failing_values(label.removesuffix(":"), texts, texts & worded)
         for earlier, index in enumerate(index for index, text in found if text in failing):
-            page.draft.raise_rank(index, Rank.NOTABLE, earlier)
+            page.draft.ranking.promote(index, Rank.NOTABLE, earlier)
 
 
 def _worded_failures(texts: Iterable[str]) -> set[str]:
@@ -70,35 +70,35 @@ def keep_name(page: Page, member: range) -> None:
     draft = page.draft
     for index in member:
         is_name = draft.lines[index].lstrip().startswith(("name: ", "namespace: "))
-        if index == member.start or (is_name and draft.parents[index] == member.start):
-            draft.raise_rank(index, Rank.EXPLANATION)
+        if index == member.start or (is_name and draft.ranking.parents[index] == member.start):
+            draft.ranking.promote(index, Rank.EXPLANATION)
 
 
 def thin_text(page: Page, lines: range, is_attached: bool) -> None:
     draft = page.draft
-    draft.cut_labels.fill(lines, _TEXT)
+    draft.ranking.label_all(lines, _TEXT)
     # No line of prose or of source code is odd, but a long text may be a log.
     indent = " " * (indent_of(draft.lines[lines.start - 1]) + 2)
     indented = sum(draft.lines[index].startswith(indent) for index in lines)
     if len(lines) <= _LONG_TEXT_LINES or indented * 2 > len(lines):
-        draft.summarised.append(lines)
+        draft.ranking.mark_summarised(lines)
     if is_attached and len(lines) > _LONG_TEXT_LINES:
         page.spare(lines[_TEXT_HEAD:-_TEXT_TAIL], _TEXT)
     # Source code is full of the words of failure, and so is a discussion of a bug.
     found = failures.scan(draft.lines[lines.start : lines.stop])
     reports = [at for at, strength in found.items() if strength is failures.Strength.REPORT]
     for earlier, at in enumerate(reports):
-        draft.raise_rank(lines[at], Rank.NOTABLE, earlier)
+        draft.ranking.promote(lines[at], Rank.NOTABLE, earlier)
 
 
 def thin_values(page: Page, top: int | None, lines: list[int], texts: list[str]) -> None:
     """A long list or map of plain values. `lines` has the line of each, and `top` counts them."""
     draft = page.draft
-    draft.summarised.append(lines)
+    draft.ranking.mark_summarised(lines)
     page.plain_values.update(lines)
     # The end, such as the latest version, says as much as the start.
     for row, standing in sampling.telling_rows([texts], len(texts), (0, 1)).items():
-        draft.raise_rank(lines[row], *standing)
+        draft.ranking.promote(lines[row], *standing)
     if top is not None:
         page.rewrite(top, f"{draft.lines[top][:-1]}: {summary.describe(texts, _spelled)}]")
 
@@ -106,15 +106,17 @@ def thin_values(page: Page, top: int | None, lines: list[int], texts: list[str])
 def thin_table(page: Page, table: Table, top: int, starts: list[int], job: Job) -> None:
     """`top` is the line that counts the rows, and `starts` the first of each and the next after."""
     draft, count = page.draft, table.size
-    draft.cut_labels.fill(starts[:-1], sampling.ROWS)
+    draft.ranking.label_all(starts[:-1], sampling.ROWS)
     size = _tokens(draft.lines[top : starts[-1]])
     standings = _standings(page, table, starts, is_large=size > job.budget // 2)
     named = [name for name, one in table.columns.items() if columns.are_names(one)]
     named = [_KUBERNETES_NAME] if _KUBERNETES_NAME in table.columns else named
-    is_bulk = count > _MODERATE_ROWS and size > (job.budget * PATIENT if named else job.budget // 2)
+    is_bulk = count > _MODERATE_ROWS and size > (
+        job.budget * REPORT_BUDGET_FACTOR if named else job.budget // 2
+    )
     share = (starts[-1] - top) / len(draft.lines)
     said = []
-    if count >= _MIN_SUMMARISED_ROWS and (is_bulk or size > job.budget * PATIENT):
+    if count >= _MIN_SUMMARISED_ROWS and (is_bulk or size > job.budget * REPORT_BUDGET_FACTOR):
         said.append(_summary(table, job))
     if is_bulk and named:
         said.append(summary.every_name(named[0], table.columns[named[0]], job, share, _spelled))
@@ -122,12 +124,12 @@ def thin_table(page: Page, table: Table, top: int, starts: list[int], job: Job) 
     if said := list(filter(None, said)):
         indent = " " * indent_of(draft.lines[starts[0]])
         page.rewrite(top, f"\n{indent}".join([draft.lines[top], *said]))
-        draft.summarised.append(starts[:-1])
+        draft.ranking.mark_summarised(starts[:-1])
     for row, (start, end) in enumerate(pairwise(starts)):
         if row in standings:
-            draft.raise_rank(start, *standings[row])
+            draft.ranking.promote(start, *standings[row])
         elif is_bulk:
-            page.spare(range(start, end), draft.cut_label)
+            page.spare(range(start, end), draft.ranking.default_label)
     _thin_columns(page, table, starts, job.budget)
 
 
@@ -153,7 +155,7 @@ def _tokens(lines: list[str]) -> int:
 def _standings(
     page: Page, table: Table, starts: list[int], is_large: bool
 ) -> dict[int, sampling.Standing]:
-    count, ranks = table.size, page.draft.ranks
+    count, ranks = table.size, page.draft.ranking.ranks
     found: dict[int, sampling.Standing] = {}
     if is_large:
         found = sampling.telling_rows(list(table.columns.values()), count, sampling.TABLE_ENDS)
@@ -175,13 +177,15 @@ def _standings(
 def _thin_columns(page: Page, table: Table, starts: list[int], budget: int) -> None:
     """Rows too wide to be shown all are clipped, once the columns that name them are in front."""
     draft = page.draft
-    visible = [row for row, at in enumerate(starts[:-1]) if draft.ranks[at] is not Rank.SPARE]
+    visible = [
+        row for row, at in enumerate(starts[:-1]) if draft.ranking.ranks[at] is not Rank.SPARE
+    ]
     costs = {name: _tokens([one[row] for row in visible]) for name, one in table.shown.items()}
-    if sum(costs.values()) <= budget * PATIENT:
+    if sum(costs.values()) <= budget * REPORT_BUDGET_FACTOR:
         return
     order = sorted(costs, key=lambda header: (not re.match(_NAMING_KEY, header), costs[header]))
     marks = _CLIP_TOKENS * len(visible) * (2 if table.bulky else 1)
-    room = max(budget * PATIENT * 3 // 4 - marks, _ROW_TOKENS * len(visible))
+    room = max(budget * REPORT_BUDGET_FACTOR * 3 // 4 - marks, _ROW_TOKENS * len(visible))
     fitting = max(sum(spent <= room for spent in accumulate(map(costs.__getitem__, order))), 1)
     if sum(costs[header] for header in order[fitting:]) < 2 * marks:
         return
@@ -190,10 +194,10 @@ def _thin_columns(page: Page, table: Table, starts: list[int], budget: int) -> N
     rows = zip(pairwise(starts), table.rows(order), table.rows(order[:fitting]), strict=True)
     for (index, end), row, front in rows:
         page.rewrite(index, indent + row)
-        if draft.ranks[index] < Rank.REPEATED_FAILURE:
-            draft.clips[index] = ((0, len(indent + front) + 1),)
-        if max(draft.ranks[index + 1 : end], default=Rank.SPARE) < Rank.NOTABLE:
-            page.spare(range(index + 1, end), draft.cut_label)
+        if draft.ranking.ranks[index] < Rank.REPEATED_FAILURE:
+            draft.clip(index, ((0, len(indent + front) + 1),))
+        if max(draft.ranking.ranks[index + 1 : end], default=Rank.SPARE) < Rank.NOTABLE:
+            page.spare(range(index + 1, end), draft.ranking.default_label)
 
 
 def _failing(table: Table) -> dict[int, Rank]:

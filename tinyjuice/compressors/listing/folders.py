@@ -4,12 +4,13 @@ from itertools import groupby
 
 from tinyjuice.compressors.listing import entries, rows
 from tinyjuice.compressors.listing.entries import Entry, quoted
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.finish import may_be_cut
 from tinyjuice.view.job import Job
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
-_PATHS = Label("paths", Grounds.CUT)
+_PATHS = Label("paths", HideReason.CUT)
 
 
 def compress(job: Job) -> Draft | None:
@@ -22,8 +23,8 @@ def compress(job: Job) -> Draft | None:
     # A tool's list may be newest first, and a second command may have begun anywhere.
     keeps_order = job.command is None or job.reading.is_sequence or job.reading.asks_for_order
     draft = Draft("listing", job.lines)
-    draft.ranks = [Rank.NOTABLE] * len(job.lines)
-    draft.names_every_heading, draft.is_understood = False, True
+    draft.ranking.set_all(range(len(job.lines)), Rank.NOTABLE)
+    draft.names_every_heading, draft.ranking.is_understood = False, True
     may_be_counted = not (is_ranked or job.reading.is_sequence or job.exit_code)
     may_be_counted = may_be_counted and (job.command is not None or len(found) == len(job.lines))
     width = rows.ROW_CHARS if may_be_cut(job, job.budget) and not may_be_counted else len(job.text)
@@ -35,7 +36,7 @@ def compress(job: Job) -> Draft | None:
                 _fold(draft, _neighbours(block, width) if keeps_order else _by_folder(draft, block))
         size, cap = rows.size_and_cap(draft, job)
         if size <= min(job.budget, cap) or not may_be_counted:
-            draft.budget = job.budget
+            draft.ranking.budget = job.budget
             return draft
     from tinyjuice.compressors.listing import overview
 
@@ -66,7 +67,7 @@ def _fold(draft: Draft, folders: list[tuple[str, list[Entry]]]) -> None:
         own_root = root if folder else ""
         _write(draft, members, rows.row(folder, own_root, [name for _, _, name in members if name]))
         if heading := rows.heading(own_root):
-            draft.headings |= {index: heading for index, _, _ in members}
+            draft.head((index for index, _, _ in members), heading)
 
 
 def _neighbours(block: list[Entry], most: int) -> list[tuple[str, list[Entry]]]:
@@ -85,7 +86,7 @@ def _neighbours(block: list[Entry], most: int) -> list[tuple[str, list[Entry]]]:
 
 
 def _by_folder(draft: Draft, block: list[Entry]) -> list[tuple[str, list[Entry]]]:
-    draft.unordered.update(range(block[0][0], block[-1][0] + 1))
+    draft.allow_moves(range(block[0][0], block[-1][0] + 1))
     folders: dict[str, list[Entry]] = {folder: [] for _, folder, _ in block}
     for index, folder, name in block:
         # A folder that has a row of its own needs no mention in its parent's.
@@ -103,7 +104,7 @@ def _by_folder(draft: Draft, block: list[Entry]) -> list[tuple[str, list[Entry]]
 
 def _fold_tree(draft: Draft, block: list[Entry]) -> None:
     """A row for each folder, indented under its parent's as `tree` drew it."""
-    draft.unordered.update(index for index, _, _ in block)
+    draft.allow_moves(index for index, _, _ in block)
     folders: dict[str, list[Entry]] = {folder: [] for _, folder, _ in block}
     for index, folder, name in block:
         own_row = f"{folder}{name.rstrip('/')}/"
@@ -120,7 +121,8 @@ def _fold_tree(draft: Draft, block: list[Entry]) -> None:
 def _write(draft: Draft, members: list[Entry], text: str) -> None:
     first = min(members)[0]
     for index, _, _ in members:
-        draft.fold(index, into=first)
-    del draft.speakers[first]
+        if index != first:
+            draft.fold(index, into=first)
     draft.restate(first, text)
-    draft.ranks[first], draft.cut_labels[first] = Rank.CONTEXT, _PATHS
+    draft.ranking.set(first, Rank.CONTEXT)
+    draft.ranking.label(first, _PATHS)

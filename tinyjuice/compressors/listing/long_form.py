@@ -9,9 +9,10 @@ from typing import NamedTuple
 from tinyjuice.compressors.listing import entries, rows
 from tinyjuice.compressors.listing.entries import Entry, quoted
 from tinyjuice.view import tokens
-from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import PATIENT, Job
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 _ROW = re.compile(
     r"(?P<mode>[-dlps][-rwxsStT]{9}[@+.]?) +(?P<links>\d+) +(?P<owner>\S+(?: +\S+)?) +"
@@ -29,7 +30,7 @@ _KINDS = {"-": "files", "d": "folders/", "l": "symlinks"}
 _WITHOUT_SIZE = {"d": "folders", "l": "symlinks"}
 _BOOKKEEPING = r"(?<=^[dl][-rwxsStT]{9})[@+.]? +\d+ +\S+(?: +\S+)? +\d[\d.,]*[BKMGTk]?(?= )"
 _ASKS_FOR_TIMES = ("--time-style", "--full-time", "--time", "-T", "-u", "-c")
-_ENTRIES = Label("entries", Grounds.CUT, "entry")
+_ENTRIES = Label("entries", HideReason.CUT, "entry")
 
 
 class Row(NamedTuple):
@@ -60,7 +61,7 @@ def compress(job: Job) -> Draft | None:
     may_be_counted = job.reading.lists and not (wants_columns or job.reading.is_sequence)
     draft = Draft("listing", lines)
     # Sizes and dates cost as much again as the names, which are what must fit.
-    draft.budget = budget = job.budget * (1 if wants_columns else PATIENT)
+    draft.ranking.budget = budget = job.budget * (1 if wants_columns else REPORT_BUDGET_FACTOR)
     if not (may_be_counted and rows.is_surely_too_long(job)):
         _write_rows(draft, job, found)
         size, cap = rows.size_and_cap(draft, job)
@@ -73,7 +74,7 @@ def compress(job: Job) -> Draft | None:
     cap = rows.size_and_cap(draft, job)[1] - tokens.estimate(notes)
     names = overview.draft(job, named, budget, cap)
     if notes:
-        names.prefaces[0] = notes
+        names.preface(0, notes)
     names.leave_out("modes, owners, sizes and dates")
     return names
 
@@ -84,14 +85,16 @@ def _write_rows(draft: Draft, job: Job, found: dict[int, Row]) -> None:
     may_omit = (
         job.options.ccr_enabled and tokens.estimate(job.text[:9999]) >= job.options.ccr_min_tokens
     )
-    draft.ranks, title = [Rank.NOTABLE] * len(draft.lines), None
+    draft.ranking.set_all(range(len(draft.lines)), Rank.NOTABLE)
+    title = None
     for index, line in enumerate(draft.lines):
         if row := found.get(index):
             kind = row.mode[0]
             draft.restate(index, _row(row, usual.get(kind, []), may_omit and kind in _WITHOUT_SIZE))
-            draft.ranks[index], draft.cut_labels[index] = Rank.CONTEXT, _ENTRIES
+            draft.ranking.set(index, Rank.CONTEXT)
+            draft.ranking.label(index, _ENTRIES)
             if title is not None:
-                draft.parents[index] = title
+                draft.ranking.attach(index, title)
         elif line.endswith(":"):
             title = index
     kinds = {row.mode[0] for row in found.values()}
@@ -99,7 +102,8 @@ def _write_rows(draft: Draft, job: Job, found: dict[int, Row]) -> None:
         draft.leave_out(f"sizes and link counts of {' and '.join(owners)}", _BOOKKEEPING)
     said = [f"{_KINDS[kind]} {' '.join(one)}" for kind, one in usual.items() if one]
     legend = f"[name, size; unless shown: 1 link{''.join(f'; {one}' for one in said)}]"
-    draft.prefaces[min(found)], draft.is_understood = legend, True
+    draft.preface(min(found), legend)
+    draft.ranking.is_understood = True
 
 
 def _odd_rows(named: list[Entry], found: dict[int, Row]) -> list[str]:

@@ -8,10 +8,11 @@ from tinyjuice.compressors.listing import rows, tree
 from tinyjuice.compressors.listing.entries import Entry, extension
 from tinyjuice.compressors.listing.tree import Folder
 from tinyjuice.view import render, tokens
-from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.job import PATIENT_WITH_FOLDERS, Job
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.job import OVERVIEW_BUDGET_FACTOR, Job
+from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.markers import MARKER_CHARS
+from tinyjuice.view.ranking import Rank
 
 # A marker, and its count of each extension.
 _GAP_TOKENS = MARKER_CHARS // 4 + 16
@@ -47,7 +48,7 @@ def _planned(job: Job, found: list[Entry], budget: int, cap: int) -> Draft:
         unnamed[index] = ""
     strays = [index for index, line in enumerate(unnamed) if line]
     stray_count, spent = _affordable([job.lines[index] for index in strays], room // 3)
-    plan = _Plan(top, room - spent, min(budget * PATIENT_WITH_FOLDERS, cap) - spent)
+    plan = _Plan(top, room - spent, min(budget * OVERVIEW_BUDGET_FACTOR, cap) - spent)
     writer = _Writer(job.lines, plan)
     before = [index for index in strays[:stray_count] if index < found[0][0]]
     writer.other_lines(before)
@@ -56,7 +57,10 @@ def _planned(job: Job, found: list[Entry], budget: int, cap: int) -> Draft:
     writer.folder(top, Rank.NOTABLE)
     writer.other_lines(strays[len(before) : stray_count], strays[stray_count:])
     result = Draft("listing", writer.lines, writer.origins)
-    result.ranks, result.hidden = writer.ranks, writer.hidden
+    for index, rank in enumerate(writer.ranks):
+        result.ranking.set(index, rank)
+    for index, label in writer.hidden.items():
+        result.hide([index], label)
     return result
 
 
@@ -226,7 +230,7 @@ class _Writer:
         for index in chain(indexes, filter(span.__contains__, beside)):
             others[index - span.start] = ""
         is_run = not any(others)
-        said = Label("rows", Grounds.PROSE, alone=label if is_run else f"{label}, among")
+        said = Label("rows", HideReason.PROSE, alone=label if is_run else f"{label}, among")
         for text in texts:
             self.hidden[len(self.lines)] = said
             self.add(text, Rank.FILLER, (span.start + 1, span.stop))

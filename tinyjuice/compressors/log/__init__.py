@@ -4,7 +4,7 @@ from tinyjuice.compressors import detect
 from tinyjuice.compressors.log import formats, prefixes, ranking, tidy
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.draft import Draft
-from tinyjuice.view.job import PATIENT, Job
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 
 # Below this share of known lines, text is something else that quotes a log.
 _MIN_KNOWN_SHARE = 0.15
@@ -33,8 +33,10 @@ def compress(job: Job) -> Draft | None:
     if run is None and is_quoted and not (share and job.command and sheet.is_past(job.budget)):
         return None
     draft = sheet.draft
-    draft.is_understood = share >= _SURE_KNOWN_SHARE or sheet.is_report
-    draft.budget = job.budget * (1 if draft.is_understood and not sheet.is_report else PATIENT)
+    draft.ranking.is_understood = share >= _SURE_KNOWN_SHARE or sheet.is_report
+    draft.ranking.budget = job.budget * (
+        1 if draft.ranking.is_understood and not sheet.is_report else REPORT_BUDGET_FACTOR
+    )
     ranking.rank(sheet)
     tidy.fold_rules(sheet)
     # In a job that failed, summaries of its bulk would take the room of the failure.
@@ -56,7 +58,7 @@ def read_report(job: Job) -> Sheet | None:
         known.claim(sheet)
     if not sheet.is_report:
         return None
-    sheet.draft.budget = job.budget * PATIENT
+    sheet.draft.ranking.budget = job.budget * REPORT_BUDGET_FACTOR
     ranking.rank(sheet)
     tidy.drop_blanks(sheet)
     return sheet

@@ -9,14 +9,14 @@ from itertools import groupby
 
 from tinyjuice.compressors.log import runs
 from tinyjuice.compressors.log.sheet import Sheet, kind_of
-from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 _DETAIL = Label(
-    "lines of source and stack", Grounds.DETAIL, "line of source or stack", "source and stack"
+    "lines of source and stack", HideReason.DETAIL, "line of source or stack", "source and stack"
 )
-_FURTHER = Label("lines of further failures", Grounds.CUT, "line of a further failure")
-REPEATS = Label("lines that repeat a failure", Grounds.SEEN, "line that repeats a failure")
+_FURTHER = Label("lines of further failures", HideReason.CUT, "line of a further failure")
+REPEATS = Label("lines that repeat a failure", HideReason.SEEN, "line that repeats a failure")
 
 # A failure with more evidence than this stays where it is, line by line, so that it can be cut.
 _MOST_LINES, _MOST_CHARS = 60, 4_000
@@ -206,7 +206,7 @@ def _show_in_place(sheet: Sheet, failure: Failure) -> None:
             is_key = position < 3 and (text in failure.message or text == failure.site)
             distance = position // 4 if index in sheet.job.literal else position
             sheet.show(index, Rank.FAILURE if is_key else Rank.EXPLANATION, distance=distance)
-            sheet.draft.parents[index] = head
+            sheet.draft.ranking.attach(index, head)
 
 
 def _group(sheet: Sheet, failures: list[Failure], most: int) -> Iterator[list[Failure]]:
@@ -313,5 +313,5 @@ def _fold(sheet: Sheet, speaker: int, failures: list[Failure]) -> None:
         if index != speaker:
             sheet.fold(index, speaker)
     for failure in failures:
-        sheet.draft.owners.update(dict.fromkeys(failure.details, failure.name))
-        sheet.draft.parents.update(dict.fromkeys(failure.output, speaker))
+        sheet.draft.attribute(failure.details, failure.name)
+        sheet.draft.ranking.attach_all(failure.output, speaker)

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view import failures, finish
-from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
-_OTHER_STEPS = Label("lines of other steps", Grounds.CUT, "line of another step", "other steps")
-_SETTINGS = Label("settings", Grounds.CUT)
+_OTHER_STEPS = Label("lines of other steps", HideReason.CUT, "line of another step", "other steps")
+_SETTINGS = Label("settings", HideReason.CUT)
 
 # `gh run view --log` writes the job and the step before the runner's own timestamp.
 _STAMP = r"\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z ?"
@@ -71,7 +71,7 @@ def read(sheet: Sheet) -> Run | None:
                 title = found[1]
                 starts.append(index)
         if title:
-            draft.headings[index] = title
+            draft.head([index], title)
         lines.append(line)
     steps = _steps(lines, starts)
     for index, line in enumerate(lines):
@@ -136,12 +136,12 @@ def _explain_themselves(sheet: Sheet, failed: list[Step]) -> bool:
 def focus(run: Run) -> None:
     """Rank what names and ends each failed step, and keep the other steps from crowding it out."""
     sheet, draft = run.sheet, run.sheet.draft
-    draft.budget = sheet.job.budget
+    draft.ranking.budget = sheet.job.budget
     if run.failed and not finish.fits(draft, sheet.job):
-        draft.budget = int(sheet.job.budget * _BUDGET_SHARE)
-        draft.failure_room = _FAILURE_ROOM
+        draft.ranking.budget = int(sheet.job.budget * _BUDGET_SHARE)
+        draft.ranking.failure_room = _FAILURE_ROOM
         # Lines picked here and there from a long job say nothing, and each costs a marker.
-        draft.ranks = [Rank.FILLER if rank is Rank.ORDINARY else rank for rank in draft.ranks]
+        draft.ranking.set_all(draft.ranking.with_rank(Rank.ORDINARY), Rank.FILLER)
     job_name = None
     for step in run.steps:
         names = (at for at in step.lines if sheet.lines[at].startswith(_JOB_NAME))
@@ -161,11 +161,12 @@ def _rank_echo(sheet: Sheet, step: Step) -> None:
     settings = (at for at in step.echo if sheet.lines[at].startswith(_SETTING_STARTS))
     script = range(step.echo.start, next(settings, step.echo.stop))
     for index in step.echo[len(script) :]:
-        draft.ranks[index], draft.cut_labels[index] = Rank.SPARE, _SETTINGS
+        draft.ranking.set(index, Rank.SPARE)
+        draft.ranking.label(index, _SETTINGS)
     for index in step.lines[1:] if step.echo else ():
-        draft.parents.setdefault(index, step.echo.start)
+        draft.ranking.attach(index, step.echo.start, replace=False)
     for distance, index in enumerate(script[:_SCRIPT_LINES] if step.last_error else ()):
-        draft.raise_rank(index, Rank.EXPLANATION, distance)
+        draft.ranking.promote(index, Rank.EXPLANATION, distance)
 
 
 def _rank_failed(sheet: Sheet, step: Step, last_error: int) -> None:
@@ -176,13 +177,15 @@ def _rank_failed(sheet: Sheet, step: Step, last_error: int) -> None:
         sheet.show(last_error - 1)
     last = (at for at in range(last_error - 1, step.output.start - 1, -1) if draft.is_visible(at))
     for distance, index in zip(range(_LAST_LINES), last, strict=False):
-        draft.raise_rank(index, Rank.EXPLANATION, distance // 3)
+        draft.ranking.promote(index, Rank.EXPLANATION, distance // 3)
 
 
 def _rank_down(sheet: Sheet, step: Step) -> None:
     """Whatever a step that passed has printed, it did not fail."""
     draft = sheet.draft
     for index in step.lines:
-        is_notable = draft.ranks[index] >= Rank.FAILURE
-        draft.ranks[index] = Rank.NOTABLE if is_notable else min(draft.ranks[index], Rank.FILLER)
-        draft.cut_labels[index] = _OTHER_STEPS
+        is_notable = draft.ranking.ranks[index] >= Rank.FAILURE
+        draft.ranking.set(
+            index, Rank.NOTABLE if is_notable else min(draft.ranking.ranks[index], Rank.FILLER)
+        )
+        draft.ranking.label(index, _OTHER_STEPS)

@@ -7,10 +7,10 @@ from itertools import pairwise
 from tinyjuice.compressors.log import places
 from tinyjuice.compressors.log.labels import DETAILS
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
-_WARNINGS = Label("lines of warnings", Grounds.CUT, "line of a warning")
+_WARNINGS = Label("lines of warnings", HideReason.CUT, "line of a warning")
 _QUOTED = r"""‘[^’]*’|(?<!\w)'[^']*'|"[^"]*"|`[^`]*`|«[^»]*»|»[^«]*«"""
 _NAME = re.compile(_QUOTED)
 _PARTICULARS = re.compile(rf"{_QUOTED}|(?<![A-Za-z\d])\d+")
@@ -91,9 +91,10 @@ def is_bulk(found: list[Finding], is_error: bool) -> bool:
 def rank_bulk(sheet: Sheet, index: int, is_error: bool) -> None:
     sheet.claimed[index] = True
     if is_error:
-        sheet.draft.ranks[index], sheet.draft.distances[index] = Rank.REPEATED_FAILURE, _GROUPED
+        sheet.draft.ranking.set(index, Rank.REPEATED_FAILURE, _GROUPED)
     else:
-        sheet.draft.ranks[index], sheet.draft.cut_labels[index] = Rank.SPARE, _WARNINGS
+        sheet.draft.ranking.set(index, Rank.SPARE)
+        sheet.draft.ranking.label(index, _WARNINGS)
 
 
 def report(sheet: Sheet, found: list[Finding]) -> None:
@@ -111,7 +112,7 @@ def report(sheet: Sheet, found: list[Finding]) -> None:
             for one in stretch:
                 _rank(sheet, one, kinds)
             continue
-        sheet.draft.unordered.update(range(stretch[0].lines.start, stretch[-1].lines.stop))
+        sheet.draft.allow_moves(range(stretch[0].lines.start, stretch[-1].lines.stop))
         groups = _groups(stretch, stay_whole)
         for group in groups:
             is_new = _rank(sheet, group[0], kinds) and len(kinds) <= _QUOTED_KINDS
@@ -143,7 +144,7 @@ def _stretches(sheet: Sheet, found: list[Finding]) -> list[list[Finding]]:
 
     def is_passable(index: int) -> bool:
         label = draft.hidden.get(index)
-        is_noise = label is not None and label.grounds is not Grounds.CUT
+        is_noise = label is not None and label.reason is not HideReason.CUT
         return is_noise or not draft.shown[index] or index in draft.unordered
 
     stretches: list[list[Finding]] = []
@@ -191,10 +192,10 @@ def _rank(sheet: Sheet, one: Finding, kinds: Counter[str]) -> bool:
     for index in one.lines:
         sheet.claimed[index] = True
         if index != head:
-            draft.parents[index] = head
+            draft.ranking.attach(index, head)
         if not one.is_error:
-            draft.cut_labels[index] = _WARNINGS
-    draft.ranks[head], draft.distances[head] = rank, earlier
+            draft.ranking.label(index, _WARNINGS)
+    draft.ranking.set(head, rank, earlier)
     return not earlier
 
 
@@ -283,7 +284,7 @@ def _gather(sheet: Sheet, firsts: list[Finding], end: int) -> None:
         head = one.head.index
         between = range(above.head.index + 1, head)
         if (
-            draft.ranks[head] is draft.ranks[top]
+            draft.ranking.ranks[head] is draft.ranking.ranks[top]
             and len(sheet.shown(top)) + len(sheet.shown(head)) <= _BLOCK_CHARS
             and not any(draft.shown[at] and at not in draft.hidden for at in between)
             and any(at in draft.hidden for at in range(top, head))
@@ -293,5 +294,5 @@ def _gather(sheet: Sheet, firsts: list[Finding], end: int) -> None:
         else:
             top = head
     for index in range(firsts[0].lines.start, end) if moved else ():
-        if draft.speakers.get(index) in moved:
-            draft.speakers[index] = moved[draft.speakers[index]]
+        if draft.folded_into.get(index) in moved:
+            draft.fold(index, moved[draft.folded_into[index]])

@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable
 
 from tinyjuice.compressors.detect import is_test_events
-from tinyjuice.view import failures, finish, odd
+from tinyjuice.view import failures, finish, outliers
 from tinyjuice.view.draft import Draft, Span
-from tinyjuice.view.job import PATIENT, Job
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 
 # Events that add nothing to the text which the test prints.
 _ACTIONS = ("start", "run", "pause", "cont", "pass", "bench", "fail", "output", "skip")
@@ -16,7 +16,7 @@ def from_events(job: Job, compress: Callable[[Job], Draft | None]) -> Draft | No
     """The draft for the text that `-json` wraps, with each test's lines brought together."""
     texts: dict[tuple[object, object], list[tuple[str, Span]]] = {}
     packages: dict[object, int] = {}
-    oddities = odd.survey(job.lines, range(len(job.lines))).odd
+    oddities = outliers.survey(job.lines, range(len(job.lines))).odd
     for number, line in enumerate(job.lines, 1):
         try:
             event = json.loads(line)
@@ -28,7 +28,7 @@ def from_events(job: Job, compress: Callable[[Job], Draft | None]) -> Draft | No
         package, test = str(event.get("Package") or event.get("ImportPath")), event.get("Test")
         packages.setdefault(package, len(packages))
         surprise, part = oddities.get(number - 1, (0.0, ""))
-        if surprise >= odd.STRIKING and _is_only_in_the_wrapping(part, event):
+        if surprise >= outliers.STRIKING and _is_only_in_the_wrapping(part, event):
             texts[package, -number] = [(f"{line}\n", (number, number))]
         if not isinstance(output := event.get("Output"), str):
             continue
@@ -53,7 +53,7 @@ def from_events(job: Job, compress: Callable[[Job], Draft | None]) -> Draft | No
     draft = compress(plain)
     if draft is None:
         draft = Draft("log", plain.lines)
-        draft.budget = job.budget * PATIENT
+        draft.ranking.budget = job.budget * REPORT_BUDGET_FACTOR
         failures.protect(draft)
     # Once the draft is a rewrite, the audit can no longer set its lines against these.
     finish.verify(draft, plain)

@@ -57,10 +57,10 @@ def name_folder_once(sheet: Sheet, paths: Iterable[str], speakers: list[int]) ->
     ends = (at for at, char in enumerate(first) if char in "/\\")
     end = max((end for end in ends if first[: end + 1] == last[: end + 1]), default=0)
     folder, short = first[: end + 1], _FOLDER + first[end : end + 1]
-    exact = {draft.speakers.get(index, index) for index in sheet.job.literal}
+    exact = {draft.folded_into.get(index, index) for index in sheet.job.literal}
     lines = [at for at in speakers if at not in exact and folder in sheet.shown(at)]
     repeats = sum(sheet.shown(at).count(folder) for at in lines) - 1
     if end >= _MIN_FOLDER_CHARS and repeats * (end - len(_FOLDER)) >= _MIN_SAVED_CHARS:
-        draft.prefaces[lines[0]] = f"{_FOLDER} = {first[:end]}"
+        draft.preface(lines[0], f"{_FOLDER} = {first[:end]}")
         for index in lines:
             draft.restate(index, sheet.shown(index).replace(folder, short))

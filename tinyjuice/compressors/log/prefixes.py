@@ -37,7 +37,7 @@ def lift(sheet: Sheet) -> None:
     for index, match in enumerate(found):
         if match and index not in sheet.job.literal:
             heading = f"[each line below starts with] {' '.join(names[index].split())}"
-            draft.headings[index] = " ".join(filter(None, (draft.headings.get(index), heading)))
+            draft.head([index], " ".join(filter(None, (draft.headings.get(index), heading))))
             draft.restate(
                 index, (sheet.shown(index) if sheet.is_ci else draft.lines[index])[match.end() :]
             )

@@ -4,8 +4,9 @@ from collections import Counter
 
 from tinyjuice.compressors.log.sheet import Sheet, kind_of
 from tinyjuice.view import failures
-from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.labels import Grounds
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.labels import HideReason
+from tinyjuice.view.ranking import Rank
 
 # A build of many modules prints totals for each, and only the last ones are its own.
 _CLOSING_TOTALS = 6
@@ -20,19 +21,18 @@ def rank(sheet: Sheet) -> None:
     """Rank the lines that no format claimed."""
     draft, aside = sheet.draft, sheet.aside.as_list(len(sheet.lines))
     _rank_by_words(sheet)
-    draft.ranks[:] = [
-        own if lower is None else lower for own, lower in zip(draft.ranks, aside, strict=True)
-    ]
-    reports = list(filter(draft.is_visible, draft.ranked(Rank.FAILURE)))
+    for index, lower in sheet.aside.items():
+        draft.ranking.set(index, lower)
+    reports = list(filter(draft.is_visible, draft.ranking.with_rank(Rank.FAILURE)))
     for index in reports[:_PER_KIND]:
         label = draft.hidden.get(index - 1)
-        if label and label.grounds is Grounds.ROUTINE and not sheet.claimed[index]:
+        if label and label.reason is HideReason.ROUTINE and not sheet.claimed[index]:
             sheet.show(index - 1, Rank.CONTEXT)
     worded = [index for index in draft.visible() if sheet.lines[index] and aside[index] is None]
     _rank_neighbours(draft, worded, set(reports), _LINES_AFTER)
     _rank_neighbours(draft, worded[::-1], set(reports), _LINES_BEFORE)
     for distance, index in enumerate(reversed(worded[-_TAIL_LINES:])):
-        draft.raise_rank(index, Rank.EXPLANATION, distance)
+        draft.ranking.promote(index, Rank.EXPLANATION, distance)
 
 
 def _rank_by_words(sheet: Sheet) -> None:
@@ -59,11 +59,11 @@ def _rank_by_words(sheet: Sheet) -> None:
             draft.keep(index, Rank.CONTEXT if earlier < _PER_KIND else Rank.ORDINARY, earlier)
     for position in failures.totals(texts):
         draft.keep(left[position][0], Rank.TOTALS)
-    totals = draft.ranked(Rank.TOTALS)
+    totals = draft.ranking.with_rank(Rank.TOTALS)
     for index in totals[:-_CLOSING_TOTALS]:
         line = sheet.lines[index]
         if failures.is_totals(line):
-            draft.ranks[index] = Rank.FAILURE if failures.is_failure(line) else Rank.CONTEXT
+            draft.ranking.set(index, Rank.FAILURE if failures.is_failure(line) else Rank.CONTEXT)
 
 
 def _rank_neighbours(draft: Draft, order: list[int], reports: set[int], reach: int) -> None:
@@ -74,6 +74,8 @@ def _rank_neighbours(draft: Draft, order: list[int], reports: set[int], reach: i
             steps, report = 0, index
         elif steps < reach and abs(index - report) <= reach * 4:
             # Lines near a repeated failure rank below all the lines near its first occurrence.
-            distance = (steps + reach * draft.distances.get(report, 0)) * _LINES_AFTER // reach
-            draft.raise_rank(index, Rank.EXPLANATION, distance)
+            distance = (
+                (steps + reach * draft.ranking.distances.get(report, 0)) * _LINES_AFTER // reach
+            )
+            draft.ranking.promote(index, Rank.EXPLANATION, distance)
             steps += 1

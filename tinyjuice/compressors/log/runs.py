@@ -8,17 +8,17 @@ from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.log.labels import PASSED, PROGRESS
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view import failures
-from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
-SKIPPED = Label("skipped tests", Grounds.ROUTINE)
-FILES = Label("passing files", Grounds.ROUTINE)
-SUITES = Label("passing suites", Grounds.ROUTINE)
+SKIPPED = Label("skipped tests", HideReason.ROUTINE)
+FILES = Label("passing files", HideReason.ROUTINE)
+SUITES = Label("passing suites", HideReason.ROUTINE)
 # These three only accompany other rows, and go when those do.
-STARTED = Label("lines that start a test", Grounds.DETAIL, "line that starts a test")
-TITLES = Label("lines of suites", Grounds.DETAIL, "line of a suite")
-TIMINGS = Label("lines of timing", Grounds.DETAIL, "line of timing")
-PRINTED = Label("lines that tests printed", Grounds.CUT, "line that a test printed")
+STARTED = Label("lines that start a test", HideReason.DETAIL, "line that starts a test")
+TITLES = Label("lines of suites", HideReason.DETAIL, "line of a suite")
+TIMINGS = Label("lines of timing", HideReason.DETAIL, "line of timing")
+PRINTED = Label("lines that tests printed", HideReason.CUT, "line that a test printed")
 
 Rows = dict[int, Label]
 # A mark that the line has, a pattern for the whole line less its indent, and what the line is.
@@ -70,9 +70,13 @@ def hide(sheet: Sheet, rows: Rows, has_failures: bool = False) -> None:
     many = {
         label
         for label, count in counts.items()
-        if count >= fewest[label] and label.grounds is Grounds.ROUTINE
+        if count >= fewest[label] and label.reason is HideReason.ROUTINE
     }
-    going = {PROGRESS, *many, *(label for label in counts if label.grounds is not Grounds.ROUTINE)}
+    going = {
+        PROGRESS,
+        *many,
+        *(label for label in counts if label.reason is not HideReason.ROUTINE),
+    }
     if not many:
         going -= {TITLES}
     staying = {index for index, label in rows.items() if label not in going}
@@ -88,7 +92,7 @@ def hide(sheet: Sheet, rows: Rows, has_failures: bool = False) -> None:
 
 
 def _read_as_failures(sheet: Sheet, rows: Rows) -> Iterator[int]:
-    routine = [index for index, label in rows.items() if label.grounds is Grounds.ROUTINE]
+    routine = [index for index, label in rows.items() if label.reason is HideReason.ROUTINE]
     for position, strength in failures.scan([sheet.lines[at] for at in routine]).items():
         if strength is failures.Strength.REPORT:
             yield routine[position]

@@ -7,9 +7,10 @@ from operator import itemgetter
 from tinyjuice.base.text import Haystack
 from tinyjuice.view import tokens
 from tinyjuice.view.by_line import ByLine
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 from tinyjuice.view.labels import Label
+from tinyjuice.view.ranking import Rank
 
 # Patterns see no more of a line than its start and its end.
 _START_CHARS, _END_CHARS = 2_000, 300
@@ -54,9 +55,9 @@ class Sheet:
     def read_again(self) -> None:
         """Take the lines from what is now shown, as after their prefixes were removed."""
         shown, literal = self.draft.shown, self.job.literal
-        shown[:] = [
-            text if at in literal else text and text.rstrip() for at, text in enumerate(shown)
-        ]
+        for index, text in enumerate(shown):
+            if text and text[-1].isspace() and index not in literal:
+                self.draft.restate(index, text.rstrip())
         texts = (text or "" for text in shown)
         self.lines = [text if len(text) <= _START_CHARS else _both_ends(text) for text in texts]
         self._text = Haystack("\n".join(["", *self.lines, ""]))
@@ -113,10 +114,12 @@ class Sheet:
             self.draft.restate(index, text)
 
     def hide(self, indexes: Iterable[int], label: Label) -> None:
+        filled = []
         for index in indexes:
             self.claimed[index] = True
             if self.lines[index]:
-                self.draft.hidden[index] = label
+                filled.append(index)
+        self.draft.hide(filled, label)
 
     def set_aside(
         self, indexes: Iterable[int], label: Label, under: int, rank: Rank = Rank.SPARE
@@ -124,18 +127,18 @@ class Sheet:
         """Let lines go first if anything must. Other formats may still claim them."""
         lines = list(indexes)
         self.aside.fill(lines, rank)
-        self.draft.cut_labels.fill(lines, label)
-        self.draft.parents.fill([index for index in lines if index != under], under)
+        self.draft.ranking.label_all(lines, label)
+        self.draft.ranking.attach_all([index for index in lines if index != under], under)
 
     def allow_moves(self, first: int, last: int) -> None:
         """Claim that order means nothing among these lines."""
         if first not in self._movable or last not in self._movable:
-            self.draft.unordered.update(range(first, last + 1))
+            self.draft.allow_moves(range(first, last + 1))
             self._movable = range(first, last + 1)
 
     def fold(self, index: int, into: int) -> None:
         self.claimed[index] = True
-        self.draft.hidden.pop(index, None)
+        self.draft.unhide([index])
         self.draft.fold(index, into)
 
     def lift(self, index: int, under: int, text: str) -> None:
@@ -160,7 +163,7 @@ class Sheet:
 
         centres = clipping.differences(self.draft.shown, index)
         if (windows := clipping.ends(text, width, *centres)) is not None:
-            self.draft.clips[index] = windows
+            self.draft.clip(index, windows)
 
 
 def _both_ends(line: str) -> str:

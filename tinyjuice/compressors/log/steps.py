@@ -8,8 +8,8 @@ import re
 
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view import failures
-from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 # A word that is a file's name or path, and one that is an amount of data.
 PATH = r"[^\s./\\]*+[./\\]\S*+"
@@ -48,7 +48,7 @@ def hide(sheet: Sheet, label: Label, *patterns: str) -> None:
 
 
 def hide_lines(sheet: Sheet, label: Label, indexes: list[int]) -> None:
-    is_routine = label.grounds is Grounds.ROUTINE
+    is_routine = label.reason is HideReason.ROUTINE
     alarming = failures.scan([sheet.shown(index) for index in indexes]) if is_routine else {}
     routine = [
         index
@@ -74,7 +74,7 @@ def hide_silent(sheet: Sheet, label: Label, *patterns: str) -> None:
         below = _next_line(sheet, index)
         while below is not None and below in sheet.draft.hidden:
             below = _next_line(sheet, below)
-        if below is None or below in is_title or sheet.draft.ranks[below] in _NO_STEPS_OWN:
+        if below is None or below in is_title or sheet.draft.ranking.ranks[below] in _NO_STEPS_OWN:
             silent.append(index)
         else:
             sheet.show(index)
@@ -92,7 +92,7 @@ def show_verdicts(sheet: Sheet, *patterns: str) -> None:
 
 def let_findings_pass(sheet: Sheet, *patterns: str) -> None:
     """These lines head nothing, so findings on both sides of one may be listed together."""
-    sheet.draft.unordered.update(matching(sheet, *patterns))
+    sheet.draft.allow_moves(matching(sheet, *patterns))
 
 
 def _next_line(sheet: Sheet, index: int) -> int | None:

@@ -1,7 +1,7 @@
 """Decoration and repetition, in output of any layout."""
 
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.draft import Rank
+from tinyjuice.view.ranking import Rank
 
 _RULE_CHARS = "=-_*#~─━═⎯┈!"
 _BORDER_CHARS = f"{_RULE_CHARS}+|:│┌┬┐├┼┤└┴┘╭╮╰╯ "
@@ -27,7 +27,7 @@ def fold_rules(sheet: Sheet) -> None:
 def count_repeats(sheet: Sheet) -> None:
     """A line that follows itself is shown once, with a count."""
     draft, counts = sheet.draft, dict[int, int]()
-    speakers, first = set(draft.speakers.values()) | draft.clips.keys(), -1
+    speakers, first = set(draft.folded_into.values()) | draft.clips.keys(), -1
     for index in draft.visible():
         text = draft.shown[index] or ""
         is_next = first >= 0 and index == first + counts.get(first, 1)
@@ -60,7 +60,9 @@ def drop_blanks(sheet: Sheet) -> None:
             is_shown = index < len(draft.shown) and index not in draft.hidden
             if blanks and is_shown and last is not None and not sheet.claimed[blanks[0]]:
                 kept = blanks.pop(0)
-                draft.ranks[kept] = min(draft.ranks[last], draft.ranks[index], Rank.NOTABLE)
+                draft.ranking.set(
+                    kept, min(draft.ranking.ranks[last], draft.ranking.ranks[index], Rank.NOTABLE)
+                )
             for blank in blanks:
                 draft.drop(blank)
             blanks, last = [], index if is_shown else None

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from itertools import chain, groupby, islice
 
 from tinyjuice.view.draft import Draft
-from tinyjuice.view.job import PATIENT, Job
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 
 # Less than this cannot save what a legend and the footer cost.
 _MIN_LINES, _MIN_CHARS = 10, 1_000
@@ -25,10 +25,10 @@ def compress(job: Job) -> Draft | None:
     from tinyjuice.compressors.records import engine, ranking
 
     draft = Draft("records", job.lines)
-    draft.budget = job.budget * PATIENT
+    draft.ranking.budget = job.budget * REPORT_BUDGET_FACTOR
     redrawing.keep_last_frames(draft, job)
     ranking.rank_failures(draft)
-    shown = draft.shown.copy()
+    shown = list(draft.shown)
     count = engine.run(draft, job, range(len(job.lines)))
     least = _MIN_SHARE_WITHOUT_COMMAND * sum(map(bool, job.lines)) if job.command is None else 0
     return draft if count > least and (draft.prefaces or draft.shown != shown) else None
@@ -52,7 +52,7 @@ def _may_have_records(job: Job) -> bool:
     if len(job.lines) < _MIN_LINES or len(job.text) < _MIN_CHARS:
         return False
     # Scattered records matter only where there may be a cut.
-    if len(job.text) > min(job.budget * PATIENT, job.max_chars or len(job.text)):
+    if len(job.text) > min(job.budget * REPORT_BUDGET_FACTOR, job.max_chars or len(job.text)):
         return True
     runs = groupby(map(_layout, filter(None, job.lines)))
     return any(len(list(run)) >= _MIN_ALIKE for _, run in runs)

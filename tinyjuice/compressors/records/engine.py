@@ -35,12 +35,16 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
             rest[index] = ""
     others = [index for index, text in enumerate(rest) if text]
     count = len(texts) - texts.count("") - len(others)
-    if is_long and draft.budget and _is_mostly_bulk(draft, job, texts, found_tables, groups):
-        draft.budget = min(draft.budget, job.budget)
+    if (
+        is_long
+        and draft.ranking.budget
+        and _is_mostly_bulk(draft, job, texts, found_tables, groups)
+    ):
+        draft.ranking.budget = min(draft.ranking.budget, job.budget)
 
     excess = _excess(draft, job)
     if excess <= _HOPELESS:
-        before = draft.shown.copy(), draft.headings.copy(), draft.speakers.copy()
+        roll_back = draft.checkpoint()
         for kind in found_blocks:
             folding.fold_blocks(draft, texts, kind)
         for lines in groups:
@@ -50,7 +54,7 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
         if _excess(draft, job) <= 1:
             return count
         # The few rows that outlast a cut are read more easily whole.
-        draft.shown[:], draft.headings, draft.speakers = before
+        roll_back()
 
     thinning = Thinning(draft, job, texts, others)
     for table, is_folded in zip(found_tables, folded, strict=True):
@@ -66,7 +70,13 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
 def _texts(draft: Draft, job: Job, indexes: Iterable[int]) -> list[str]:
     """The text of each line that is free to be a record, and "" for every other."""
     texts = [""] * len(draft.lines)
-    taken = {*draft.speakers.values(), *draft.hidden, *draft.clips, *draft.headings, *job.literal}
+    taken = {
+        *draft.folded_into.values(),
+        *draft.hidden,
+        *draft.clips,
+        *draft.headings,
+        *job.literal,
+    }
     for index in indexes:
         text = draft.shown[index]
         if text and index not in taken and "\n" not in text and not text.isspace():
@@ -96,7 +106,7 @@ def _take(texts: list[str], span: range) -> None:
 def _excess(draft: Draft, job: Job) -> float:
     """The draft's size as a multiple of the size at which it will be cut."""
     chars, size = finish.measure(draft)
-    over_budget = size / draft.budget if draft.budget else 0
+    over_budget = size / draft.ranking.budget if draft.ranking.budget else 0
     if over_budget > 1 and not finish.may_cut(draft, job):
         over_budget = 0
     return max(over_budget, chars / job.max_chars if job.max_chars else 0)

@@ -10,7 +10,8 @@ from tinyjuice.compressors.records.columns import Column
 from tinyjuice.compressors.records.tables import Table
 from tinyjuice.compressors.records.templates import Template
 from tinyjuice.view import markers, tokens
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.ranking import Rank
 
 MIN_RUN = 8
 # A table without its padding is as easy to read as it was. Values without their words are not.
@@ -50,12 +51,12 @@ class Run:
                 draft.fold(index, first)
         for index, row in zip(self.lines, self._rows, strict=False):
             draft.restate(index, row)
-            draft.headings[index] = self._heading
+            draft.head([index], self._heading)
 
 
 def runs(draft: Draft, texts: list[str], lines: list[int]) -> Iterator[Run]:
     """A failure stays whole. So does a line that is spaced otherwise, as in a tree."""
-    plain = [at for at in lines if draft.ranks[at] < Rank.REPEATED_FAILURE]
+    plain = [at for at in lines if draft.ranking.ranks[at] < Rank.REPEATED_FAILURE]
     for _, pairs in groupby(enumerate(plain), lambda pair: pair[1] - pair[0]):
         adjacent = [index for _, index in pairs]
         if len(adjacent) >= MIN_RUN:
@@ -77,13 +78,14 @@ def fold_table(draft: Draft, texts: list[str], table: Table) -> bool:
     if not (is_worth_it and _keeps_quotations([texts[table.header], *old], [header, *rows])):
         return False
     draft.restate(table.header, header)
-    draft.shown[table.rows.start : table.rows.stop] = rows
+    for index, row in zip(table.rows, rows, strict=True):
+        draft.restate(index, row)
     for index in borders:
         if texts[index].strip("-=+|: ─━═│┌┬┐├┼┤└┴┘╭╮╰╯"):
             continue
         draft.drop(index)
     if legend:
-        draft.prefaces[table.header] = legend
+        draft.preface(table.header, legend)
     return True
 
 
@@ -93,7 +95,7 @@ def fold_blocks(draft: Draft, texts: list[str], blocks: Blocks) -> None:
         return
     spans, start = blocks.spans, 0
     for stop, span in enumerate(spans, 1):
-        has_failure = max(draft.ranks[span.start : span.stop]) >= Rank.REPEATED_FAILURE
+        has_failure = max(draft.ranking.ranks[span.start : span.stop]) >= Rank.REPEATED_FAILURE
         if has_failure or stop == len(spans) or any(draft.lines[span.stop : spans[stop].start]):
             part = slice(start, stop - has_failure)
             if len(spans[part]) >= MIN_RUN:
@@ -115,7 +117,7 @@ def _fold_spans(
             draft.drop(index)
     for span, row in zip(spans, rows, strict=True):
         draft.restate(span.start, row)
-        draft.headings[span.start] = heading
+        draft.head([span.start], heading)
         for index in span[1:]:
             draft.fold(index, span.start)
 

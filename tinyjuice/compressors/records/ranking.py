@@ -4,7 +4,8 @@ from collections import Counter
 
 from tinyjuice.compressors.records import columns
 from tinyjuice.view import failures, labels
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.ranking import Rank
 
 # Failures that differ only in their numbers may each name another victim, so this many stay.
 _PER_KIND = 10
@@ -21,17 +22,17 @@ def rank_failures(draft: Draft) -> None:
         earlier = kinds[kind]
         if line in seen or earlier >= _PER_KIND:
             if strength is failures.Strength.REPORT:
-                draft.cut_labels[index] = labels.CUT_FAILURES
+                draft.ranking.label(index, labels.CUT_FAILURES)
             continue
         seen.add(line)
         kinds[kind] += 1
         if strength is failures.Strength.MENTION:
-            draft.raise_rank(index, Rank.EXPLANATION, earlier)
+            draft.ranking.promote(index, Rank.EXPLANATION, earlier)
             continue
-        draft.raise_rank(index, Rank.FAILURE, earlier)
+        draft.ranking.promote(index, Rank.FAILURE, earlier)
         # What was going on, and the start of the explanation.
         for near in (index - 1, index + 1):
             if 0 <= near < len(draft.lines) and not earlier:
-                draft.raise_rank(near, Rank.CONTEXT)
+                draft.ranking.promote(near, Rank.CONTEXT)
     for index in failures.totals(draft.lines)[-_CLOSING_TOTALS:]:
-        draft.raise_rank(index, Rank.TOTALS)
+        draft.ranking.promote(index, Rank.TOTALS)

@@ -8,11 +8,11 @@ from itertools import compress, islice, pairwise
 
 from tinyjuice.compressors.records import columns
 from tinyjuice.compressors.records.columns import Column
-from tinyjuice.view import odd
-from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view import outliers
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
-ROWS = Label("rows", Grounds.CUT)
+ROWS = Label("rows", HideReason.CUT)
 # The rows shown from the start and from the end of a table.
 TABLE_ENDS = 5, 2
 
@@ -50,7 +50,7 @@ def telling_rows(fields: list[Column], count: int, ends: tuple[int, int]) -> dic
     for row in nlargest(_MAX_ODD_ROWS, surprises, key=surprises.__getitem__):
         distance = round(_DISTANCE_SCALE / surprises[row])
         if surprises[row] >= _NOTEWORTHY:
-            found[row] = Rank.ODD, distance
+            found[row] = Rank.OUTLIER, distance
         elif row not in found and (examples := examples + 1) <= _MAX_EXAMPLES:
             found[row] = Rank.CONTEXT, distance
     return found
@@ -121,7 +121,7 @@ def _counts_up(values: Column) -> bool:
 def _limited(column: Column) -> Iterator[tuple[int, float]]:
     """Each further row with the same odd value is less of a surprise."""
     seen: Counter[str] = Counter()
-    rows = dict(sorted(odd.in_column(column)))
+    rows = dict(sorted(outliers.in_column(column)))
     times = Counter(column[row] for row in rows)
     for row, surprise in rows.items():
         value = column[row]
@@ -142,11 +142,11 @@ def _is_alone(column: Column, value: str) -> bool:
 def _outliers(column: Column) -> Iterator[tuple[int, float]]:
     some = columns.sample(column)
     usual = sorted(columns.Quantities(set(some)).among(some))
-    if len(usual) < odd.MIN_ALIKE:
+    if len(usual) < outliers.MIN_ALIKE:
         return
     numbers = columns.Quantities(dict.fromkeys(column))
     ascending, number = numbers.ascending, numbers.of
-    if len(ascending) < odd.MIN_ALIKE:
+    if len(ascending) < outliers.MIN_ALIKE:
         return
     low, high = usual[len(usual) // 10], usual[-1 - len(usual) // 10]
     reach = (high - low) * _OUTLIER_DISTANCE

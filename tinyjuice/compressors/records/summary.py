@@ -7,7 +7,7 @@ from itertools import filterfalse
 from tinyjuice.compressors.records import columns
 from tinyjuice.compressors.records.columns import Column
 from tinyjuice.view import tokens
-from tinyjuice.view.job import PATIENT, Job
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 
 # Each value is counted if there are no more than this, and they come to no more characters.
 _MAX_COUNTED, _COUNTED_CHARS = 16, 300
@@ -63,7 +63,7 @@ def by_field(fields: Iterable[tuple[str, Column]], spell: Spelling = quoted) -> 
 def every_name(field: str, column: Column, job: Job, share: float, spell: Spelling = quoted) -> str:
     """A line that names all rows, or "" if that takes more than their `share` of the view."""
     room = share * _NAMES_SHARE
-    budget = job.budget * PATIENT * room
+    budget = job.budget * REPORT_BUDGET_FACTOR * room
     names = dict.fromkeys(column)
     if len(names) > budget:
         return ""

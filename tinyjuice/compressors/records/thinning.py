@@ -11,15 +11,16 @@ from tinyjuice.compressors.records.columns import Column, varies
 from tinyjuice.compressors.records.tables import Table
 from tinyjuice.compressors.records.templates import Template
 from tinyjuice.view import failures
-from tinyjuice.view.draft import FAILURES, Draft, Rank
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.markers import MARKER_CHARS
+from tinyjuice.view.ranking import FAILURES, Rank
 from tinyjuice.view.structure import is_subtitle, is_title, turn_names
 
 # Fewer rows cost little more than their summary and their gap.
 MIN_BULK = 20
-_SIMILAR = Label("similar lines", Grounds.CUT)
+_SIMILAR = Label("similar lines", HideReason.CUT)
 # Once what is left fits in this share of the budget, rarer templates keep all their lines.
 _LEFT_SHARE = 0.25
 # A line of a template this common says nothing about a failure that it happens to stand near.
@@ -38,7 +39,7 @@ class Thinning:
     def __init__(self, draft: Draft, job: Job, texts: list[str], others: list[int]) -> None:
         """`others` are the lines of `texts` that are no records."""
         self._draft, self._job, self._texts = draft, job, texts
-        budget = (draft.budget or job.budget) * _CHARS_PER_TOKEN
+        budget = (draft.ranking.budget or job.budget) * _CHARS_PER_TOKEN
         self._room = min(budget, job.max_chars or budget) * _SUMMARIES_SHARE
         self._enough = budget * _LEFT_SHARE
         self._left = sum(len(draft.shown[at] or "") + 1 for at in draft.visible())
@@ -51,7 +52,7 @@ class Thinning:
             at
             for at in others
             if is_title(texts, at)
-            or (is_subtitle(draft.lines, at) and draft.ranks[at] not in FAILURES)
+            or (is_subtitle(draft.lines, at) and draft.ranking.ranks[at] not in FAILURES)
         ]
         self._titles = sorted({*self._titles, *turn_names(draft.lines)})
         self._filled = sum(text is not None for text in draft.shown)
@@ -62,8 +63,8 @@ class Thinning:
     def table(self, table: Table, is_folded: bool) -> None:
         rows, draft = table.rows, self._draft
         if table.header is not None:
-            draft.raise_rank(table.header, Rank.HEADING)
-            draft.parents.fill(rows, table.header)
+            draft.ranking.promote(table.header, Rank.HEADING)
+            draft.ranking.attach_all(rows, table.header)
         if len(rows) < MIN_BULK:
             return
         top = table.top
@@ -85,7 +86,7 @@ class Thinning:
         if is_one_part and (names := _run_names(self._texts, lines)):
             titles = names
             for index in lines:
-                self._draft.parents.setdefault(index, names[bisect(names, index) - 1])
+                self._draft.ranking.attach(index, names[bisect(names, index) - 1], replace=False)
         parts = [list(part) for _, part in groupby(lines, partial(bisect, titles))]
         if len(parts) <= _MAX_PARTS:
             for part in parts:
@@ -118,7 +119,7 @@ class Thinning:
         if len(strides) == 1 and 1 < min(strides) <= _MAX_TURN_LINES and follows_a_record:
             for index in lines:
                 if self._texts[index - 1]:
-                    self._draft.parents.setdefault(index, index - 1)
+                    self._draft.ranking.attach(index, index - 1, replace=False)
 
     def blocks(self, blocks: Blocks) -> None:
         draft, spans = self._draft, blocks.spans
@@ -132,26 +133,25 @@ class Thinning:
         self._name_all(spans[0].start, fields, len(spans) * len(spans[0]))
         for span in spans:
             blanks = [at for at in (span.stop,) if draft.shown[at : at + 1] == [""]]
-            self._spare([*span, *blanks], self._rank, draft.cut_label)
-            draft.parents |= self._parents(span)
+            self._spare([*span, *blanks], self._rank, draft.ranking.default_label)
+            self._attach_by_indent(span)
         # Otherwise an indented first line, as stat's is, would bring the end of the block before.
-        draft.parents |= {span.start: spans[0].start for span in spans[1:]}
+        draft.ranking.attach_all([span.start for span in spans[1:]], spans[0].start)
         for index in (*spans[0], *spans[-1][: len(spans[-1]) if fields else 0]):
-            draft.raise_rank(index, Rank.HEADING if index in spans[0] else Rank.CONTEXT)
+            draft.ranking.promote(index, Rank.HEADING if index in spans[0] else Rank.CONTEXT)
         telling = sampling.telling_rows(blocks.columns, len(spans), (0, 0))
         for row, place in sampling.odd_fields(blocks.columns, telling):
-            draft.raise_rank(spans[row][blocks.offsets[place]], *telling[row])
+            draft.ranking.promote(spans[row][blocks.offsets[place]], *telling[row])
 
-    def _parents(self, span: range) -> dict[int, int]:
-        """Each line's parent: the nearest that is less indented, or else the block's first."""
-        parents, trail = {}, [(-1, span.start)]
+    def _attach_by_indent(self, span: range) -> None:
+        """Each line's parent is the nearest that is less indented, or else the block's first."""
+        trail = [(-1, span.start)]
         for index in span[1:]:
             depth = len(self._texts[index]) - len(self._texts[index].lstrip())
             while trail[-1][0] >= depth:
                 trail.pop()
-            parents[index] = trail[-1][1]
+            self._draft.ranking.attach(index, trail[-1][1])
             trail.append((depth, index))
-        return parents
 
     def _is_bulk(self, lines: list[int]) -> bool:
         """Lines that stand among other text are parts of it, as `Author:` is of a commit."""
@@ -166,41 +166,36 @@ class Thinning:
         if len(text) > self._room:
             return False
         self._room -= len(text)
-        self._preface(index, text)
+        self._draft.preface(index, text)
         return True
-
-    def _preface(self, index: int, text: str) -> None:
-        prefaces = self._draft.prefaces
-        prefaces[index] = f"{prefaces[index]}\n{text}" if index in prefaces else text
 
     def _name_all(self, top: int, fields: list[tuple[str, Column]], size: int) -> None:
         """List the rows' names, if they have any and there is room."""
         named = next((pair for pair in fields if columns.are_names(pair[1])), None)
         if named and (names := summary.every_name(*named, self._job, size / self._filled)):
-            self._preface(top, names)
+            self._draft.preface(top, names)
 
     def _spare(self, lines: Sequence[int], rank: Rank, label: Label) -> None:
         draft = self._draft
-        draft.summarised.append(lines)
+        draft.ranking.mark_summarised(lines)
         self._left -= sum(map(len, filter(None, map(draft.shown.__getitem__, lines)))) + len(lines)
-        draft.cut_labels.fill(lines, label, replace=False)
+        draft.ranking.label_all(lines, label, replace=False)
         for index in lines:
-            if draft.ranks[index] is Rank.ORDINARY or (
-                draft.ranks[index] is Rank.EXPLANATION
+            if draft.ranking.ranks[index] is Rank.ORDINARY or (
+                draft.ranking.ranks[index] is Rank.EXPLANATION
                 and len(lines) >= _CHATTER
-                and draft.distances.get(index, 0) >= _NEAREST
+                and draft.ranking.distances.get(index, 0) >= _NEAREST
                 and not failures.is_failure(self._texts[index])
             ):
-                draft.ranks[index] = rank
-                draft.distances.pop(index, None)
+                draft.ranking.reset(index, rank)
 
     def _keep(self, lines: Sequence[int], fields: list[Column], ends: tuple[int, int]) -> None:
         for row, standing in sampling.telling_rows(fields, len(lines), ends).items():
-            self._draft.raise_rank(lines[row], *standing)
-        if self._draft.strangers:
+            self._draft.ranking.promote(lines[row], *standing)
+        if self._draft.suspects:
             # The run failed in words that we do not know, and one of these states may be that word.
             for row in sampling.minority_rows(fields):
-                self._draft.raise_rank(lines[row], Rank.EXPLANATION)
+                self._draft.ranking.promote(lines[row], Rank.EXPLANATION)
 
 
 def _run_names(texts: list[str], lines: list[int]) -> list[int]:

@@ -9,7 +9,7 @@ from tinyjuice.compressors.search.hits import Hit
 from tinyjuice.view import tokens
 from tinyjuice.view.clipping import MINIFIED_LINE_CHARS
 from tinyjuice.view.draft import Draft
-from tinyjuice.view.job import PATIENT, Job
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 
 # Past the budget, a line gives way to other matches from this length on.
 _WIDE_LINE_CHARS = 400
@@ -48,18 +48,18 @@ def compress(job: Job) -> Draft | None:
     if not hits:
         from tinyjuice.view import failures
 
-        draft.budget = job.budget * PATIENT
+        draft.ranking.budget = job.budget * REPORT_BUDGET_FACTOR
         failures.protect(draft)
         return draft
     _name_files(draft, hits)
     _drop_separators(draft, hits, job)
     if shape.columns:
-        _note(draft, min(hits), "[line:column:text]")
+        draft.preface(min(hits), "[line:column:text]", first=True)
     elif lines[min(hits)].lstrip().startswith("Line "):
-        _note(draft, 0, "[a match is shown as Line:text]")
+        draft.preface(0, "[a match is shown as Line:text]", first=True)
     if all(hit.is_match for hit in hits.values()) and not (job.literal or is_large):
         _merge_equal_lines(draft, hits, job)
-    draft.budget, draft.is_understood = job.budget, True
+    draft.ranking.budget, draft.ranking.is_understood = job.budget, True
     if size * 2 > job.budget or (job.max_chars is not None and len(job.text) > job.max_chars):
         from tinyjuice.compressors.search import ranking
 
@@ -107,10 +107,6 @@ def _clip(draft: Draft, job: Job, width: int) -> None:
         windows.clip(draft, long, query.terms(job))
 
 
-def _note(draft: Draft, index: int, text: str) -> None:
-    draft.prefaces[index] = "\n".join(filter(None, [text, draft.prefaces.get(index)]))
-
-
 def _name_files(draft: Draft, hits: dict[int, Hit]) -> None:
     """Each run of one file's lines gets a heading, without the folder that its neighbours share."""
     named = [(index, hit.path) for index, hit in hits.items() if hit.path]
@@ -122,12 +118,12 @@ def _name_files(draft: Draft, hits: dict[int, Hit]) -> None:
         saving = (len(files) - 1) * (len(root) - _SHORT_FOLDER_CHARS)
         is_short = is_under and saving >= _MIN_FOLDER_SAVING
         if is_short:
-            draft.prefaces[first] = f"[the next {len(files)} files are in {root}]"
+            draft.preface(first, f"[the next {len(files)} files are in {root}]")
         elif was_short:
-            draft.prefaces[first] = "[whole paths from here]"
+            draft.preface(first, "[whole paths from here]")
         was_short = is_short
         for path, indexes in files:
-            draft.headings |= dict.fromkeys(indexes, path[len(root) :] if is_short else path)
+            draft.head(indexes, path[len(root) :] if is_short else path)
 
 
 def _shared_folder(paths: list[str]) -> str:
@@ -149,7 +145,7 @@ def _drop_separators(draft: Draft, hits: dict[int, Hit], job: Job) -> None:
         if (is_plain or (not line and before.path)) and not (line and job.literal):
             draft.drop(index)
         elif after and index + 1 in draft.headings and before.path == after.path:
-            draft.headings[index] = draft.headings[index + 1]
+            draft.head([index], draft.headings[index + 1])
 
 
 def _merge_equal_lines(draft: Draft, hits: dict[int, Hit], job: Job) -> None:
@@ -162,7 +158,7 @@ def _merge_equal_lines(draft: Draft, hits: dict[int, Hit], job: Job) -> None:
         if hit.number and len(hit.body.strip()) >= _MIN_MERGED_CHARS and index not in draft.clips:
             # Only within one unbroken run, which is one file's part of one command's result.
             equal[index - position, hit.path, has_column and line, hit.body.strip()].append(index)
-    draft.unordered = set(hits)
+    draft.allow_moves(hits)
     for indexes in (indexes for indexes in equal.values() if len(indexes) > 1):
         for start in range(0, len(indexes), _MAX_MERGED):
             first, *others = row = indexes[start : start + _MAX_MERGED]

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 
 from tinyjuice.compressors.declarations import is_declaration
 from tinyjuice.compressors.search.hits import Hit
-from tinyjuice.view.draft import Draft, Rank
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
-_MATCHES = Label("matches", Grounds.CUT, "match")
-_CONTEXT = Label("context lines", Grounds.CUT)
+_MATCHES = Label("matches", HideReason.CUT, "match")
+_CONTEXT = Label("context lines", HideReason.CUT)
 _HEAD_CHARS = 400
 # A term is rare if the commonest one has this many times its matches.
 _RARITY = 10
@@ -18,21 +19,22 @@ _TURN_LINES = 3
 
 def rank(draft: Draft, hits: dict[int, Hit], titles: list[int], terms: list[str]) -> None:
     # What is no result is an error, a total or another command's output.
-    draft.ranks = [Rank.EXPLANATION] * len(draft.lines)
+    draft.ranking.set_all(range(len(draft.lines)), Rank.EXPLANATION)
     rare = _rare(terms, hits)
     for index in titles:
-        draft.ranks[index] = Rank.HEADING
+        draft.ranking.set(index, Rank.HEADING)
     for indexes in _files(draft, hits, set(titles)):
         matches = [index for index in indexes if hits[index].is_match]
-        draft.cut_labels |= dict.fromkeys(indexes, _CONTEXT) | dict.fromkeys(matches, _MATCHES)
+        draft.ranking.label_all(indexes, _CONTEXT)
+        draft.ranking.label_all(matches, _MATCHES)
         best = 0
         for place, index in enumerate(matches):
             body = hits[index].body[:_HEAD_CHARS]
             if is_declaration(body) or (rare and any(term in body.lower() for term in rare)):
-                draft.ranks[index], draft.distances[index] = Rank.NOTABLE, best // _TURN_LINES
+                draft.ranking.set(index, Rank.NOTABLE, best // _TURN_LINES)
                 best += 1
             else:
-                draft.ranks[index], draft.distances[index] = Rank.CONTEXT, place
+                draft.ranking.set(index, Rank.CONTEXT, place)
         if len(matches) < len(indexes):
             _rank_context(draft, hits, indexes)
 
@@ -54,7 +56,7 @@ def _files(draft: Draft, hits: dict[int, Hit], titles: set[int]) -> list[list[in
         title = index - 1 if index - 1 in titles else title
         files[hit.path or title].append(index)
         if title is not None:
-            draft.parents[index] = title
+            draft.ranking.attach(index, title)
     return list(files.values())
 
 
@@ -68,6 +70,6 @@ def _rank_context(draft: Draft, hits: dict[int, Hit], indexes: list[int]) -> Non
                 match = index
             elif match is not None and abs(index - match) < away[index]:
                 away[index] = abs(index - match)
-                draft.parents[index] = draft.speakers.get(match, match)
+                draft.ranking.attach(index, draft.folded_into.get(match, match))
     for index, steps in away.items():
-        draft.ranks[index], draft.distances[index] = Rank.ORDINARY, steps
+        draft.ranking.set(index, Rank.ORDINARY, steps)

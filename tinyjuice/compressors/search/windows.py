@@ -33,7 +33,7 @@ def clip(draft: Draft, indexes: list[int], terms: list[str]) -> None:
             draft.restate(index, text + note)
             start = windows[-1][0] if windows[-1][1] == len(text) else len(text)
             windows = (*(one for one in windows if one[0] != start), (start, len(text + note)))
-        draft.clips[index] = windows
+        draft.clip(index, windows)
 
 
 def _spans(text: str, patterns: list[re.Pattern[str]]) -> list[tuple[int, int]]:

@@ -12,11 +12,11 @@ from tinyjuice.engine.reads.printed import Printed
 from tinyjuice.engine.router import Plan
 from tinyjuice.view import markers
 from tinyjuice.view.draft import Draft
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
 
 OUTLINE = "outline"
 OUTLINED_FROM_LINES = 300
-LEFT_OUT = Label("lines", Grounds.PROSE)
+LEFT_OUT = Label("lines", HideReason.PROSE)
 # An agent reads these to follow them, and an outline of orders is of no use.
 _INSTRUCTIONS = ("agents.md", "claude.md", "claude.local.md", "gemini.md", "skill.md")
 # The opening that is shown has the imports, and stops at the first declaration.
@@ -74,10 +74,7 @@ def view(call: ToolCall, plan: Plan, excerpt: Excerpt) -> CompressOutput | None:
     draft = Draft(excerpt.compressor, lines)
     for rows, label in excerpt.hidden.items():
         draft.hide(rows, label)
-    if (after := max(rows.stop for rows in excerpt.hidden)) < len(lines):
-        draft.prefaces[after] = excerpt.note
-    else:
-        draft.closing = excerpt.note
+    draft.preface(max(rows.stop for rows in excerpt.hidden), excerpt.note)
     shown = [line for row, line in enumerate(lines) if row not in draft.hidden]
     gaps = tuple((rows.start + 1, rows.stop) for rows in excerpt.hidden)
     # The renderer would quote a line that looks like one of ours, and these must be exact.

@@ -2,7 +2,7 @@
 
 from tinyjuice.engine.repeats import gutters
 from tinyjuice.storage.memory import MAX_LINES, Memory, Result, checksums
-from tinyjuice.view.draft import FAILURES, Draft
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 from tinyjuice.view.labels import Reference
 
@@ -22,8 +22,8 @@ def refer_back(
 
         reruns.compare(result, _short(name), earlier)
     # In a failed run that we cannot read, any line may be the one that says why.
-    has_failed = job.exit_code or any(rank in result.ranks for rank in FAILURES)
-    if has_failed and not result.is_understood:
+    has_failed = job.exit_code or result.ranking.has_failures()
+    if has_failed and not result.ranking.is_understood:
         return draft
     if len(result.lines) - len(result.hidden) > MAX_LINES:
         return draft

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from tinyjuice.engine.repeats import gutters, runs
 from tinyjuice.storage.memory import Result, checksums
 from tinyjuice.view import failures, finish
-from tinyjuice.view.draft import Draft, Rank
+from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
-from tinyjuice.view.labels import Grounds, Label, Reference
+from tinyjuice.view.labels import HideReason, Label, Reference
+from tinyjuice.view.ranking import Rank
 
 # A run's first and last lines stay, so that a model can find it, and the rest must beat a marker.
 _MIN_HIDDEN_CHARS = 130
 _QUOTED_CHARS = 50
 # In these, a line with the word "error" is source code or a name, not a failure.
 _WITHOUT_FAILURES = ("diff", "search", "listing", "git", "html")
-_REPEATED = Label("repeated lines", Grounds.CUT)
+_REPEATED = Label("repeated lines", HideReason.CUT)
 
 
 class Referrer:
@@ -61,12 +62,13 @@ class Referrer:
         if made and not finish.fits(draft, self._job):
             # A cut is coming and may hide a reference's target, so rank the repeats low instead.
             for index, twin in made.items():
-                del draft.hidden[index]
-                if draft.is_understood and index in draft.cut_labels:
+                draft.unhide([index])
+                if draft.ranking.is_understood and index in draft.ranking.labels:
                     # The compressor has ranked and labelled this line, so that stands.
                     continue
-                draft.raise_rank(twin, draft.ranks[index])
-                draft.ranks[index], draft.cut_labels[index] = Rank.SPARE, _REPEATED
+                draft.ranking.promote(twin, draft.ranking.ranks[index])
+                draft.ranking.set(index, Rank.SPARE)
+                draft.ranking.label(index, _REPEATED)
 
     def _shown(self) -> tuple[list[int], list[str]]:
         draft = self._draft
@@ -90,7 +92,7 @@ class Referrer:
 
     def _is_vital(self, index: int, text: str, behind_gutters: bool) -> bool:
         draft = self._draft
-        if draft.ranks[index] >= Rank.REPEATED_FAILURE:
+        if draft.ranking.ranks[index] >= Rank.REPEATED_FAILURE:
             return True
         if draft.compressor in _WITHOUT_FAILURES:
             return False

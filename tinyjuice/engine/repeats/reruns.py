@@ -20,7 +20,7 @@ def compare(draft: Draft, name: str, earlier: list[Result]) -> None:
         f"{len(now & before)} failed then too",
     ]
     note = f"[failed tests since this command's last run: {'; '.join(parts)}]"
-    draft.prefaces[0] = "\n".join(filter(None, (note, draft.prefaces.get(0))))
+    draft.preface(0, note, first=True)
 
 
 def _named(state: str, tests: list[str]) -> str:

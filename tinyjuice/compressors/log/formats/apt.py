@@ -4,9 +4,9 @@ from tinyjuice.compressors.log import steps
 from tinyjuice.compressors.log.labels import FETCH, INSTALL
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.compressors.log.steps import SIZE
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
 
-_OFFERED = Label("lines of related packages", Grounds.DETAIL, "line of related packages")
+_OFFERED = Label("lines of related packages", HideReason.DETAIL, "line of related packages")
 _PACKAGE = r"\S+ \([^\s()]+\)"
 # What will be installed is listed again under its own title.
 _LISTS = (

@@ -2,9 +2,9 @@
 
 from tinyjuice.compressors.log import runs
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
 
-_TARGETS = Label("passing targets", Grounds.ROUTINE)
+_TARGETS = Label("passing targets", HideReason.ROUTINE)
 
 
 def claim(sheet: Sheet) -> None:

@@ -5,11 +5,11 @@ import re
 from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.labels import PASSED, PROGRESS
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import OTHER, Grounds, Label
+from tinyjuice.view.labels import OTHER, HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 _EMPTY = Label(
-    "lines of targets that ran no test", Grounds.ROUTINE, "line of a target that ran no test"
+    "lines of targets that ran no test", HideReason.ROUTINE, "line of a target that ran no test"
 )
 _RESULT = r"test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured; .*"
 _TARGET = r" +(?:Running (?:unittests )?\S+(?: \(\S+\))?|Doc-tests \S+)"

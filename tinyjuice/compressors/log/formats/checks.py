@@ -3,9 +3,9 @@
 from tinyjuice.compressors.log import runs
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
 
-_CHECKS = Label("passing checks", Grounds.ROUTINE)
+_CHECKS = Label("passing checks", HideReason.ROUTINE)
 # Scripts and installers print a few ticks too, and theirs carry news.
 _MIN_ROWS = 20
 

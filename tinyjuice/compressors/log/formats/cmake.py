@@ -11,7 +11,7 @@ _NAMED_TARGETS = 3
 
 def claim(sheet: Sheet) -> None:
     built = steps.matching(sheet, r"\[ *\d+%\] Built target \S+")
-    sheet.draft.unordered.update(built)
+    sheet.draft.allow_moves(built)
     if len(built) > _NAMED_TARGETS:
         steps.hide_lines(sheet, BUILD, built[:-1])
     steps.hide(

@@ -19,7 +19,8 @@ def claim(sheet: Sheet) -> None:
             continue
         is_error = row["severity"] in ("error", "✖")
         if file_line is not None:
-            sheet.claimed[file_line], sheet.draft.parents[index] = True, file_line
+            sheet.claimed[file_line] = True
+            sheet.draft.ranking.attach(index, file_line)
         if findings.is_bulk(found, is_error):
             findings.rank_bulk(sheet, index, is_error)
             continue

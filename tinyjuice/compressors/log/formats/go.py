@@ -7,17 +7,17 @@ from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.log import causes, runs
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import OTHER, Grounds, Label
+from tinyjuice.view.labels import OTHER, HideReason, Label
+from tinyjuice.view.ranking import Rank
 
-_PACKAGES = Label("passing packages", Grounds.ROUTINE)
-_UNTESTED = Label("packages without tests", Grounds.ROUTINE, "package without tests")
-_UNMATCHED = Label("packages that ran no test", Grounds.ROUTINE, "package that ran no test")
+_PACKAGES = Label("passing packages", HideReason.ROUTINE)
+_UNTESTED = Label("packages without tests", HideReason.ROUTINE, "package without tests")
+_UNMATCHED = Label("packages that ran no test", HideReason.ROUTINE, "package that ran no test")
 _OF_PASSES = Label(
-    "lines of tests that did not fail", Grounds.CUT, "line of a test that did not fail"
+    "lines of tests that did not fail", HideReason.CUT, "line of a test that did not fail"
 )
-_TURN_LINES = Label("scheduling lines", Grounds.DETAIL)
-_FURTHER = Label("further messages", Grounds.CUT)
+_TURN_LINES = Label("scheduling lines", HideReason.DETAIL)
+_FURTHER = Label("further messages", HideReason.CUT)
 _TURNS = ("=== RUN ", "=== CONT ", "=== NAME ", "=== PAUSE ")
 _TURN = r"(?<!\S)=== (?:RUN|CONT|NAME|PAUSE) "
 _VERDICT = r" *--- (PASS|FAIL|SKIP): (\S+) \([\d.]+(?:s| seconds)\)"
@@ -171,7 +171,7 @@ def _claim_test(
     elif test.verdict:
         sheet.show(test.end)
         for index in [*headers, *test.output, test.end]:
-            sheet.set_aside([index], _OF_PASSES, sheet.draft.parents.get(index, index))
+            sheet.set_aside([index], _OF_PASSES, sheet.draft.ranking.parents.get(index, index))
         for index in test.output:
             sheet.claimed[index] |= (
                 sheet.lines[index][0] == " " and "_test.go:" in sheet.lines[index]
@@ -186,7 +186,7 @@ def _set_parents(sheet: Sheet, test: _Test, headers: list[int]) -> None:
         if index in names:
             parent = index
         elif parent >= 0:
-            sheet.draft.parents[index] = parent
+            sheet.draft.ranking.attach(index, parent)
 
 
 def _rank_messages(sheet: Sheet, test: _Test) -> None:
@@ -202,7 +202,9 @@ def _rank_messages(sheet: Sheet, test: _Test) -> None:
             continue
         if earlier >= _PER_PLACE:
             sheet.show(index)
-            sheet.set_aside([index], _FURTHER, sheet.draft.parents[head] if index == head else head)
+            sheet.set_aside(
+                [index], _FURTHER, sheet.draft.ranking.parents[head] if index == head else head
+            )
         else:
             is_first = index == head and not earlier
             rank = Rank.FAILURE if is_first else Rank.EXPLANATION
@@ -226,7 +228,7 @@ def _fold_turns(sheet: Sheet, tests: list[_Test]) -> None:
         draft.leave_out("the RUN lines of tests shown with a verdict", _TURN)
         sheet.allow_moves(test.turns[0], test.end)
         draft.restate(speaker, sheet.shown(test.end))
-        draft.raise_rank(speaker, draft.ranks[test.end])
+        draft.ranking.promote(speaker, draft.ranking.ranks[test.end])
         for index in (*test.turns, test.end):
             if index != speaker:
                 sheet.fold(index, speaker)

@@ -3,10 +3,10 @@
 import re
 
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
-_INDIRECT = Label("indirect dependencies", Grounds.CUT, "indirect dependency")
+_INDIRECT = Label("indirect dependencies", HideReason.CUT, "indirect dependency")
 _ROW = re.compile(r"((?:[| ]    )*)[+\\]--- \S+(?: -> \S+| :\S+)?(?: \([*cn]\))?$")
 
 
@@ -22,12 +22,12 @@ def claim(sheet: Sheet) -> None:
         depth, name = len(row[1]) // len("|    "), line[row.end(1) + 1 :]
         sheet.claimed[index] = True
         if above := above[: depth + 1]:
-            draft.parents[index] = above[-1]
+            draft.ranking.attach(index, above[-1])
         above.append(index)
         if depth:
             is_repeat = name in seen or name.endswith(")")
-            draft.ranks[index] = Rank.SPARE if is_repeat else Rank.FILLER
-            draft.distances[index], draft.cut_labels[index] = depth, _INDIRECT
+            draft.ranking.set(index, Rank.SPARE if is_repeat else Rank.FILLER, depth)
+            draft.ranking.label(index, _INDIRECT)
         else:
-            draft.ranks[index] = Rank.CONTEXT if name in seen else Rank.NOTABLE
+            draft.ranking.set(index, Rank.CONTEXT if name in seen else Rank.NOTABLE)
         seen.add(name)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.draft import Rank
+from tinyjuice.view.ranking import Rank
 
 _FILE = r" ?(PASS|FAIL) +(?:\S+ )?\S+\.\w+(?: \([\d.]+ m?s(?:, .*)?\))?"
 _NO_TESTS = "Test suite failed to run"

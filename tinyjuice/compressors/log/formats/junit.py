@@ -3,8 +3,8 @@
 from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.draft import Rank
 from tinyjuice.view.labels import OTHER
+from tinyjuice.view.ranking import Rank
 
 _COUNTS = r"Tests run: \d+, +Failures: (\d+)(?:, Errors: (\d+), Skipped: \d+(?:, Flakes: \d+)?)?"
 _LEVEL = r"(?:\[[A-Z]+\] )?"

@@ -4,7 +4,7 @@ from tinyjuice.compressors.log import steps
 from tinyjuice.compressors.log.labels import ADVICE, BUILD, FETCH
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.compressors.log.steps import PATH, SIZE
-from tinyjuice.view.draft import Rank
+from tinyjuice.view.ranking import Rank
 
 _STEPS = (
     r"-{20,}|-+(?:< \S+ >|\[ [\w-]+ \])-+|Scanning for projects\.\.\.|  from \S*pom\.xml",

@@ -4,9 +4,9 @@ from tinyjuice.compressors.log import steps
 from tinyjuice.compressors.log.labels import BUILD
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.compressors.log.steps import PATH
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
 
-_RECAP = Label("repeated findings", Grounds.DETAIL, "repeated finding")
+_RECAP = Label("repeated findings", HideReason.DETAIL, "repeated finding")
 _FILE = r'"[^"]+"'
 _TARGETS = r"\((?:default|[\w;: ]+) target(?:s|\(s\))\)"
 

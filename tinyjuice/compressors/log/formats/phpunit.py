@@ -6,7 +6,7 @@ from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.labels import PROGRESS
 from tinyjuice.compressors.log.library_paths import is_library
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.draft import Rank
+from tinyjuice.view.ranking import Rank
 
 _TOTALS = r"OK \(\d+ tests?, \d+ assertions?\)|Tests: \d+, Assertions: \d+.*\."
 

@@ -8,15 +8,17 @@ from tinyjuice.compressors.log import runs
 from tinyjuice.compressors.log.labels import PASSED, PROGRESS, SOURCE
 from tinyjuice.compressors.log.library_paths import is_library
 from tinyjuice.compressors.log.sheet import Sheet, is_underline
-from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 if TYPE_CHECKING:
     from tinyjuice.compressors.log.causes import Failure
 
-_HEADER = Label("header lines", Grounds.DETAIL)
-_WARNED = Label("lines of tests and source", Grounds.DETAIL, "line of source", "tests and source")
-_MORE_WARNINGS = Label("lines of warnings", Grounds.CUT, "line of warnings")
+_HEADER = Label("header lines", HideReason.DETAIL)
+_WARNED = Label(
+    "lines of tests and source", HideReason.DETAIL, "line of source", "tests and source"
+)
+_MORE_WARNINGS = Label("lines of warnings", HideReason.CUT, "line of warnings")
 _HEADER_LIST = (
     "platform |cachedir: |rootdir: |configfile: |testpaths: |plugins: |hypothesis profile "
     "|benchmark: |asyncio: |metadata: |scheduling tests |created: "
@@ -193,7 +195,7 @@ def _failures(
                 # With no summary, only the row has the id to run the test by.
                 _take_id(sheet, namesakes[0], index, sheet.shown(index), "")
     causes.show(sheet, rows, found)
-    left = {at: entry for at, entry in listed.items() if at not in sheet.draft.speakers}
+    left = {at: entry for at, entry in listed.items() if at not in sheet.draft.folded_into}
     _share_messages(sheet, left)
     if summary and not left and blocks[0].start:
         _merge_summary_title(sheet, summary[0] - 1, blocks[0].start - 1)

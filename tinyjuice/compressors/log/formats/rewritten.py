@@ -2,7 +2,7 @@
 
 from tinyjuice.compressors.log import steps
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.draft import Rank
+from tinyjuice.view.ranking import Rank
 
 
 def claim(sheet: Sheet) -> None:
@@ -17,5 +17,5 @@ def claim(sheet: Sheet) -> None:
                 sheet.show(index, Rank.TOTALS)
             else:
                 sheet.show(index)
-                sheet.draft.parents[index] = file_line
+                sheet.draft.ranking.attach(index, file_line)
             index += 1

@@ -3,7 +3,7 @@
 from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.labels import PROGRESS
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.draft import Rank
+from tinyjuice.view.ranking import Rank
 
 
 def claim(sheet: Sheet) -> None:

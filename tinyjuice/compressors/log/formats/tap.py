@@ -8,8 +8,8 @@ from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.library_paths import is_library
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.draft import Rank
 from tinyjuice.view.labels import OTHER
+from tinyjuice.view.ranking import Rank
 
 _BOOKKEEPING = (
     r"---|\.\.\.|duration_ms: [\d.]+|type: '\w+'|failureType: '(?:testCodeFailure|subtestsFailed)'"
@@ -88,7 +88,7 @@ def _add_passing_titles(sheet: Sheet, rows: runs.Rows) -> None:
         # A comment under a failed check may be its explanation.
         if checks and is_passed and not sheet.line(title - 1).startswith("not ok"):
             rows[title] = runs.TITLES
-            sheet.draft.parents.fill(checks, title)
+            sheet.draft.ranking.attach_all(checks, title)
 
 
 def _yaml_under(sheet: Sheet, row: int) -> range:

@@ -2,12 +2,12 @@
 
 from tinyjuice.compressors.log import evidence, frames
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
-_LIBRARY = Label("library frames", Grounds.DETAIL)
-_LIBRARY_LINES = Label("lines of library frames", Grounds.DETAIL, "line of a library frame")
-_MIDDLE = Label("lines of frames", Grounds.CUT, "line of a frame")
+_LIBRARY = Label("library frames", HideReason.DETAIL)
+_LIBRARY_LINES = Label("lines of library frames", HideReason.DETAIL, "line of a library frame")
+_MIDDLE = Label("lines of frames", HideReason.CUT, "line of a frame")
 # In a short output, library frames are likely what the agent came to read.
 _SHORT_OUTPUT_TOKENS = 1_000
 
@@ -52,7 +52,7 @@ def _trace(sheet: Sheet, trace: list[frames.Frame], seen: set[str], is_short: bo
                 if index not in sheet.aside:
                     sheet.set_aside([index], _MIDDLE, frame.lines.start)
             if index != frame.lines.start:
-                sheet.draft.parents[index] = frame.lines.start
+                sheet.draft.ranking.attach(index, frame.lines.start)
         seen.add(key)
 
 

@@ -4,13 +4,13 @@ import re
 
 from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.sheet import Sheet
-from tinyjuice.view.draft import Rank
-from tinyjuice.view.labels import Grounds, Label
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import Rank
 
 _CLOCK = r" +(?:Start at  [\d:]+|Duration  [\d.]+m?s(?: \(.*\))?)"
 _FILE = r"✓ (?:\|?[\w@/-]+\|? +)?\S+ +\(\d+ tests?(?: \| \d+ (?:skipped|todo))*\)(?: +[\d.]+m?s)?"
 _SKIPPED_FILE = r"↓ (?:\|?[\w@/-]+\|? +)?\S+ +\((\d+) tests? \| \1 skipped\)"
-_SKIPPED_FILES = Label("skipped files", Grounds.ROUTINE)
+_SKIPPED_FILES = Label("skipped files", HideReason.ROUTINE)
 _CONSOLE = ("stdout | ", "stderr | ")
 _ROW_STARTS = (" ✓ ", " ❯ ", " ↓ ", " × ", "⎯⎯", " FAIL ", *_CONSOLE)
 

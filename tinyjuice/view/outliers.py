@@ -15,8 +15,8 @@ STRIKING = 10.0
 # Below this, an example of every variant would only scatter the view.
 _WORTH_AN_EXAMPLE = 0.3
 # The surprise of a line whose shape stands alone amid bulk.
-_STRANGE = STRIKING / 2
-_MAX_STRANGERS = 20
+_LONE = STRIKING / 2
+_MAX_AMID_BULK = 20
 # Past this many look-alikes, more of them make an exception no more surprising.
 _CONVINCING = 50
 # A field with more values than this is a name or a measure, not a state.
@@ -87,13 +87,13 @@ def _spaced(line: str) -> bytes:
     return re.sub(_UNSPACED, lambda run: b" %s " % run[0], line.encode("utf-8", "replace"))
 
 
-def strangers(lines: list[str], among: Sequence[int]) -> list[int]:
+def amid_bulk(lines: list[str], among: Sequence[int]) -> list[int]:
     """The few lines that stand out, if nearly all the others are look-alikes. Otherwise none."""
     found = survey(lines, among)
-    apart = sorted(at for at, (surprise, _) in found.odd.items() if surprise >= _STRANGE)
+    apart = sorted(at for at, (surprise, _) in found.odd.items() if surprise >= _LONE)
     alike = len({at for group in found.alike for at in group})
     is_bulk = alike >= sum(bool(lines[at].strip()) for at in among) * (1 - _LONE_SHARE)
-    return apart if is_bulk and len(apart) <= _MAX_STRANGERS else []
+    return apart if is_bulk and len(apart) <= _MAX_AMID_BULK else []
 
 
 def in_column(column: Sequence[AnyStr], least: float = 0) -> Iterator[tuple[int, float]]:
@@ -208,7 +208,7 @@ def _survey_window(found: Survey, texts: dict[int, bytes]) -> None:
             if remark := _remark(texts[at], groups, openings):
                 found.note(at, remark[0] / len(group), remark[1], (shape, remark[1]))
             elif lone_count <= len(texts) * _LONE_SHARE:
-                found.note(at, _STRANGE, b"", (shape, _first_word(words[at])))
+                found.note(at, _LONE, b"", (shape, _first_word(words[at])))
     if lone_count > len(texts) * _LONE_SHARE:
         _compare_by_columns(found, texts)
         _compare_ends(found, texts)

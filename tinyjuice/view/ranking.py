@@ -1,0 +1,130 @@
+"""How much each line of a draft matters. A ranking hides nothing: `cutting.py` acts on it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum
+from typing import Final
+
+from tinyjuice.view import labels
+from tinyjuice.view.by_line import ByLine
+from tinyjuice.view.labels import Label
+
+
+class Rank(IntEnum):
+    """What stays longest when a view is past its budget. `cutting.py` has each rank's room."""
+
+    # Goes as soon as anything has to, because a summary or its look-alikes speak for it.
+    SPARE = 0
+    FILLER = 1
+    ORDINARY = 2
+    CONTEXT = 3
+    NOTABLE = 4
+    # Stands next to a failure, or is a part of one.
+    EXPLANATION = 5
+    REPEATED_FAILURE = 6
+    HEADING = 7
+    OUTLIER = 8
+    FAILURE = 9
+    # The tool's totals or its verdict.
+    TOTALS = 10
+    # A line that was read from a file: only the host's cap cuts it.
+    EXACT = 11
+
+
+FAILURES = (Rank.REPEATED_FAILURE, Rank.FAILURE)
+
+
+class Ranking:
+    """Every line starts as `Rank.ORDINARY`. The tables are read directly and written by methods."""
+
+    def __init__(self, size: int) -> None:
+        # Tokens past which the lowest ranks are cut. None leaves only the host's cap.
+        self.budget: int | None = None
+        # How many more budgets the failures may fill.
+        self.failure_room = 4.0
+        # What a gap calls cut lines that have no label of their own.
+        self.default_label = labels.CUT
+        # Whether a known format accounts for the output, so that its ranks can be trusted.
+        self.is_understood = False
+
+        self._ranks = [Rank.ORDINARY] * size
+        self._distances: dict[int, int] = {}
+        self._parents: ByLine[int] = ByLine()
+        self._labels: ByLine[Label] = ByLine()
+        self._summarised: list[Sequence[int]] = []
+        self._former: dict[int, tuple[Rank, int]] = {}
+
+        self.ranks: Final[Sequence[Rank]] = self._ranks
+        # The order within a rank: the lowest distance stays longest. It is 0 unless given.
+        self.distances: Final[Mapping[int, int]] = self._distances
+        # The line that gives another its meaning, such as its title. Together they are one unit.
+        self.parents: Final[Mapping[int, int]] = self._parents
+        # What a gap calls a line if it is cut.
+        self.labels: Final[Mapping[int, Label]] = self._labels
+        # The lines that each summary covers. Their outliers were ranked field by field.
+        self.summarised: Final[Sequence[Sequence[int]]] = self._summarised
+        # An outlier's former rank and distance, used if there is no room for all outliers.
+        self.former: Final[Mapping[int, tuple[Rank, int]]] = self._former
+
+    def set(self, index: int, rank: Rank, distance: int | None = None) -> None:
+        """Give a line this rank, higher or lower than it had."""
+        self._ranks[index] = rank
+        if distance is not None:
+            self._distances[index] = distance
+
+    def set_all(self, indexes: Iterable[int], rank: Rank) -> None:
+        ranks = self._ranks
+        for index in indexes:
+            ranks[index] = rank
+
+    def reset(self, index: int, rank: Rank) -> None:
+        """Give a line this rank, and forget its distance."""
+        self._ranks[index] = rank
+        self._distances.pop(index, None)
+
+    def promote(self, index: int, rank: Rank, distance: int = 0) -> None:
+        """Give a line this rank and distance, unless it already stands higher."""
+        if (rank, -distance) > (self._ranks[index], -self._distances.get(index, 0)):
+            self._ranks[index], self._distances[index] = rank, distance
+
+    def remember(self, index: int) -> None:
+        self._former[index] = self._ranks[index], self._distances.get(index, 0)
+
+    def attach(self, index: int, parent: int, replace: bool = True) -> None:
+        """Never show this line without `parent`. Without `replace`, an earlier parent stays."""
+        if replace or index not in self._parents:
+            self._parents[index] = parent
+
+    def attach_all(self, indexes: Sequence[int], parent: int, replace: bool = True) -> None:
+        self._parents.fill(indexes, parent, replace)
+
+    def label(self, index: int, label: Label) -> None:
+        """Say what a gap calls this line if it is cut."""
+        self._labels[index] = label
+
+    def label_all(self, indexes: Sequence[int], label: Label, replace: bool = True) -> None:
+        self._labels.fill(indexes, label, replace)
+
+    def mark_summarised(self, indexes: Sequence[int]) -> None:
+        self._summarised.append(indexes)
+
+    def with_rank(self, rank: Rank) -> list[int]:
+        return [at for at, own in enumerate(self._ranks) if own is rank]
+
+    def has_failures(self) -> bool:
+        return any(rank in self._ranks for rank in FAILURES)
+
+    def label_of_each(self) -> list[Label | None]:
+        return self._labels.as_list(len(self._ranks))
+
+    def add_line(self) -> None:
+        self._ranks.append(Rank.ORDINARY)
+
+    def splice(self, part: "Ranking", start: int) -> None:
+        """Take over the ranking of a stretch that begins at line `start`."""
+        span = range(start, start + len(part.ranks))
+        self._ranks[start : span.stop] = part.ranks
+        self._distances |= {start + at: distance for at, distance in part.distances.items()}
+        self._parents |= {start + at: start + parent for at, parent in part.parents.items()}
+        self._labels.fill(span, part.default_label)
+        self._labels |= {start + at: label for at, label in part.labels.items()}
+        self._summarised += ([start + at for at in lines] for lines in part.summarised)
