@@ -5,6 +5,7 @@ The CLI gets the given HOME, a dummy key and none of the caller's environment.
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import shutil
@@ -18,6 +19,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +37,8 @@ class Call:
     fills_context: bool = False
     # Take as long as a real model, which lets the host write its transcript first.
     is_slow: bool = False
+    # Make this call in the same reply as the one before it.
+    is_parallel: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,10 @@ class Run:
     received: dict[str, dict[str, ToolResult]] = field(default_factory=dict)
     requests: list[Json] = field(default_factory=list)  # every Messages request body
     compactions: int = 0
+    # Why the mock refused requests, as the provider would have.
+    refusals: list[str] = field(default_factory=list)
+    # What the host printed for its user, as stream-json events.
+    printed: list[Json] = field(default_factory=list)
     stderr: str = ""
     returncode: int = 0
 
@@ -72,16 +80,43 @@ def _text(content: str | list[Json]) -> str:
     return "\n".join(block.get("text", f"[{block['type']}]") for block in content)
 
 
+def blocks_of(message: Json) -> list[Json]:
+    content = message["content"]
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+
+
+def _signature(prefix: list[Json]) -> str:
+    """Binds a thinking block to the messages before it, less their thinking and cache marks."""
+    blocks = (block for message in prefix for block in blocks_of(message))
+    bound = [block | {"cache_control": None} for block in blocks if block["type"] != "thinking"]
+    return hashlib.sha256(json.dumps(bound, sort_keys=True).encode()).hexdigest()
+
+
+def _refusal(messages: list[Json]) -> str | None:
+    """The provider's checks: thinking follows the prefix that it was made for, and each call is
+    answered by the next message."""
+    unanswered: set[str] = set()
+    for n, message in enumerate(messages):
+        blocks = blocks_of(message)
+        if unanswered != {one["tool_use_id"] for one in blocks if one["type"] == "tool_result"}:
+            return f"messages.{n}: `tool_use` and `tool_result` blocks do not pair"
+        unanswered = {block["id"] for block in blocks if block["type"] == "tool_use"}
+        for m, block in enumerate(blocks):
+            if block["type"] == "thinking" and block["signature"] != _signature(messages[:n]):
+                return f"messages.{n}.content.{m}: Invalid `signature` in `thinking` block"
+    return None
+
+
 class _Model:
     """Plays each script's next call once the last one's result has come, so retries are safe."""
 
-    def __init__(self, scripts: Mapping[str, Sequence[Call]], run: Run) -> None:
-        self.scripts, self.run = scripts, run
+    def __init__(self, scripts: Mapping[str, Sequence[Call]], run: Run, thinks: bool) -> None:
+        self.scripts, self.run, self.thinks = scripts, run, thinks
         self.asked: set[str] = set()  # a resumed conversation holds other runs' results too
         self.errors: list[Exception] = []
 
-    def reply(self, request: Json) -> tuple[Json, int]:
-        """One content block, and the tokens that the context is said to hold."""
+    def reply(self, request: Json) -> tuple[list[Json], int]:
+        """The content blocks, and the tokens that the context is said to hold."""
         self.run.requests.append(request)
         said = [m["content"] for m in request["messages"] if m["role"] == "user"]
         key = next((k for k in self.scripts if k in "".join(map(_text, said))), PROMPT)
@@ -92,45 +127,54 @@ class _Model:
                 received.setdefault(block["tool_use_id"], result)
         if "<summary>" in _text(said[-1]):
             self.run.compactions += 1
-            return {"type": "text", "text": "<summary>Some tools ran.</summary>"}, 1
-        if request.get("tools") and len(received) < len(self.scripts[key]):
+            return [{"type": "text", "text": "<summary>Some tools ran.</summary>"}], 1
+        blocks, tokens = [], 1
+        if self.thinks:
+            signature = _signature(request["messages"])
+            blocks.append({"type": "thinking", "thinking": "Let me see.", "signature": signature})
+            tokens = len(json.dumps(request["messages"])) // 4
+        if request.get("tools") and (calls := self.scripts[key][len(received) :]):
+            together = [calls[0], *takewhile(lambda call: call.is_parallel, calls[1:])]
             try:
-                return self._play(self.scripts[key][len(received)], received)
+                blocks += [self._play(call, received) for call in together]
+                return blocks, 990_000 if calls[0].fills_context else tokens
             except Exception as error:  # the host would retry a failed request for minutes
                 self.errors.append(error)
-        return {"type": "text", "text": "done"}, 1
+        return [*blocks, {"type": "text", "text": "done"}], tokens
 
-    def _play(self, call: Call, received: dict[str, ToolResult]) -> tuple[Json, int]:
+    def _play(self, call: Call, received: dict[str, ToolResult]) -> Json:
         time.sleep(0.4 if call.is_slow else 0)
         texts = [result.text for result in received.values()]
         arguments = call.input(texts) if callable(call.input) else call.input
         self.asked.add(call_id := f"toolu_{uuid.uuid4().hex[:24]}")
-        block = {"type": "tool_use", "id": call_id, "name": call.name, "input": arguments}
-        return block, 990_000 if call.fills_context else 1
+        return {"type": "tool_use", "id": call_id, "name": call.name, "input": arguments}
 
 
-def _encode(block: Json, tokens: int, request: Json) -> tuple[str, str]:
-    """Return (content type, body) for a one-block assistant message."""
-    is_tool = block["type"] == "tool_use"
+def _streamed(block: Json) -> tuple[Json, list[Json]]:
+    """A block's empty start, and the deltas that fill it."""
+    if block["type"] == "tool_use":
+        arguments = json.dumps(block["input"])
+        return block | {"input": {}}, [{"type": "input_json_delta", "partial_json": arguments}]
+    keys = [key for key in block if key != "type"]
+    deltas = [{"type": f"{key}_delta", key: block[key]} for key in keys]
+    return block | dict.fromkeys(keys, ""), deltas
+
+
+def _encode(blocks: list[Json], tokens: int, request: Json) -> tuple[str, str]:
+    """The content type and the body of an assistant message."""
+    is_tool = blocks[-1]["type"] == "tool_use"
     stop = {"stop_reason": "tool_use" if is_tool else "end_turn", "stop_sequence": None}
-    usage = {"input_tokens": tokens, "output_tokens": 1}
+    usage = {"input_tokens": 1, "cache_creation_input_tokens": tokens - 1, "output_tokens": 1}
     message = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant"}
     message |= {"model": request["model"], "usage": usage}
     if not request.get("stream"):
-        return "application/json", json.dumps({**message, **stop, "content": [block]})
-    if is_tool:
-        start = {**block, "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
-    else:
-        start, delta = {**block, "text": ""}, {"type": "text_delta", "text": block["text"]}
-    events: list[Json] = [
-        {"type": "message_start", "message": {**message, "content": []}},
-        {"type": "content_block_start", "index": 0, "content_block": start},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": stop, "usage": usage},
-        {"type": "message_stop"},
-    ]
+        return "application/json", json.dumps({**message, **stop, "content": blocks})
+    events: list[Json] = [{"type": "message_start", "message": {**message, "content": []}}]
+    for index, (start, deltas) in enumerate(map(_streamed, blocks)):
+        events.append({"type": "content_block_start", "index": index, "content_block": start})
+        events += [{"type": "content_block_delta", "index": index, "delta": one} for one in deltas]
+        events.append({"type": "content_block_stop", "index": index})
+    events += [{"type": "message_delta", "delta": stop, "usage": usage}, {"type": "message_stop"}]
     body = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
     return "text/event-stream", body
 
@@ -146,8 +190,13 @@ def _mock_api(model: _Model) -> Iterator[str]:
                 self.send_error(404)  # includes count_tokens: the CLI then estimates
                 return
             request = json.loads(raw)
-            kind, body = _encode(*model.reply(request), request)
-            self.send_response(200)
+            if refusal := _refusal(request["messages"]):
+                model.run.refusals.append(refusal)
+                error = {"type": "invalid_request_error", "message": refusal}
+                kind, body = "application/json", json.dumps({"type": "error", "error": error})
+            else:
+                kind, body = _encode(*model.reply(request), request)
+            self.send_response(400 if refusal else 200)
             self.send_header("Content-Type", kind)
             self.send_header("Content-Length", str(len(body.encode())))
             self.end_headers()
@@ -174,12 +223,14 @@ def run(
     subagents: Mapping[str, Sequence[Call]] | None = None,
     args: Sequence[str] = (),
     env: Mapping[str, str] | None = None,
+    thinks: bool = False,
     timeout: float = 300,
 ) -> Run:
     """Play the calls in `steps`, one per request, through `claude -p` in the folder `project`.
 
     A string among them is typed as the next prompt, once the model has ended its turn.
-    `subagents` maps an Agent prompt to that agent's own script.
+    `subagents` maps an Agent prompt to that agent's own script. With `thinks`, each reply starts
+    with signed thinking, and reports the size of its request as cached.
     """
     turns: list[tuple[str, list[Call]]] = [(PROMPT, [])]
     for step in steps:
@@ -188,7 +239,7 @@ def run(
         else:
             turns[-1][1].append(step)
     record, script = Run(), []
-    model = _Model({**(subagents or {}), PROMPT: script}, record)
+    model = _Model({**(subagents or {}), PROMPT: script}, record, thinks)
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         _mock_api(model) as url,
@@ -228,7 +279,7 @@ def run(
             try:
                 for prompt, calls in turns:
                     script += calls
-                    _ask(process, prompt)
+                    _ask(process, prompt, record.printed)
                 process.communicate()
             finally:
                 watchdog.cancel()
@@ -238,9 +289,11 @@ def run(
     return record
 
 
-def _ask(process: subprocess.Popen, prompt: str) -> None:
+def _ask(process: subprocess.Popen, prompt: str, printed: list[Json]) -> None:
     message = {"type": "user", "message": {"role": "user", "content": prompt}}
     print(json.dumps(message), file=process.stdin, flush=True)
     for line in process.stdout:
-        if line.startswith("{") and json.loads(line).get("type") == "result":
-            return
+        if line.startswith("{"):
+            printed.append(json.loads(line))
+            if printed[-1].get("type") == "result":
+                return
