@@ -112,6 +112,13 @@ def forget(session: str) -> None:
     _remove_older(_session_folder(session.partition("/")[0]), float("inf"))
 
 
+def forget_all() -> None:
+    """Some model has lost its results, and its session is not known."""
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+        for name in os.listdir(_root()):
+            _remove_older(os.path.join(_root(), name), float("inf"))
+
+
 def _field(text: str) -> str:
     return text if text.isprintable() else ascii(text)[1:-1]
 

@@ -171,6 +171,15 @@ def holds(token: str) -> bool:
     return any(os.path.exists(os.path.join(root, token)) for root in folders())
 
 
+def renew(token: str) -> int:
+    """Count an original's age from now. Returns its size, or 0 if it is not there."""
+    for root in folders() if is_token(token) else ():
+        with contextlib.suppress(OSError):
+            os.utime(path := os.path.join(root, token))
+            return os.path.getsize(path)
+    return 0
+
+
 def remove(token: str) -> bool:
     """Delete every copy of an original. Returns whether there was one."""
     _check(token)
