@@ -7,7 +7,7 @@ from tinyjuice.base.reasons import Reason
 from tinyjuice.shell import signs
 from tinyjuice.shell.lexer import parse
 from tinyjuice.shell.reach import is_fd_run
-from tinyjuice.shell.stage import FIND_RUNS, Pipeline, Simple
+from tinyjuice.shell.stage import FIND_RUNS, Pipeline, Stage
 
 _HARMLESS_REDIRECTS = (("2>", "/dev/null"), ("2>&", "1"), ("2>&", "-"), ("<", "/dev/null"))
 _HEAD = ("qvznc", "quiet silent verbose zero-terminated lines bytes")
@@ -63,7 +63,7 @@ def judge(command: str) -> Reason:
     return Reason.SAFE_INVENTORY
 
 
-def _runs_commands(lister: Simple) -> bool:
+def _runs_commands(lister: Stage) -> bool:
     if lister.name == "fd":
         return any(map(is_fd_run, lister.argv))
     return lister.name == "find" and not FIND_RUNS.isdisjoint(lister.argv)
@@ -82,7 +82,7 @@ def _scripts_around(command: str) -> list[str] | None:
     return inner and [command, *inner]
 
 
-def _is_silent(step: Simple) -> bool:
+def _is_silent(step: Stage) -> bool:
     """Whether it only sets a folder, a variable or an option. A bare `export` prints them all."""
     step = shell.unwrap(step)
     prints = step.argv[1:] in ((), ("-p",), ("-o",), ("+o",))
@@ -91,14 +91,14 @@ def _is_silent(step: Simple) -> bool:
     )
 
 
-def _only_selects(listing: Pipeline, typed: tuple[Simple, ...]) -> bool:
+def _only_selects(listing: Pipeline, typed: tuple[Stage, ...]) -> bool:
     redirects = (pair for stage in typed if stage.typed_name != "cd" for pair in stage.redirects)
     return all(pair in _HARMLESS_REDIRECTS for pair in redirects) and all(
         map(_is_path_filter, listing[1:])
     )
 
 
-def _is_path_filter(stage: Simple) -> bool:
+def _is_path_filter(stage: Stage) -> bool:
     if stage.name not in _FILTERS or stage.is_script:
         return False
     letters, long_names = _FILTERS[stage.name]
@@ -110,7 +110,7 @@ def _is_path_filter(stage: Simple) -> bool:
     return stage.name != "sed" or sed_only_selects(stage)
 
 
-def sed_only_selects(sed: Simple) -> bool:
+def sed_only_selects(sed: Stage) -> bool:
     """Whether it prints chosen lines and changes none, as `sed -n '1,80p'` does."""
     is_quiet = sed.options.has("-n", "--quiet", "--silent")
     return is_quiet and all(re.fullmatch(_SED_SELECTION, script) for script in sed.scripts)

@@ -12,7 +12,7 @@ from tinyjuice.policies import inventory, reads
 from tinyjuice.shell import reach, readers
 from tinyjuice.shell.lexer import parse
 from tinyjuice.shell.programs import Role
-from tinyjuice.shell.stage import Pipeline, Simple
+from tinyjuice.shell.stage import Pipeline, Stage
 
 _MAX_FILES = 50
 _MAX_BYTES = 2 * 1024 * 1024
@@ -112,7 +112,7 @@ def _expanded(name: str, folder: str) -> list[str]:
     return [os.path.join(parent, each) for each in found]
 
 
-def _is_verbatim(stage: Simple) -> bool:
+def _is_verbatim(stage: Stage) -> bool:
     if stage.name == "sed":
         return stage.options.names <= {"-n", "-e", "-E"} and inventory.sed_only_selects(stage)
     # With several files, or a pattern for them, grep puts a path before each line.
@@ -122,7 +122,7 @@ def _is_verbatim(stage: Simple) -> bool:
     return is_known and not names_paths and not stage.heredocs
 
 
-def _may_change(stage: Simple, paths: list[str], folder: str) -> bool:
+def _may_change(stage: Stage, paths: list[str], folder: str) -> bool:
     """Whether a step after a read may have left other text in the files than was printed."""
     stage = shell.unwrap(stage)
     if not paths:

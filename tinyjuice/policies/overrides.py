@@ -6,7 +6,7 @@ from tinyjuice import shell
 from tinyjuice.base.call import ToolCall
 from tinyjuice.policies.settings import Override
 from tinyjuice.shell import reach
-from tinyjuice.shell.stage import Simple
+from tinyjuice.shell.stage import Stage
 
 _TOOL_ALIASES = {"bash": "shell", "exec": "shell"}
 
@@ -56,7 +56,7 @@ def _as_words(glob: str) -> str:
     return " ".join(typed[0].argv if len(typed) == 1 else glob.split())
 
 
-def _stages(command: str) -> list[Simple]:
+def _stages(command: str) -> list[Stage]:
     reached = reach.of(command)
     return [*reached.typed, *(stage for pipeline in reached.pipelines for stage in pipeline)]
 
@@ -67,7 +67,7 @@ def _spellings(command: str) -> set[str]:
     for stage in _stages(command):
         starts = shell.layers(stage.argv)
         for start in {0, *starts[:8], starts[-1]}:
-            inner = Simple(stage.argv[start:])
+            inner = Stage(stage.argv[start:])
             found |= {" ".join(inner.argv), " ".join((inner.program, *inner.argv[1:]))}
             if arguments := shell.git_arguments(inner):
                 found.add(" ".join(("git", *arguments)))

@@ -7,7 +7,7 @@ from tinyjuice.base.reasons import Reason
 from tinyjuice.policies.tool_names import words_of
 from tinyjuice.shell import reach, readers, signs
 from tinyjuice.shell.programs import Role
-from tinyjuice.shell.stage import Pipeline, Simple
+from tinyjuice.shell.stage import Pipeline, Stage
 
 _CAPTURE_EXTENSIONS = ("", ".txt", ".out", ".output", ".err", ".tmp")
 _READ_WORDS = frozenset(("read", "readfile", "view", "cat", "head", "tail", "blob"))
@@ -78,11 +78,11 @@ def _shows_blob(pipeline: Pipeline, output: str) -> bool:
     return not is_cut_diff and not re.search(r"(?m)^(?:\x1b\[[\d;]*m)?commit [0-9a-f]{7}", output)
 
 
-def _is_ours(stage: Simple) -> bool:
+def _is_ours(stage: Stage) -> bool:
     return stage.name.partition("@")[0] in ("tinyjuice", "tinyjuice.__main__")
 
 
-def _is_computed(stage: Simple) -> bool:
+def _is_computed(stage: Stage) -> bool:
     program = stage.argv[0] if stage.argv else ""
     is_expansion = "$" in stage.program or program.endswith((")", "`"))
     return is_expansion and stage.argv[1:2] != ("-m",) and len(stage.argv) > 1
@@ -108,7 +108,7 @@ def _captured(pipelines: tuple[Pipeline, ...]) -> set[str]:
         last = pipeline[-1]
         written = {file for operator, file in last.redirects if operator in (">", "&>")} - shown
         has_errors = any(pair == ("2>&", "1") or pair[0] == "&>" for pair in last.redirects)
-        unsilenced = (*pipeline[:-1], Simple(last.argv))
+        unsilenced = (*pipeline[:-1], Stage(last.argv))
         copies = last.heredocs or last.input_files or files_shown(unsilenced)
         if has_errors and not copies:
             captured |= {file for file in written if splitext(file)[1] in _CAPTURE_EXTENSIONS}

@@ -1,7 +1,7 @@
 """What a shell command really runs, once set-up steps and wrappers are looked through.
 
 Ask this package about a command; never split one or test it for a substring. `read(command)` gives
-a `Reading`, which answers for the whole call, and holds a `Simple` (stage.py) for each program:
+a `ParsedCommand`, which answers for the whole call, and holds a `Stage` for each program:
 
     reading = shell.read("cd api && git -C .. grep -vn TODO | sort")
     reading.runs("git grep")                          # True
@@ -16,13 +16,13 @@ from tinyjuice.base.record import Record
 from tinyjuice.shell import options, programs
 from tinyjuice.shell.lexer import parse
 from tinyjuice.shell.programs import Role
-from tinyjuice.shell.stage import Pipeline, Simple
+from tinyjuice.shell.stage import Pipeline, Stage
 from tinyjuice.shell.words import ShellSyntaxError
 
 _MAX_SHELL_NESTING = 5
 
 
-class Reading(Record):
+class ParsedCommand(Record):
     # The real commands in order, unwrapped. Empty when the command was not understood.
     pipelines: tuple[Pipeline, ...] = ()
     # What runs inside substitutions, unwrapped.
@@ -31,7 +31,7 @@ class Reading(Record):
     # Why the command was not understood, if it was not.
     problem: str | None = None
     # Every command as it was typed, set-up steps and wrappers included, outside substitutions.
-    typed: tuple[Simple, ...] = ()
+    typed: tuple[Stage, ...] = ()
     # Files given to no one command: `done < FILE`, `$(< FILE)`, `sh -c SCRIPT < FILE`.
     inputs: tuple[str, ...] = ()
 
@@ -41,11 +41,11 @@ class Reading(Record):
         return len(self.pipelines) > 1 or self.has_loop
 
     @property
-    def commands(self) -> list[Simple]:
+    def commands(self) -> list[Stage]:
         """Every stage of every pipeline."""
         return [stage for pipeline in self.pipelines for stage in pipeline]
 
-    def stages(self, *names: str) -> list[Simple]:
+    def stages(self, *names: str) -> list[Stage]:
         """The stages that run one of these: "pytest", "git", "git status", "go test"."""
         return [stage for stage in self.commands if stage.runs(*names)]
 
@@ -90,20 +90,20 @@ class Reading(Record):
 
 
 @lru_cache(maxsize=16)
-def read(command: str) -> Reading:
+def read(command: str) -> ParsedCommand:
     if len(command) > limits.MAX_COMMAND_CHARS:
-        return Reading(problem=f"longer than {limits.MAX_COMMAND_CHARS} characters")
+        return ParsedCommand(problem=f"longer than {limits.MAX_COMMAND_CHARS} characters")
     try:
         return _read(command, 0)
     except ShellSyntaxError as error:
-        return Reading(problem=str(error))
+        return ParsedCommand(problem=str(error))
 
 
-def _read(command: str, depth: int) -> Reading:
+def _read(command: str, depth: int) -> ParsedCommand:
     if depth > _MAX_SHELL_NESTING:
         raise ShellSyntaxError("shells nested too deeply")
     script = parse(command)
-    inner: list[Reading] = []
+    inner: list[ParsedCommand] = []
     inputs = list(script.inputs)
 
     def real(pipelines: tuple[Pipeline, ...], depth: int) -> list[Pipeline]:
@@ -128,12 +128,12 @@ def _read(command: str, depth: int) -> Reading:
     substituted += [pipeline for reading in inner for pipeline in reading.substituted]
     inputs += [file for reading in inner for file in reading.inputs]
     has_loop = script.has_loop or any(reading.has_loop for reading in inner)
-    return Reading(
+    return ParsedCommand(
         tuple(pipelines), tuple(substituted), has_loop, typed=tuple(typed), inputs=tuple(inputs)
     )
 
 
-def shell_body(command: Simple) -> str | None:
+def shell_body(command: Stage) -> str | None:
     """The script that `bash -lc SCRIPT` or `bash <<EOF` runs."""
     if command.role is not Role.SHELL:
         return None
@@ -152,7 +152,7 @@ def is_assignment(word: str) -> bool:
     return bool(equals) and name.removesuffix("+").isidentifier()
 
 
-def unwrap(command: Simple) -> Simple:
+def unwrap(command: Stage) -> Stage:
     """Drop leading variables and wrappers: `X=1 timeout 9 uv run pytest -q` is `pytest -q`."""
     start = layers(command.argv)[-1]
     return command.replace(argv=command.argv[start:]) if start else command
@@ -197,6 +197,9 @@ def _after_options(argv: tuple[str, ...], at: int, name: str, stop: tuple[str, .
     return len(argv) - len(given.operands)
 
 
-def git_arguments(command: Simple) -> tuple[str, ...]:
+def git_arguments(command: Stage) -> tuple[str, ...]:
     """git's subcommand and its words, after global options. Empty for any other program."""
     return command.arguments if command.name == "git" else ()
+
+
+Reading = ParsedCommand

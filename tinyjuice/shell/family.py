@@ -2,7 +2,7 @@
 
 from tinyjuice import shell
 from tinyjuice.base.call import ToolCall
-from tinyjuice.shell.stage import Simple
+from tinyjuice.shell.stage import Stage
 
 UNKNOWN = "other"
 COMPOUND = " (compound)"
@@ -37,7 +37,7 @@ def _name(word: str) -> str:
     return word if is_plain and 0 < len(word) <= _LONGEST_NAME else UNKNOWN
 
 
-def _of_command(command: Simple, source: str) -> str:
+def _of_command(command: Stage, source: str) -> str:
     program = command.program
     if program in _WITH_SUBCOMMANDS.split():
         words = command.arguments

@@ -10,7 +10,7 @@ from tinyjuice import shell
 from tinyjuice.base import limits
 from tinyjuice.shell.lexer import parse
 from tinyjuice.shell.programs import Role
-from tinyjuice.shell.stage import Simple
+from tinyjuice.shell.stage import Stage
 from tinyjuice.shell.words import ShellSyntaxError
 
 _LEFT_OUT = "…"
@@ -46,7 +46,7 @@ def _of_script(script: str, depth: int) -> str:
     return (" && " if is_chain else "; ").join(steps) or _LEFT_OUT
 
 
-def _of_stage(stage: Simple, depth: int) -> str:
+def _of_stage(stage: Stage, depth: int) -> str:
     inner = shell.unwrap(stage)
     if (body := shell.shell_body(inner)) is not None:
         return _of_script(body, depth + 1)
@@ -63,7 +63,7 @@ def _of_stage(stage: Simple, depth: int) -> str:
     return " ".join(word for last, word in pairs if not last == word == _LEFT_OUT)
 
 
-def _plain(stage: Simple) -> list[str]:
+def _plain(stage: Stage) -> list[str]:
     patterns = stage.scripts if stage.is_search else []
     # A substitution's replacement may be a password, and so may the value of a jq variable.
     edits = [each for each in stage.scripts if stage.name == "sed" and "s" in each]

@@ -6,7 +6,7 @@ whole hook may take.
 """
 
 from tinyjuice.base.record import Record
-from tinyjuice.shell.stage import Pipeline, Simple
+from tinyjuice.shell.stage import Pipeline, Simple, Stage
 from tinyjuice.shell.words import ShellSyntaxError, WordReader
 
 __all__ = ["Pipeline", "Script", "ShellSyntaxError", "Simple", "parse"]
@@ -42,7 +42,7 @@ def parse(source: str) -> Script:
     )
 
 
-class _Stage:
+class _OpenStage:
     """A command being read. Its heredocs' bodies arrive after its line has ended."""
 
     def __init__(self) -> None:
@@ -55,14 +55,14 @@ class _Found:
     """What is gathered across all depths of substitution."""
 
     def __init__(self) -> None:
-        self.substituted: list[list[_Stage]] = []
+        self.substituted: list[list[_OpenStage]] = []
         self.inputs: list[str] = []
         self.has_loop = self.has_branches = False
 
 
-def _frozen(pipelines: list[list[_Stage]]) -> tuple[Pipeline, ...]:
+def _frozen(pipelines: list[list[_OpenStage]]) -> tuple[Pipeline, ...]:
     return tuple(
-        tuple(Simple(tuple(stage.words), tuple(stage.redirects)) for stage in pipeline)
+        tuple(Stage(tuple(stage.words), tuple(stage.redirects)) for stage in pipeline)
         for pipeline in pipelines
     )
 
@@ -77,10 +77,10 @@ class _Lexer(WordReader):
         pipelines = reader.pipelines(nested=body is None)
         self.found.substituted += pipelines
 
-    def pipelines(self, nested: bool) -> list[list[_Stage]]:
+    def pipelines(self, nested: bool) -> list[list[_OpenStage]]:
         """Read to the end of the source or, if `nested`, past the closing parenthesis."""
-        found: list[list[_Stage]] = []
-        heredocs: list[tuple[_Stage, int]] = []
+        found: list[list[_OpenStage]] = []
+        heredocs: list[tuple[_OpenStage, int]] = []
         piped, open_groups, symbol = False, 0, ""
         while True:
             stage = self._stage(heredocs)
@@ -110,9 +110,9 @@ class _Lexer(WordReader):
             raise ShellSyntaxError("a heredoc outlasts its substitution")
         return found
 
-    def _stage(self, heredocs: list[tuple[_Stage, int]]) -> _Stage:
+    def _stage(self, heredocs: list[tuple[_OpenStage, int]]) -> _OpenStage:
         """Read words and redirects up to the next separator."""
-        stage = _Stage()
+        stage = _OpenStage()
         while True:
             self.skip_blanks()
             start = self.at
@@ -202,7 +202,7 @@ class _Lexer(WordReader):
             if self.source[start : self.at] == "]]":
                 return
 
-    def _read_heredocs(self, heredocs: list[tuple[_Stage, int]], nested: bool) -> None:
+    def _read_heredocs(self, heredocs: list[tuple[_OpenStage, int]], nested: bool) -> None:
         for stage, index in heredocs:
             operator, delimiter = stage.redirects[index]
             indent = "\t" if operator.endswith("-") else ""

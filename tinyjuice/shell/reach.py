@@ -5,7 +5,7 @@ from functools import lru_cache
 from tinyjuice import shell
 from tinyjuice.base.record import Record
 from tinyjuice.shell.programs import Role, Runs, name_of
-from tinyjuice.shell.stage import FIND_RUNS, Pipeline, Simple
+from tinyjuice.shell.stage import FIND_RUNS, Pipeline, Stage
 
 # Stands for the files that `xargs` and its kin add to a command.
 ANY_FILE = "{}"
@@ -20,7 +20,7 @@ class Reach(Record):
     # Files that the shell itself may print.
     inputs: tuple[str, ...]
     # Every command as typed, set-up steps included.
-    typed: tuple[Simple, ...]
+    typed: tuple[Stage, ...]
     is_understood: bool
 
 
@@ -28,7 +28,7 @@ class Reach(Record):
 def of(command: str) -> Reach:
     pipelines: list[Pipeline] = []
     inputs: list[str] = []
-    typed: list[Simple] = []
+    typed: list[Stage] = []
     scripts, is_understood = [command], True
     for script in scripts:  # the list grows as runners turn up
         reading = shell.read(script)
@@ -51,14 +51,14 @@ def of(command: str) -> Reach:
     return Reach(tuple(pipelines), tuple(inputs), tuple(typed), is_understood)
 
 
-def _is_runner(stage: Simple) -> bool:
+def _is_runner(stage: Stage) -> bool:
     facts = stage.facts
     if facts.runs_with:
         return any(word in stage.argv for word in facts.runs_with.split())
     return facts.runs is not Runs.NOTHING or facts.role is Role.SHELL
 
 
-def _prints_expansion(stage: Simple) -> bool:
+def _prints_expansion(stage: Stage) -> bool:
     """Whether it prints a variable or a substitution. `$?` cannot hold a file."""
     if stage.is_silenced:
         return False
@@ -67,7 +67,7 @@ def _prints_expansion(stage: Simple) -> bool:
     return any("`" in word or "$" in word.replace("$?", "") for word in (*words, *here))
 
 
-def _inner_commands(runner: Simple) -> list[Simple]:
+def _inner_commands(runner: Stage) -> list[Stage]:
     """The commands that the runner's later words may spell."""
     program, argv = runner.name, runner.argv
     if runner.role is Role.SHELL:
@@ -81,7 +81,7 @@ def _inner_commands(runner: Simple) -> list[Simple]:
         starts = [at for at in starts if at > argv.index("--")]
     added = (ANY_FILE,) if runner.facts.runs is Runs.WORDS_AND_FILES else ()
     return [
-        shell.unwrap(Simple((*argv[at:], *added), runner.redirects))
+        shell.unwrap(Stage((*argv[at:], *added), runner.redirects))
         for at in starts[:_MAX_RUNNER_WORDS]
         if "$" not in name_of(argv[at])
     ]
@@ -92,7 +92,7 @@ def is_fd_run(word: str) -> bool:
     return word.startswith("--exec") or (is_cluster and "x" in word.lower())
 
 
-def _scripts(runner: Simple, inner: list[Simple], fed_by: Simple | None) -> list[str]:
+def _scripts(runner: Stage, inner: list[Stage], fed_by: Stage | None) -> list[str]:
     """Shell source that the runner is given."""
     found = [body for stage in (runner, *inner) if (body := shell.shell_body(stage))]
     if runner.facts.runs is Runs.SCRIPT or runner.name == "parallel":

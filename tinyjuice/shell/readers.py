@@ -3,7 +3,7 @@
 from tinyjuice import shell
 from tinyjuice.shell.programs import Role
 from tinyjuice.shell.reach import ANY_FILE
-from tinyjuice.shell.stage import Simple
+from tinyjuice.shell.stage import Stage
 
 _OPENS = (
     *("open(", "read_text(", "read_bytes(", "getsource", "linecache", "fileinput"),
@@ -17,7 +17,7 @@ _NOT_FILES = ("-", "/dev/stdin", "/dev/null")
 _READING_CONTEXT = 50
 
 
-def files_printed(stage: Simple, fed_by: Simple | None) -> list[str]:
+def files_printed(stage: Stage, fed_by: Stage | None) -> list[str]:
     """The files whose content `stage` may print. `ANY_FILE` stands for one that has no name."""
     role, words = stage.role, stage.argv[1:]
     if role is Role.READER:
@@ -37,14 +37,14 @@ def files_printed(stage: Simple, fed_by: Simple | None) -> list[str]:
     return [file for file in files if file not in _NOT_FILES]
 
 
-def may_show_blob(stage: Simple) -> bool:
+def may_show_blob(stage: Stage) -> bool:
     """Whether it is `git show HASH`, of which only the output tells whether it is a file."""
     if not stage.runs("git show") or not stage.options.names <= {"--no-color", "--textconv"}:
         return False
     return any("$" in word or not word.strip("0123456789abcdef") for word in stage.options.operands)
 
 
-def _read(stage: Simple) -> list[str]:
+def _read(stage: Stage) -> list[str]:
     if stage.name in ("jq", "yq"):
         stage = stage.replace(argv=_without_jq_variables(stage.argv))
     files = [word for word in stage.files if not word.startswith("+")] + stage.input_files
@@ -65,7 +65,7 @@ def _read(stage: Simple) -> list[str]:
     return [] if stage.options.has("-i", "--in-place", "--inplace") else files
 
 
-def _searched_whole(search: Simple, fed_by: Simple | None) -> list[str]:
+def _searched_whole(search: Stage, fed_by: Stage | None) -> list[str]:
     """The files of a search that prints all or most of them."""
     given, files = search.options, [*search.files, *search.input_files]
     if not search.prints_matches:
@@ -91,7 +91,7 @@ def _without_jq_variables(words: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(kept)
 
 
-def _interpreted(stage: Simple, fed_by: Simple | None) -> list[str]:
+def _interpreted(stage: Stage, fed_by: Stage | None) -> list[str]:
     """Inline code counts when it opens a file and prints, and is not an edit."""
     name, options = stage.name, stage.options
     if name in ("perl", "ruby") and options.has("-n", "-p"):
@@ -112,7 +112,7 @@ def _interpreted(stage: Simple, fed_by: Simple | None) -> list[str]:
     return [ANY_FILE] if is_read else []
 
 
-def _prints_a_file(stage: Simple) -> bool:
+def _prints_a_file(stage: Stage) -> bool:
     program, words = stage.name, stage.argv[1:]
     if program == "git":
         return _git_prints_a_file(stage.arguments)

@@ -17,7 +17,7 @@ _NO_MATCHES_PRINTED = (
 )
 
 
-class Simple(Record):
+class Stage(Record):
     """One program with its words, quotes removed. Expansions stay as they were typed."""
 
     argv: tuple[str, ...]
@@ -139,7 +139,7 @@ class Simple(Record):
         return [body for operator, body in self.redirects if "<<" in operator]
 
 
-Pipeline = tuple[Simple, ...]
+Pipeline = tuple[Stage, ...]
 
 
 @lru_cache(maxsize=256)
@@ -159,3 +159,6 @@ def _identify(argv: tuple[str, ...]) -> tuple[str, Program, tuple[str, ...]]:
 def _options(argv: tuple[str, ...]) -> Options:
     name, facts, arguments = _identify(argv)
     return parse(arguments[name == "git" :], facts.values, clusters=facts.clusters)
+
+
+Simple = Stage

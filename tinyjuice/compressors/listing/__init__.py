@@ -1,6 +1,6 @@
 """File listings. All plain text is offered here first, so the test for one is only string calls."""
 
-from tinyjuice.shell.stage import Simple
+from tinyjuice.shell.stage import Stage
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 
@@ -30,7 +30,7 @@ def _may_be_listed(job: Job) -> bool:
     return job.command is None or job.reading.lists or any(map(_names_files, job.reading.commands))
 
 
-def _names_files(stage: Simple) -> bool:
+def _names_files(stage: Stage) -> bool:
     return (stage.is_search or stage.runs("git ls-tree")) and stage.options.has(*_NAMES_ONLY)
 
 

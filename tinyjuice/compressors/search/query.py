@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tinyjuice.shell import reach
-from tinyjuice.shell.stage import Simple
+from tinyjuice.shell.stage import Stage
 from tinyjuice.view.job import Job
 
 _NUMBERS = ("-n", "--line-number", "--vimgrep", "--column", "--pretty")
@@ -28,7 +28,7 @@ class Shape(NamedTuple):
 UNKNOWN = Shape(paths=True, numbers=True)
 
 
-def searchers(job: Job) -> list[tuple[Simple, bool]]:
+def searchers(job: Job) -> list[tuple[Stage, bool]]:
     """Each search that prints lines, and whether it only filters another program's output."""
     pipelines = reach.of(job.command).pipelines if job.command else ()
     return [
@@ -54,12 +54,12 @@ def shape(job: Job) -> Shape | None:
     )
 
 
-def _numbers_lines(stage: Simple) -> bool:
+def _numbers_lines(stage: Stage) -> bool:
     is_default = stage.facts.numbers_lines or (stage.runs("rg") and stage.options.has("-p"))
     return is_default or stage.options.has(*_NUMBERS)
 
 
-def _names_files(stage: Simple) -> bool:
+def _names_files(stage: Stage) -> bool:
     if stage.options.has("--no-filename", "-I" if stage.runs("rg") else "-h"):
         return False
     if stage.facts.walks_folders or stage.options.has(*_MANY_FILES):

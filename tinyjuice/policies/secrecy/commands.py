@@ -5,7 +5,7 @@ import re
 from tinyjuice.policies.secrecy.names import is_secret_path, is_secret_variable
 from tinyjuice.shell import reach, readers, signs
 from tinyjuice.shell.programs import Role
-from tinyjuice.shell.stage import Pipeline, Simple
+from tinyjuice.shell.stage import Pipeline, Stage
 
 # `$NAME` and `${NAME…}`, but not `${NAME:+set}`, which prints only that it is set.
 _VARIABLE = r"\$(?:(\w+)|\{(\w++)(?!:?\+))"
@@ -28,9 +28,9 @@ def _prints_powershell_secrets(command: str) -> bool:
     return any(not name or "*" in name or is_secret_variable(name) for name in asked)
 
 
-def _heard(pipeline: Pipeline) -> list[Simple]:
+def _heard(pipeline: Pipeline) -> list[Stage]:
     """The stages whose text may come out of the pipeline's end."""
-    heard: list[Simple] = []
+    heard: list[Stage] = []
     for stage in pipeline:
         swallows = (
             stage.is_silenced
@@ -42,7 +42,7 @@ def _heard(pipeline: Pipeline) -> list[Simple]:
     return heard
 
 
-def _lists_variables(stage: Simple) -> bool:
+def _lists_variables(stage: Stage) -> bool:
     if stage.is_silenced:
         return False
     if stage.typed_name == "set":
@@ -51,7 +51,7 @@ def _lists_variables(stage: Simple) -> bool:
     return is_builtin and (not stage.options.operands or stage.options.has("-p"))
 
 
-def _prints_secrets(stage: Simple) -> bool:
+def _prints_secrets(stage: Stage) -> bool:
     # `env COMMAND` was unwrapped, so this one has no command.
     if stage.runs("env", "printenv") and not stage.is_script:
         asked = stage.options.operands if stage.name == "printenv" else ()
@@ -71,7 +71,7 @@ def _prints_secrets(stage: Simple) -> bool:
     return any(given.issuperset(each.split()) for each in sets)
 
 
-def _files_quoted(stage: Simple) -> list[str]:
+def _files_quoted(stage: Stage) -> list[str]:
     """Other programs are given such files to use, not to show: `docker run --env-file .env`."""
     given = stage.options
     if stage.is_search:
@@ -90,6 +90,6 @@ def _files_quoted(stage: Simple) -> list[str]:
     return readers.files_printed(stage, None)
 
 
-def _included(search: Simple) -> list[str]:
+def _included(search: Stage) -> list[str]:
     globs = search.options.values("--include", "-g", "--glob", "--iglob")
     return [glob for glob in globs if not glob.startswith("!")]
