@@ -52,6 +52,27 @@ def test_showing_more_does_not(project, text):
     assert settings.load(None).waiting == []
 
 
+@pytest.mark.parametrize(
+    ("users", "theirs", "ages"),
+    [
+        ("", "", False),
+        ("ageing = true", "", True),
+        ('profile = "max"', "", True),
+        ('profile = "max"\nageing = false', "", False),
+        ('profile = "max"', "ageing = false", False),
+        ("", "ageing = true", False),
+        ("", 'profile = "max"', False),
+        ("ageing = true", 'profile = "off"', False),
+        ("ageing = true", "ccr_enabled = false", False),
+        ("ageing = true", "broken", False),
+    ],
+)
+def test_ageing_is_the_users_choice(project, users, theirs, ages):
+    write(None, users)
+    write(project, theirs)
+    assert settings.load(None).ages is ages
+
+
 def test_trust_is_asked_for_given_and_ended(project):
     path = write(project, "budget = 50")
     verify = cli_here("verify")

@@ -18,6 +18,7 @@ DEFAULTS: "dict[str, Any]" = {
     "exact_logs": False,
     "repeats": True,
     "repeat_reads": False,
+    "ageing": False,
     "ledger": True,
     **vars(HOOK_OPTIONS),
     "ml_callback": None,

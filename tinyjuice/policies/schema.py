@@ -55,6 +55,7 @@ class Policy(BaseModel):
     exact_logs: bool = _key("exact_logs", "Whether reading a log file is an exact read.")
     repeats: bool = _key("repeats", "Refer back to lines that the model already has.")
     repeat_reads: bool = _key("repeat_reads", "Refer back within exact reads too.")
+    ageing: bool = _key("ageing", "Age old results unasked. The profile max implies it.")
     ledger: bool = _key("ledger", "Record each call's sizes for reports.")
     router_enabled: bool = _key("router_enabled", "False turns tinyjuice off.")
     ccr_enabled: bool = _key("ccr_enabled", "Store originals. False: nothing is stored or cut.")

@@ -50,6 +50,13 @@ class Settings(Record):
     # What a repository's files would change once they are trusted.
     waiting: list[str]
 
+    @property
+    def ages(self) -> bool:
+        """Whether a conversation may be aged without the user asking for it."""
+        values = self.values
+        is_on = values["router_enabled"] and values["profile"] != "off" and not self.problems
+        return bool(is_on and values["ccr_enabled"] and values["ageing"])
+
 
 def defaults(**changed: object) -> Settings:
     return Settings(DEFAULTS | changed, dict.fromkeys(DEFAULTS, DEFAULT_SOURCE), [], [], [], [])
@@ -67,6 +74,8 @@ def load(cwd: str | None) -> Settings:
     _add_variables(found)
     if os.path.lexists(off_file()):
         found.values["profile"], found.sources["profile"] = "off", OFF_SOURCE
+    if found.values["profile"] == "max" and found.sources["ageing"] == DEFAULT_SOURCE:
+        found.values["ageing"], found.sources["ageing"] = True, "the profile max"
     return found
 
 
