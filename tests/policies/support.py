@@ -5,7 +5,7 @@ from pathlib import Path
 from tinyjuice import policies
 from tinyjuice.base.call import ToolCall
 from tinyjuice.policies import keys, policy_file
-from tinyjuice.rules import trust
+from tinyjuice.storage import trust
 
 TEST_RUN = "".join(
     [

@@ -89,6 +89,20 @@ def test_trust_is_asked_for_given_and_ended(project):
     assert decide("make").plan.budget == 3000
 
 
+def test_trust_follows_content_until_it_is_revoked(project, tmp_path):
+    def budgets():
+        return [settings.load(str(folder)).values["budget"] for folder in (project, worktree)]
+
+    worktree = tmp_path / "worktree"
+    write(worktree, "budget = 50")
+    write_trusted(project, "budget = 50")
+    assert budgets() == [50, 50]
+    write_trusted(project, "budget = 60")
+    assert budgets() == [60, 50]
+    cli_here("trust", "--revoke")
+    assert budgets() == [3000, 3000]
+
+
 @pytest.mark.unix("symbolic links that need no privilege")
 def test_a_link_does_not_borrow_trust(project, tmp_path):
     trusted = write_trusted(tmp_path / "other", "budget = 50")

@@ -8,15 +8,12 @@ import pytest
 from tests.engine.test_promises import real_tokens
 from tests.support import cli, hook
 from tinyjuice.cli import fixtures
-from tinyjuice.rules import layers, matcher, patterns, schema
+from tinyjuice.rules import layers, patterns, schema
 
 RULES = layers.built_in()
 # About what one gap marker costs.
 WORTHWHILE_TOKENS = 10
 SMALL_BUDGET = 300
-ACTIONS = {"filters", "transforms", "summarize", "failure"}
-# Their ids are released, so users may override them or name them as a classifier.
-IDLE = {one for one, entry in RULES.items() if not entry.load().keys() & ACTIONS}
 REMARKS = (" SKIPPED (disk full)", " ignoré", " - übersprungen", " 失敗")
 # Patterns whose lines end in free text, with the reason why a remark there cannot matter.
 FREE_ENDS = {
@@ -39,7 +36,7 @@ def fixtures_of(rule_id):
 def test_every_fixture_passes():
     done = cli("verify", "--fixtures")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert len(RULES) >= 100
+    assert len(RULES) >= 80
 
 
 def skip_patterns(rule_id):
@@ -67,12 +64,7 @@ def test_a_line_with_a_remark_is_not_skipped(rule_id):
     assert tried
 
 
-def test_a_rule_that_does_nothing_says_so():
-    says_so = {one for one in RULES if RULES[one].load()["description"].startswith("Does nothing")}
-    assert says_so == IDLE
-
-
-@pytest.mark.parametrize("rule_id", sorted(RULES.keys() - IDLE))
+@pytest.mark.parametrize("rule_id", sorted(RULES))
 def test_a_rule_saves_tokens_or_keeps_a_fact_that_the_compressors_hide(rule_id):
     wins = []
     for fixture in fixtures_of(rule_id):
@@ -80,9 +72,7 @@ def test_a_rule_saves_tokens_or_keeps_a_fact_that_the_compressors_hide(rule_id):
         if "summarize" in RULES[rule_id].load():
             # A window applies only past the budget.
             job = job.replace(budget=SMALL_BUDGET)
-        without, with_it = (
-            fixtures.view(job, one) for one in (None, matcher.Choice(RULES[rule_id]))
-        )
+        without, with_it = (fixtures.view(job, one) for one in (None, RULES[rule_id]))
         saved = real_tokens(without) - real_tokens(with_it)
         keeps_more = any(
             fact in job.text and fact not in without for fact in fixture.expect.contains
@@ -94,8 +84,7 @@ def test_a_rule_saves_tokens_or_keeps_a_fact_that_the_compressors_hide(rule_id):
 
 def test_each_rule_has_a_failing_run():
     lacking = {one for one in RULES if not any(f.id.endswith(".failing") for f in fixtures_of(one))}
-    # It prints nothing and exits 0 for a file that it cannot read.
-    assert lacking == {"media/mediainfo"}
+    assert not lacking
 
 
 def test_each_fixture_says_where_it_came_from():

@@ -6,7 +6,7 @@ import pytest
 from tests.rules.helpers import ALL, LINES, OUTPUT, acme, save, with_line
 from tests.support import hook
 from tinyjuice import rules
-from tinyjuice.rules import engine, layers, matcher, pretty
+from tinyjuice.rules import interpreter, layers
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 from tinyjuice.view.labels import OTHER, HideReason, Label
@@ -116,8 +116,8 @@ def test_pretty_json_is_filtered_and_keeps_spellings(user):
 
 def test_pretty_json_is_laid_out_as_usual():
     value = {"a": [1, {}, [], {"b": 'x, "y": [z]'}], "c": None}
-    assert pretty.indented(json.dumps(value)) == json.dumps(value, indent=2).split("\n")
-    assert pretty.indented('{"cut": [1,') is None
+    assert interpreter.indented_json(json.dumps(value)) == json.dumps(value, indent=2).split("\n")
+    assert interpreter.indented_json('{"cut": [1,') is None
 
 
 def test_the_example_of_tokenjuices_manual(user):
@@ -172,8 +172,8 @@ def test_every_line_is_shown_or_in_a_gap(user):
 
 
 def refined(layer, lines, draft, **fields):
-    entry = layers.Entry(layers.Folder(layer, ""), "x", 0, {}, source=json.dumps(fields))
-    return engine.run(matcher.Choice(entry), Job("\n".join(lines), lines, command="x"), draft)
+    entry = layers.IndexedRule(layers.Folder(layer, ""), "x", 0, {}, source=json.dumps(fields))
+    return rules.run(entry, Job("\n".join(lines), lines, command="x"), draft)
 
 
 @pytest.mark.parametrize("layer", [layers.BUILT_IN, layers.USER])

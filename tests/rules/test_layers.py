@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.rules.helpers import ALL, LINES, acme, save, with_line
-from tests.support import cli
+from tests.support import cli, cli_here
 from tinyjuice import rules
+from tinyjuice.cli import fixtures
 from tinyjuice.rules import generate, layers, patterns
 from tinyjuice.storage import files, paths
 
@@ -54,7 +55,7 @@ def test_rules_work_without_a_cache(home, user):
 def test_a_damaged_cache_is_rebuilt(home, user):
     save(user)
     rules.ids(None)
-    [cache] = Path(paths.cache_dir(), "rules/v1").iterdir()
+    [cache] = Path(paths.cache_dir(), "rules").iterdir()
     cache.write_text('{"stamp": ')
     assert "local/acme" in rules.ids(None)
 
@@ -151,6 +152,29 @@ def test_trust(local):
     assert not has_full_effect()
 
 
+def test_trust_follows_the_rules_into_another_clone(local, tmp_path):
+    clone = tmp_path / "clone"
+    for folder in (local, clone / ".tinyjuice/rules"):
+        save(folder)
+    assert "not trusted" in rules.describe("acme", str(clone))
+    cli_here("trust")
+    assert "not trusted" not in rules.describe("acme", str(clone))
+
+
+def test_a_retired_id_can_still_be_named(user):
+    fixture = {"id": "mine", "ruleId": "task/make", "expect": {"family": "task"}}
+    fixture["input"] = {"toolName": "exec", "command": "make", "stdout": "ok"}
+    user.mkdir(parents=True)
+    (user / "make.fixture.json").write_text(json.dumps(fixture))
+    assert [file.errors for file in fixtures.run(None) if file.id == "mine"] == [[]]
+    request = {"toolName": "exec", "command": "npm install", "stdout": with_line("x")}
+    reply = cli("reduce-json", "--classifier", "task/make", stdin=json.dumps(request)).stdout
+    found = {"family": "task", "confidence": 1, "matchedReducer": "task/make"}
+    assert json.loads(reply)["classification"] == found
+    save(user, id="task/make")
+    assert acme().rule_id == "task/make"
+
+
 def test_a_warm_hook_imports_no_validator(user):
     save(user)
     rules.ids(None)
@@ -158,4 +182,4 @@ def test_a_warm_hook_imports_no_validator(user):
     command = [sys.executable, "-X", "importtime", "-m", "tinyjuice", "hook", "generic"]
     run = subprocess.run(command, input=request, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
-    assert "tinyjuice.rules.engine" in imported and not imported & {"pydantic", "regex"}
+    assert "tinyjuice.rules.refining" in imported and not imported & {"pydantic", "regex"}

@@ -1,6 +1,8 @@
 import pytest
 
+from tinyjuice import ContentHint
 from tinyjuice.rules import layers, matcher
+from tinyjuice.view.job import Job
 
 
 def chosen(command, own=None, built_in=None, tool="shell"):
@@ -10,9 +12,11 @@ def chosen(command, own=None, built_in=None, tool="shell"):
         for name, match in ({layers.FALLBACK: {}} | (rules or {})).items():
             match = dict(match)
             priority = match.pop("priority", 0)
-            entries[name] = layers.Entry(layers.Folder(layer, ""), name, priority, match)
-    choice = matcher.choose(entries, command, tool)
-    return choice and choice.entry.id
+            entries[name] = layers.IndexedRule(layers.Folder(layer, ""), name, priority, match)
+    choice = matcher.choose(
+        entries, Job("", [], hint=ContentHint(source_tool=tool), command=command)
+    )
+    return choice and choice.rule.id
 
 
 PYTEST = {"pytest": {"toolNames": ["exec"], "argv0": ["pytest"]}}

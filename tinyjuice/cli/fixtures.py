@@ -1,47 +1,46 @@
 """Runs rules' fixtures: the compressor, then the rule, with no floor, footer or store."""
 
+from tinyjuice import rules
 from tinyjuice.cli.tokenjuice.request import job_of
 from tinyjuice.compressors import detect
 from tinyjuice.engine import router
-from tinyjuice.rules import checks, engine, layers, loading, matcher, schema
+from tinyjuice.rules import checks, interpreter, layers, loading, matcher, schema
+from tinyjuice.rules.layers import IndexedRule
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 
 
-def view(job: Job, choice: matcher.Choice | None) -> str:
+def view(job: Job, rule: IndexedRule | None) -> str:
     """The body that a hook would build with this rule or, for None, without any."""
 
-    def rule(job: Job, draft: Draft | None) -> Draft | None:
-        return engine.run(choice, job, draft, _standing(choice)) if choice else draft
+    def refine(job: Job, draft: Draft | None) -> Draft | None:
+        return rules.run(rule, job, draft) if rule else draft
 
     made = router.compose(
-        job, detect.detect(job.text, job.hint, job.command), router.Plan(rule=rule)
+        job, detect.detect(job.text, job.hint, job.command), router.Plan(rule=refine)
     )
     return made.view.body if made.view else job.text
 
 
-def _standing(choice: matcher.Choice) -> engine.Standing:
-    # A fixture shows what its rule does once trusted, so that it passes in a fresh checkout.
-    return engine.Standing.BUILT_IN if choice.entry.is_built_in else engine.Standing.TRUSTED
-
-
-def _misses(fixture: schema.Fixture, entries: dict[str, layers.Entry]) -> list[str]:
+def _misses(fixture: schema.Fixture, in_force: dict[str, IndexedRule]) -> list[str]:
     job, expect = job_of(fixture.input), fixture.expect
-    if fixture.rule_id not in entries:
+    known = layers.retired() | in_force
+    if fixture.rule_id not in known:
         return [f"ruleId: no usable rule has the id {fixture.rule_id!r}"]
-    choice = matcher.choose(entries, job.command, job.hint.source_tool)
-    wanted, matched = expect.matched_reducer or fixture.rule_id, choice and choice.entry.id
-    if choice is None or matched != wanted:
-        return [f"expect.matchedReducer: wanted {wanted!r}, got {matched!r}"]
-    rule = choice.entry.load()
+    wanted = expect.matched_reducer or fixture.rule_id
+    is_retired = wanted in known and wanted not in in_force
+    choice = matcher.choose(in_force, job, wanted if is_retired else None)
+    if choice is None or choice.rule.id != wanted:
+        return [f"expect.matchedReducer: wanted {wanted!r}, got {choice and choice.rule.id!r}"]
+    rule = choice.rule.load()
     try:
-        facts = engine.facts(rule, _standing(choice), job)
+        facts = interpreter.facts(rule, choice.rule.is_built_in, job)
     except TimeoutError:
         return ["input: the rule's patterns run past their time limit"]
-    body = view(job, choice)
+    body = view(job, choice.rule)
     # tokenjuice's fixtures may look for its header, and know nothing of gap markers.
     header = [f"exit {job.exit_code}"] if job.exit_code else []
-    header += [engine.counted(*fact) for fact in facts.items() if fact[1]]
+    header += [interpreter.counted(*fact) for fact in facts.items() if fact[1]]
     text = "\n".join([*header, body])
     unmarked = "\n".join(line for line in body.split("\n") if not line.startswith("[… "))
     pairs: dict[str, tuple[object, object]] = {
@@ -65,11 +64,14 @@ def run(cwd: str | None) -> list[checks.Checked]:
     """Every layer's fixtures. The built-in ones see only the built-in rules."""
     suites = [(layers.Folder(layers.BUILT_IN, layers.BUILT_IN_FIXTURES), layers.built_in())]
     everything = loading.load(cwd)
+    # A fixture shows what its rule does once trusted, so that it passes in a fresh checkout.
+    for rule in everything.values():
+        rule.is_trusted = True
     suites += [(folder, everything) for folder in layers.folders(cwd)]
     found = []
-    for folder, entries in suites:
+    for folder, in_force in suites:
         for file in checks.read_fixtures(folder):
             if not file.errors:
-                file.errors = _misses(schema.Fixture.model_validate(file.data), entries)
+                file.errors = _misses(schema.Fixture.model_validate(file.data), in_force)
             found.append(file)
     return found

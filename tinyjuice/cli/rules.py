@@ -14,8 +14,8 @@ from tinyjuice.cli.reduce_json import reduce_json
 from tinyjuice.cli.wrap import wrap
 from tinyjuice.policies import keys, policy_file, settings
 from tinyjuice.rules import layers
-from tinyjuice.rules import trust as trust_records
 from tinyjuice.storage import paths
+from tinyjuice.storage import trust as trust_records
 
 if TYPE_CHECKING:
     from tinyjuice.rules.checks import Checked
@@ -95,33 +95,33 @@ def trust(
     if not folders and not roots:
         refuse("this project has no .tinyjuice/policy.toml, .tinyjuice/rules or .tokenjuice/rules")
     try:
-        if revoke:
-            named = {folder.path: folder.path for folder in folders}
-            for key, path in (named | {root: keys.project_file(root) for root in roots}).items():
-                ended = trust_records.revoke(key)
-                say(f"{'No longer trusted' if ended else 'Was not trusted'}: {path}")
-            return
         for folder in folders:
-            _trust_rules(folder)
+            _trust_rules(folder, revoke)
         for root in roots:
-            _trust_policy(root)
+            _trust_policy(root, revoke)
     except OSError as error:
         refuse(f"cannot record the trust in {error.filename}: {error.strerror}")
 
 
-def _trust_rules(folder: layers.Folder) -> None:
+def _trust_rules(folder: layers.Folder, revoke: bool) -> None:
     from tinyjuice.rules import checks
 
     files = checks.read_rules(folder)
+    if revoke:
+        _revoke(folder.path, checks.digest(files), folder.path)
+        return
     trust_records.grant(folder.path, checks.digest(files))
     say(f"Trusted until its rules change: {folder.path}")
     for file in files:
         say(f"  {file.id}{' (broken: run `tinyjuice verify`)' if file.errors else ''}")
 
 
-def _trust_policy(root: str) -> None:
+def _trust_policy(root: str, revoke: bool) -> None:
     path = keys.project_file(root)
     table, problems = policy_file.load(path, is_users=False)
+    if revoke:
+        _revoke(root, policy_file.digest(table), path)
+        return
     if problems:
         say(f"Not trusted, as it is broken (run `tinyjuice verify`): {path}")
         return
@@ -130,3 +130,8 @@ def _trust_policy(root: str) -> None:
     for key, value in table.items():
         for each in value if key == "override" else [value]:
             say(f"  {key} = {json.dumps(each, ensure_ascii=False)}")
+
+
+def _revoke(place: str, digest: str, path: str) -> None:
+    was_trusted = trust_records.revoke(place, digest)
+    say(f"{'No longer trusted' if was_trusted else 'Was not trusted'}: {path}")

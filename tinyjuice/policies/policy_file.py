@@ -5,12 +5,14 @@ import json
 import os
 from typing import Any
 
-from tinyjuice.base.version import VERSION
-from tinyjuice.storage import files, paths
+from tinyjuice.storage import stamped, trust
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _MAX_BYTES = 256 * 1024
-_CACHE_FORMAT = 2
-_PRIME = 2**64 - 59
+_VALIDATOR = os.path.join(os.path.dirname(__file__), "keys.py")
 
 
 def load(path: str, is_users: bool) -> "tuple[dict[str, Any], list[str]]":
@@ -25,32 +27,31 @@ def load(path: str, is_users: bool) -> "tuple[dict[str, Any], list[str]]":
     if len(data) > _MAX_BYTES:
         return {}, [f"is larger than {_MAX_BYTES // 1024} KiB; shorten it"]
 
-    # One entry a path, stamped with the content: an edit shows at once and leaves no litter.
-    # Two paths that share a name only replace each other's entry.
-    is_link = not is_users and any(map(os.path.islink, (path, os.path.dirname(path))))
-    name = int.from_bytes(os.fsencode(path)) % _PRIME
-    entry = os.path.join(paths.cache_dir(), "policies", f"{name:x}.json")
-    stamp = [_CACHE_FORMAT, VERSION, is_users, is_link, hashlib.sha256(data).hexdigest()]
-    try:
-        with open(entry, "rb") as file:
-            cached = json.load(file)
-        if cached["stamp"] == stamp:
-            return cached["table"], cached["problems"]
-    except (OSError, ValueError, TypeError, KeyError):
-        pass
+    is_link = not is_users and _is_link(path)
+    stamp = stamped.status(_VALIDATOR), is_users, is_link, data
+    table, problems = stamped.cached(
+        stamped.entry("policies", path), stamp, lambda: _validated(data, is_users, is_link)
+    )
+    return table, problems
 
-    import contextlib
 
+def _validated(data: bytes, is_users: bool, is_link: bool) -> "tuple[dict[str, Any], list[str]]":
     from tinyjuice.policies import validation
 
     table, problems = validation.check(data, is_users)
     # A repository's link may lead to any of the user's files, and messages quote what they find.
     if problems and is_link:
         problems = ["is a symbolic link to no valid policy; put the file itself here to learn why"]
-    with contextlib.suppress(OSError):
-        cached = {"stamp": stamp, "table": table, "problems": problems}
-        files.write_atomic(entry, json.dumps(cached).encode())
     return table, problems
+
+
+def is_trusted(path: str, root: str, table: "dict[str, Any]") -> bool:
+    """A link could lead to a policy that the user trusts elsewhere, so it needs its own trust."""
+    return trust.is_granted(digest(table), root if _is_link(path) else None)
+
+
+def _is_link(path: str) -> bool:
+    return os.path.islink(path) or os.path.islink(os.path.dirname(path))
 
 
 def digest(table: "dict[str, Any]") -> str:

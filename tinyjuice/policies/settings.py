@@ -125,11 +125,10 @@ def _add_file(
     if not os.path.lexists(path):
         return
     from tinyjuice.policies import policy_file
-    from tinyjuice.rules import trust
 
     table, problems = policy_file.load(path, is_users=root is None)
     found.problems.extend(f"{path}: {problem}" for problem in problems)
-    is_trusted = root is None or trust.is_granted(root, policy_file.digest(table))
+    is_trusted = root is None or policy_file.is_trusted(path, root, table)
     given = {key: table[key] for key in DEFAULTS if key in table and key not in (refused or ())}
     for key, value in (given if is_trusted else _fuller(found, given, path)).items():
         found.values[key], found.sources[key] = value, path

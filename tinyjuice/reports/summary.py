@@ -7,7 +7,6 @@ does not match its segment, the time zone or its own checksum is worked out agai
 import contextlib
 import os
 import time
-import zlib
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -19,7 +18,7 @@ import orjson
 
 from tinyjuice.base.reasons import Reason
 from tinyjuice.reports.tally import Books, Tally, results_in
-from tinyjuice.storage import files, ledger
+from tinyjuice.storage import ledger, stamped
 from tinyjuice.storage.ledger_entries import Entry
 
 GROUPINGS = ("by_day", "by_host", "by_family")
@@ -127,23 +126,11 @@ def _folder() -> str:
 
 
 def _cached(path: str) -> _Segment:
-    try:
-        stat = os.stat(path)
-    except FileNotFoundError:  # a hook has just dropped it
-        return _summarise(path)
     zone = (os.environ.get("TZ"), time.tzname, time.timezone, time.altzone)
-    stamp = zlib.crc32(ascii((_CACHE_FORMAT, stat.st_size, stat.st_mtime_ns, zone)).encode())
+    stamp = _CACHE_FORMAT, stamped.status(path), zone
     cache = os.path.join(_folder(), os.path.basename(path))
-    with contextlib.suppress(OSError):
-        checksum, _, body = files.read(cache).partition(b"\n")
-        if checksum == b"%d" % zlib.crc32(body, stamp):
-            sums, *rest = orjson.loads(body)
-            return _Segment(_Sums(*sums), *rest)
-    segment = _summarise(path)
-    with contextlib.suppress(OSError, orjson.JSONEncodeError):
-        body = orjson.dumps(segment, default=list)
-        files.write_atomic(cache, b"%d\n%s" % (zlib.crc32(body, stamp), body))
-    return segment
+    sums, *rest = stamped.cached(cache, stamp, lambda: _summarise(path), orjson.loads)
+    return _Segment(_Sums(*sums), *rest)
 
 
 def _forget_all_but(segments: list[str]) -> None:

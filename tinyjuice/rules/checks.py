@@ -6,7 +6,8 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tinyjuice.rules import layers, patterns, schema, trust
+from tinyjuice.rules import layers, patterns, schema
+from tinyjuice.storage import trust
 
 _MAX_RULE_BYTES = 256 * 1024
 _MAX_FIXTURE_BYTES = 16 * 1024 * 1024
@@ -86,7 +87,7 @@ def read_fixtures(folder: layers.Folder) -> list[Checked]:
 
 
 def digest(files: list[Checked]) -> str:
-    """Names what a folder's usable rules say, however their files are laid out."""
+    """A hash of a folder's usable rules, whatever their files' names and spacing."""
     rules = sorted(json.dumps(file.data) for file in files if not file.errors)
     return hashlib.sha256("\n".join(rules).encode()).hexdigest()
 
@@ -94,13 +95,13 @@ def digest(files: list[Checked]) -> str:
 def patterns_of(rule: layers.Rule) -> Iterator[tuple[str, str, str]]:
     """(field, pattern, flags) for each pattern of a valid rule."""
     filters = rule.get("filters", {})
-    lists = {name: filters.get(name, []) for name in ("skipPatterns", "keepPatterns")}
-    lists |= {
-        f"skipGroups.{label}": group for label, group in filters.get("skipGroups", {}).items()
-    }
+    groups = filters.get("skipGroups", {})
+    lists = {f"filters.{name}": filters.get(name, []) for name in ("skipPatterns", "keepPatterns")}
+    lists |= {f"filters.skipGroups.{label}": group for label, group in groups.items()}
+    lists["match.outputMatches"] = rule["match"].get("outputMatches", [])
     for name, sources in lists.items():
         for position, source in enumerate(sources):
-            yield f"filters.{name}[{position}]", source, ""
+            yield f"{name}[{position}]", source, ""
     for name in ("counters", "matchOutput"):
         for position, item in enumerate(rule.get(name, [])):
             yield f"{name}[{position}].pattern", item["pattern"], item.get("flags", "")
@@ -111,7 +112,7 @@ def examine(folder: layers.Folder) -> tuple[list[Checked], str | None]:
     files = read_rules(folder)
     usable = [file for file in files if not file.errors]
     notice = None
-    if usable and not trust.holds(folder, digest(files)):
+    if usable and folder.layer == layers.PROJECT and not trust.is_granted(digest(files)):
         notice = (
             f"{folder.path}: not trusted, so these rules cannot drop failure lines or add text;"
             " read them, then run `tinyjuice trust`"
@@ -127,7 +128,7 @@ def examine(folder: layers.Folder) -> tuple[list[Checked], str | None]:
     return files, notice
 
 
-def _surprises(rule: layers.Rule, replaced: layers.Entry | None) -> Iterator[str]:
+def _surprises(rule: layers.Rule, replaced: layers.IndexedRule | None) -> Iterator[str]:
     """Where a rule cuts more than its author is likely to expect."""
     filters = rule.get("filters", {})
     skips = filters.get("skipPatterns") or filters.get("skipGroups")

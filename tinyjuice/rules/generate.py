@@ -15,7 +15,7 @@ def schema_text() -> str:
 
 
 def index_text() -> str:
-    """One line a rule. Raises ValueError for a rule that the index could not stand for."""
+    """One line for each rule. Raises ValueError for one that is invalid or in the wrong file."""
     rows = []
     for file in checks.read_rules(layers.Folder(layers.BUILT_IN, layers.BUILT_IN_FOLDER)):
         if complaints := file.errors + file.warnings:

@@ -1,6 +1,5 @@
 """Where rules come from: built in, then the user's folders, then the project's."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterator
@@ -18,10 +17,17 @@ BUILT_IN_FOLDER = os.path.join(HERE, "builtin")
 BUILT_IN_FIXTURES = os.path.join(HERE, "fixtures")
 INDEX = os.path.join(HERE, "index.json")
 
-# Where both have a rule with one id, the later wins.
+# Whose folders are read. If both have a rule with the same id, tinyjuice's wins.
 _TOOLS = ("tokenjuice", "tinyjuice")
 # A cloned project's rule folder may be a link to the whole disk.
 _MAX_SUBFOLDERS = 500
+# Former built-in rules that did nothing. Users' fixtures and `--classifier` may still name them.
+_RETIRED = """build/cmake build/configure build/dotnet build/gradle build/maven build/msbuild
+    build/ninja build/sphinx build/tsc build/xcodebuild database/django-migrate database/psql
+    devops/docker-build devops/docker-images devops/kubectl-get devops/terraform devops/terragrunt
+    git/merge install/pip-show install/pip-uninstall install/pnpm-install install/poetry
+    lint/pylint lint/shellcheck media/mediainfo network/ping package/apt-install package/npm-ls
+    service/lsof task/make task/node tests/cargo-test tests/go-test"""
 
 # A rule file's content, known to fit `schema.Rule`.
 Rule = dict[str, Any]
@@ -32,7 +38,7 @@ class Folder(Record):
     path: str
 
 
-class Entry:
+class IndexedRule:
     """Enough of a rule to match it. The rest is parsed only for the rule that wins."""
 
     def __init__(
@@ -43,7 +49,7 @@ class Entry:
         match: dict[str, Any],
         name: str | None = None,
         source: str | None = None,
-        folder_digest: str = "",
+        is_trusted: bool = True,
     ) -> None:
         self.folder = folder
         self.id = rule_id
@@ -51,7 +57,7 @@ class Entry:
         self.match = match
         self.name = name or f"{rule_id}.json"
         self.source = source
-        self.folder_digest = folder_digest
+        self.is_trusted = is_trusted
 
     @property
     def is_built_in(self) -> bool:
@@ -79,9 +85,18 @@ def folders(cwd: str | None) -> list[Folder]:
     return [folder for folder in found if os.path.isdir(folder.path)]
 
 
-def built_in() -> dict[str, Entry]:
+def built_in() -> dict[str, IndexedRule]:
     folder = Folder(BUILT_IN, BUILT_IN_FOLDER)
-    return {row[0]: Entry(folder, *row) for row in read_json(INDEX)}
+    return {row[0]: IndexedRule(folder, *row) for row in read_json(INDEX)}
+
+
+def retired() -> dict[str, IndexedRule]:
+    """Each retired id as a built-in rule with no effect. Only a lookup by id finds these."""
+    found = {}
+    for rule_id in _RETIRED.split():
+        source = json.dumps({"id": rule_id, "family": rule_id.partition("/")[0]})
+        found[rule_id] = IndexedRule(Folder(BUILT_IN, ""), rule_id, 0, {}, source=source)
+    return found
 
 
 def json_files(folder: str) -> Iterator[str]:
@@ -101,11 +116,6 @@ def is_fixture(path: str) -> bool:
 def rule_files(folder: str) -> list[str]:
     found = (path for path in json_files(folder) if not is_fixture(path))
     return [path for path in found if not path.lower().endswith(".schema.json")]
-
-
-def folder_key(path: str) -> str:
-    """A file name for what we keep about a folder."""
-    return hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:32]
 
 
 def index_row(rule: Rule) -> list[Any]:

@@ -1,59 +1,42 @@
-"""The rules in force in a folder. Those that are not built in come from a cache."""
+"""The rules in force in a folder. Validating needs pydantic, so its result is cached."""
 
-import contextlib
-import hashlib
 import json
 import os
+from functools import partial
 from typing import Any
 
 from tinyjuice.rules import layers
-from tinyjuice.rules.layers import Entry, Folder
-from tinyjuice.storage import files, paths
+from tinyjuice.rules.layers import Folder, IndexedRule
+from tinyjuice.storage import stamped, trust
+
+_VALIDATOR = os.path.join(layers.HERE, "schema.py")
 
 
-def load(cwd: str | None) -> dict[str, Entry]:
+def load(cwd: str | None) -> dict[str, IndexedRule]:
     """Every usable rule, by id."""
-    entries = layers.built_in()
+    found = layers.built_in()
     for folder in layers.folders(cwd):
-        index = _index(folder)
-        for rule_id, priority, match, name, source in index["rules"]:
-            entries[rule_id] = Entry(
-                folder, rule_id, priority, match, name, source, index["digest"]
-            )
-    return entries
+        stamp = folder.layer, *map(stamped.status, (_VALIDATOR, *layers.rule_files(folder.path)))
+        cache = stamped.entry("rules", folder.path)
+        digest, rows = stamped.cached(cache, stamp, partial(_validated, folder))
+        is_trusted = folder.layer != layers.PROJECT or trust.is_granted(digest)
+        for rule_id, priority, match, name, source in rows:
+            found[rule_id] = IndexedRule(folder, rule_id, priority, match, name, source, is_trusted)
+    return found
 
 
-def _stamp(folder: Folder) -> str:
-    """Changes whenever one of the folder's rules does, or the program that checked them."""
-    marks: list[object] = [folder.layer]
-    for path in (os.path.join(layers.HERE, "schema.py"), *layers.rule_files(folder.path)):
-        with contextlib.suppress(OSError):
-            status = os.stat(path)
-            marks.append((path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    return hashlib.sha256(ascii(marks).encode()).hexdigest()
-
-
-def _index(folder: Folder) -> Any:
-    """The folder's valid rules. Validating needs pydantic, so the result is cached."""
-    cache = os.path.join(paths.cache_dir(), "rules", "v1", layers.folder_key(folder.path))
-    stamp = _stamp(folder)
-    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-        if (cached := layers.read_json(cache))["stamp"] == stamp:
-            return cached
-
+def _validated(folder: Folder) -> tuple[str, list[list[Any]]]:
+    """The digest of the folder's valid rules, and a row for each."""
     from tinyjuice.rules import checks
 
-    checked = checks.read_rules(folder)
+    files = checks.read_rules(folder)
     rows = [
         [
             *layers.index_row(file.data),
             os.path.relpath(file.path, folder.path),
             json.dumps(file.data),
         ]
-        for file in checked
+        for file in files
         if not file.errors
     ]
-    index = {"stamp": stamp, "digest": checks.digest(checked), "rules": rows}
-    with contextlib.suppress(OSError):
-        files.write_atomic(cache, json.dumps(index).encode())
-    return index
+    return checks.digest(files), rows

@@ -4,16 +4,19 @@ from typing import Any
 
 from tinyjuice import shell
 from tinyjuice.base.record import Record
-from tinyjuice.rules import readings
-from tinyjuice.rules.layers import FALLBACK, Entry
+from tinyjuice.rules import layers, readings
+from tinyjuice.rules.layers import FALLBACK, IndexedRule
 from tinyjuice.rules.readings import Reading
 from tinyjuice.shell.lexer import Simple
+from tinyjuice.view.job import Job
 
 # Hosts' names for one tool. A rule that lists any of them gets all.
 SHELL_TOOLS = ("exec", "shell", "bash", "Bash")
 
 _PRIORITY_POINTS = 1000
 _POINTS_PER_ITEM = {
+    # More than any built-in rule scores, so that it wins behind `npm test` too.
+    "outputMatches": 500,
     "argv0": 100,
     "gitSubcommands": 60,
     "commandIncludes": 25,
@@ -24,63 +27,90 @@ _POINTS_PER_WORD = {"argvIncludes": 40, "argvIncludesAny": 35}
 
 
 class Choice(Record):
-    entry: Entry
+    rule: IndexedRule
     # The reading that matched. None for the fallback and for a rule that was asked for by id.
     reading: Reading | None = None
 
 
-def choose(
-    entries: dict[str, Entry], command: str | None, tool: str | None, classifier: str | None = None
-) -> Choice | None:
+def choose(rules: dict[str, IndexedRule], job: Job, classifier: str | None = None) -> Choice | None:
     """Raises LookupError for a `classifier` that is no rule's id."""
     if classifier is not None:
-        if classifier not in entries:
-            raise LookupError(f"no rule has the id {classifier!r}")
-        return Choice(entries[classifier])
-    tools = {tool, *SHELL_TOOLS} if command or tool in SHELL_TOOLS else {tool}
-    rules = [entry for entry in entries.values() if entry.id != FALLBACK]
-    if not command:
-        named = [entry for entry in rules if "toolNames" in entry.match]
-        return _best(named, [Reading("original", "")], tools)
-    best = _best(rules, readings.of(command), tools)
-    return best or (Choice(entries[FALLBACK]) if FALLBACK in entries else None)
+        if rule := rules.get(classifier) or layers.retired().get(classifier):
+            return Choice(rule)
+        raise LookupError(f"no rule has the id {classifier!r}")
+    command, tool = job.command, job.hint.source_tool
+    is_shell = bool(command) or tool in SHELL_TOOLS
+    tools = {tool, *SHELL_TOOLS} if is_shell else {tool}
+    candidates = [rule for rule in rules.values() if rule.id != FALLBACK]
+    by_output = [rule for rule in candidates if "outputMatches" in rule.match]
+    by_command = [rule for rule in candidates if "outputMatches" not in rule.match]
+    if command:
+        choices = _matching(by_command, readings.of(command), tools)
+    else:
+        named = [rule for rule in by_command if "toolNames" in rule.match]
+        choices = _matching(named, [Reading("original", "")], tools)
+    if by_output:
+        from tinyjuice.rules import output_matches
+
+        allowed = [rule for rule in by_output if is_shell or "toolNames" in rule.match]
+        possible = _matching(allowed, readings.of_each_part(command or ""), tools)
+        found = output_matches.first([choice.rule for choice in possible], job)
+        choices += [choice for choice in possible if choice.rule is found]
+    if choices:
+        return max(choices, key=lambda choice: score(choice.rule))
+    return Choice(rules[FALLBACK]) if command and FALLBACK in rules else None
 
 
-def _best(rules: list[Entry], found: list[Reading], tools: set[str | None]) -> Choice | None:
-    candidates: list[Choice] = []
-    for reading in reversed(found):
+def waiting_on_output(rules: dict[str, IndexedRule], command: str) -> list[IndexedRule]:
+    """The rules with `outputMatches` whose other clauses hold for a shell command."""
+    from tinyjuice.rules import output_matches
+
+    if output_matches.is_read(command):
+        return []
+    by_output = [rule for rule in rules.values() if "outputMatches" in rule.match]
+    possible = _matching(by_output, readings.of_each_part(command), {*SHELL_TOOLS})
+    return [choice.rule for choice in possible]
+
+
+def _matching(
+    rules: list[IndexedRule], found: list[Reading], tools: set[str | None]
+) -> list[Choice]:
+    """Each rule whose clauses on the command hold, with its innermost reading. Best first."""
+    choices: dict[str, Choice] = {}
+    depths: dict[str, int] = {}
+    for depth, reading in reversed(list(enumerate(found))):
         # In `python -m pytest`, the built-in rule for python gives way to any rule for pytest.
-        is_claimed = any(choice.entry.match.keys() - {"toolNames"} for choice in candidates)
-        for entry in rules:
-            match = entry.match
+        is_claimed = any(choice.rule.match.keys() - {"toolNames"} for choice in choices.values())
+        for rule in rules:
+            match = rule.match
             if "argv0" in match and not (reading.argv and reading.argv[0] in match["argv0"]):
                 continue
             is_outer = reading is not found[-1] and (is_claimed or "argv0" not in match)
-            if entry.is_built_in and (is_outer or reading.is_indirect):
+            if rule.is_built_in and (is_outer or reading.is_indirect):
                 continue
-            if _holds(match, reading, tools):
-                candidates.append(Choice(entry, reading))
+            if rule.id not in choices and _holds(match, reading, tools):
+                choices[rule.id], depths[rule.id] = Choice(rule, reading), depth
 
     def order(choice: Choice) -> tuple[float, int, bool, str]:
-        depth = next(at for at, reading in enumerate(found) if reading is choice.reading)
-        return -score(choice.entry), -depth, choice.entry.is_built_in, choice.entry.id.casefold()
+        rule = choice.rule
+        return -score(rule), -depths[rule.id], rule.is_built_in, rule.id.casefold()
 
-    return min(candidates, key=order, default=None)
+    return sorted(choices.values(), key=order)
 
 
-def score(entry: Entry) -> float:
-    match = entry.match
+def score(rule: IndexedRule) -> float:
+    match = rule.match
     items = sum(points * len(match.get(name, ())) for name, points in _POINTS_PER_ITEM.items())
     words = sum(
         points * len(group)
         for name, points in _POINTS_PER_WORD.items()
         for group in match.get(name, ())
     )
-    return _PRIORITY_POINTS * entry.priority + items + words
+    return _PRIORITY_POINTS * rule.priority + items + words
 
 
 def _holds(match: dict[str, Any], reading: Reading, tools: set[str | None]) -> bool:
-    """All of `match` but `argv0`, which rules out most rules sooner."""
+    """Whether the clauses on the command hold. The caller has checked `argv0`."""
     argv = reading.argv
     if "toolNames" in match and tools.isdisjoint(match["toolNames"]):
         return False

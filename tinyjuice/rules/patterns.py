@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 
 _SECONDS = 0.5
 _SECONDS_PER_LINE = 20e-6
-# Leaves a hook the time to send the compressor's view instead.
-_MOST_SECONDS = limits.HOOK_DEADLINE_SECONDS / 4
-# `re` cannot be stopped, so it sees no line long enough for a quadratic pattern to matter.
+# A hook must have time left to send the compressor's view if a rule times out.
+MOST_SECONDS = limits.HOOK_DEADLINE_SECONDS / 4
+# `re` has no time limit, so it is given only lines too short to make a quadratic pattern slow.
 _LONGEST_UNLIMITED_LINE = 1000
 _LINES_AT_ONCE = 10_000
 # `regex` unrolls counted repeats while it compiles, where no time limit holds.
@@ -109,7 +109,7 @@ def _unrolled_size(source: str) -> int:
 
 
 def required_text(source: str) -> str:
-    """Text that every match starts or ends with, or "". Without it, a pattern is not compiled."""
+    """Plain text that every match holds, or "". Looking for it first often saves compiling."""
     if "|" in source or "(?" in source.replace("(?:", ""):
         return ""
     body = source.removeprefix("^").removesuffix("$")
@@ -147,7 +147,7 @@ class Scanner:
     def __init__(self, lines: list[str], limited: bool) -> None:
         self.lines = lines
         self.limited = limited
-        self.seconds_left = min(_SECONDS + _SECONDS_PER_LINE * len(lines), _MOST_SECONDS)
+        self.seconds_left = min(_SECONDS + _SECONDS_PER_LINE * len(lines), MOST_SECONDS)
 
     def matching(self, sources: Iterable[str], among: Iterable[int], flags: str = "") -> set[int]:
         """The indexes, of those given, whose line some pattern is found in."""
@@ -197,7 +197,7 @@ def runs_away(source: str, flags: str = "") -> bool:
     try:
         for pump in pumps:
             line = f"{lead}{pump * (length // len(pump))}\0"
-            # The second line holds the pattern's words, or `regex` would give up at a glance.
+            # `regex` rejects a line that lacks the pattern's words at once, so one probe has them.
             for probe in (line, line + "".join(words) + "\0"):
                 pattern.search(probe, timeout=_SECONDS)
     except TimeoutError:

@@ -4,6 +4,7 @@ import shlex
 
 from tinyjuice import shell
 from tinyjuice.base.record import Record
+from tinyjuice.shell import scripts
 from tinyjuice.shell.lexer import parse
 from tinyjuice.shell.stage import Pipeline, Simple
 
@@ -23,7 +24,7 @@ class Reading(Record):
 
 
 def of(command: str) -> list[Reading]:
-    """Least derived first. Empty unless the output comes from exactly one real command."""
+    """From the command as typed to the innermost. Empty unless exactly one real command prints."""
     whole = shell.read(command)
     real = [pipeline for pipeline in whole.pipelines if not _prints_nothing(pipeline)]
     if len(real) > 1 or whole.has_loop or whole.problem:
@@ -35,7 +36,7 @@ def of(command: str) -> list[Reading]:
     found: list[Reading] = []
 
     def add(via: str, argv: tuple[str, ...], text: str | None = None) -> None:
-        # What a heredoc says is not what the command is.
+        # A rule must not match words that are only in a heredoc's body.
         if text is None or "<<" in text:
             text = " | ".join(map(shlex.join, (argv or program.argv, *(s.argv for s in later))))
         is_indirect = is_filtered or argv != _without_variables(argv)
@@ -56,6 +57,18 @@ def of(command: str) -> list[Reading]:
     if (argv := (program.program, *program.argv[1:])) != found[-1].argv:
         add("effective", argv)
     return found
+
+
+def of_each_part(command: str) -> list[Reading]:
+    """The readings of every real command in a sequence, and of every script that it runs."""
+    found = [Reading("original", command)]
+    for pipeline in shell.read(command).pipelines:
+        first = pipeline[0]
+        for argv in (first.argv, scripts.started_by(first)):
+            if argv:
+                spellings = (argv, (Simple(argv).program, *argv[1:]))
+                found += [Reading("effective", shlex.join(each), each) for each in spellings]
+    return found + of(command)
 
 
 def _prints_nothing(pipeline: Pipeline) -> bool:

@@ -63,6 +63,10 @@ class Match(Model):
     """Each of these is in the command's text, as whole words."""
     command_includes_any: list[str] = _absent()
     """One of these is in the command's text, as whole words."""
+    output_matches: Annotated[
+        list[Annotated[Pattern, Field(min_length=1)]], Field(min_length=1)
+    ] = _absent()
+    """Each of these is found in one of the output's first or last 50 lines. Never for a read."""
 
 
 class Filters(Model):

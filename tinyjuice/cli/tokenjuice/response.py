@@ -10,7 +10,7 @@ from tinyjuice.base.text import strip_colour
 from tinyjuice.base.types import CompressOutput, ContentKind
 from tinyjuice.cli.tokenjuice.request import Options, Request, job_of
 from tinyjuice.compressors import detect
-from tinyjuice.rules import engine, layers, loading, matcher, readings
+from tinyjuice.rules import interpreter, layers, loading, matcher, readings
 from tinyjuice.storage import store
 from tinyjuice.view.job import Job
 
@@ -18,8 +18,7 @@ from tinyjuice.view.job import Job
 def fields(request: Request, result: CompressOutput) -> dict[str, Any]:
     """Raises LookupError for an unknown classifier, and OSError if `store` was asked and failed."""
     options, job = request.options, job_of(request.input)
-    entries = loading.load(options.cwd)
-    choice = matcher.choose(entries, job.command, job.hint.source_tool, options.classifier)
+    choice = matcher.choose(loading.load(options.cwd), job, options.classifier)
     before, after = _graphemes(strip_colour(job.text)), _graphemes(strip_colour(result.text))
     reply: dict[str, Any] = {
         "inlineText": result.text,
@@ -34,7 +33,7 @@ def fields(request: Request, result: CompressOutput) -> dict[str, Any]:
         reply["previewText"] = result.body
     if choice and not options.raw:
         with contextlib.suppress(TimeoutError):
-            if facts := engine.facts(choice.entry.load(), engine.standing_of(choice.entry), job):
+            if facts := interpreter.facts(choice.rule.load(), choice.rule.is_built_in, job):
                 reply["facts"] = facts
     if result.lossy:
         reply["compaction"] = {"authoritative": True, "kinds": ["head-tail-omission"]}
@@ -53,7 +52,7 @@ def _graphemes(text: str) -> int:
 def _classification(choice: matcher.Choice | None, job: Job, options: Options) -> dict[str, Any]:
     found = {"family": "generic", "confidence": 0.2, "matchedReducer": layers.FALLBACK}
     if choice:
-        found |= {"family": choice.entry.load()["family"], "matchedReducer": choice.entry.id}
+        found |= {"family": choice.rule.load()["family"], "matchedReducer": choice.rule.id}
     if options.classifier:
         return found | {"confidence": 1}
     if choice and choice.reading:
