@@ -58,11 +58,15 @@ def in_claude_code(row: Row) -> ToolCall | None:
     call = claude_tools.call_of(row["tool"], inputs_of(row), None, Flags(), None)
     if code := row.get("exit_code"):
         return claude_code_exit.with_failure(call, row["output"], code)
-    return claude_tools.with_output(call, row["output"]).replace(exit_code=code, context="main")
+    return (
+        claude_tools.with_output(call, row["output"])
+        .replace(exit_code=code)
+        .with_reader(context="main")
+    )
 
 
 def in_codex(row: Row) -> ToolCall | None:
-    call = codex.call_of(row["tool"], inputs_of(row), None, Flags(), "").replace(context="main")
+    call = codex.call_of(row["tool"], inputs_of(row), None, Flags(), "").with_reader(context="main")
     if row["tool"].startswith("mcp__"):
         return codex.with_mcp_result(call, {"content": [{"type": "text", "text": row["output"]}]})
     # A command without an exit code was still running, and the hook runs only at its end.
@@ -74,7 +78,7 @@ def in_codex(row: Row) -> ToolCall | None:
 
 def in_opencode(row: Row) -> ToolCall | None:
     name = next((key for key, tool in opencode.TOOLS.items() if tool == row["tool"]), row["tool"])
-    call = opencode.call_of(name, inputs_of(row), "", Flags(), None).replace(context="main")
+    call = opencode.call_of(name, inputs_of(row), "", Flags(), None).with_reader(context="main")
     if name.startswith("mcp__"):
         return opencode.with_mcp_result(call, row["output"])
     if name not in opencode.TOOLS:
@@ -98,7 +102,9 @@ def score(host: str, rows: list[Row]) -> tuple[int, int, Counter[str], int]:
         if (call := HOSTS[host](row)) and len(text.encode(errors="replace")) < HOOK_FLOOR:
             reason = "below-floor"
         elif call:
-            result = pipeline.rehearse(call, memories[row["session"]] if call.context else Memory())
+            result = pipeline.rehearse(
+                call, memories[row["session"]] if call.reader.context else Memory()
+            )
             # The host's own words around a Read's lines stay.
             text = text.replace(call.output, result.text) if call.window else result.text
             reason = result.reason

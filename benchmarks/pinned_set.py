@@ -20,7 +20,11 @@ def rows():
         folder, call = case.name.partition("/")[0], case.call
         if folder not in LEFT_OUT and not (case.env or case.after):
             fields = ("tool", "command", "exit_code", "output", "path", "query", "max_chars")
-            request = {key: value for key, value in vars(call).items() if key in fields}
+            request = {
+                key: value
+                for key, value in (vars(call) | vars(call.reader)).items()
+                if key in fields
+            }
             group = GROUPS.get(folder, folder)
             yield request | {"id": case.name, "group": group, "must_keep": case.must_keep}
 

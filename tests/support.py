@@ -11,7 +11,7 @@ from unittest import mock
 
 import pytest
 
-from tinyjuice.base.call import ToolCall
+from tinyjuice.base.call import Reader, ToolCall
 from tinyjuice.cli import app
 from tinyjuice.engine import pipeline
 
@@ -71,8 +71,14 @@ def path_with_only(folder):
     return os.pathsep.join([str(folder), *shell])
 
 
+def call_of(output, command=None, host="generic", **fields):
+    """A call from the fields of `ToolCall` and of its `Reader` alike."""
+    reader = Reader(**{name: fields.pop(name) for name in vars(Reader()) if name in fields})
+    return ToolCall(host, output, command=command, reader=reader, **fields)
+
+
 def hook(output, command=None, **fields):
     """What a hook makes of `output`. A fault, which a real hook would hide, fails the test."""
-    result = pipeline.process(ToolCall(host="generic", output=output, command=command, **fields))
+    result = pipeline.process(call_of(output, command, **fields))
     assert not result.reason.startswith("fault"), result.reason
     return result

@@ -1,5 +1,6 @@
 """The library's functions. Import them from `tinyjuice`; every other module is private."""
 
+import shlex
 from collections.abc import Mapping
 
 from tinyjuice import policies
@@ -14,8 +15,8 @@ from tinyjuice.base.types import (
     ContentKind,
 )
 from tinyjuice.compressors import detect
-from tinyjuice.engine import pipeline, router
-from tinyjuice.policies import settings
+from tinyjuice.engine import pipeline
+from tinyjuice.policies.verdict import Asked
 from tinyjuice.storage import retrieval, store
 from tinyjuice.view.job import MlCallback
 
@@ -45,13 +46,18 @@ def compress_content(
 
 def route(input: CompressInput, opts: CompressOptions | None = None) -> CompressOutput:
     """`compress_content` for callers that know the command and its exit code."""
-    tool = (input.hint and input.hint.source_tool) or "shell"
-    call = ToolCall("library", input.content, tool, router.command_of(input), input.exit_code)
-    # As in a hook, reads stay exact and secrets stay off the disk. Any listing may be cut.
-    decision = policies.decide(call, settings.defaults(inventory="compact-all"))
-    call = call.replace(can_retrieve=decision.plan.options.ccr_enabled)
-    plan = router.Plan(opts or CompressOptions(), ml_callback=_ml_callback)
-    return pipeline.view_of(call, decision.replace(plan=plan), request=input)
+    hint = input.hint or ContentHint()
+    call = ToolCall(
+        "library",
+        input.content,
+        hint.source_tool or "shell",
+        input.command or (shlex.join(input.argv) if input.argv else None),
+        input.exit_code,
+        original_bytes=input.original_bytes,
+    )
+    hint = hint.replace(explicit=input.kind or hint.explicit)
+    asked = Asked(opts or CompressOptions(), _ml_callback, hint, ledger=False)
+    return pipeline.run(call, policies.decide(call, asked))
 
 
 def compress_tool_result(
@@ -71,8 +77,10 @@ def compress_tool_result(
     """
     if not isinstance(output, str):
         raise TypeError(f"output must be the text for the model, not {type(output).__name__}")
-    call = payloads.tool_call("library", tool, dict(arguments or {}), cwd, Flags()).replace(
-        output=output, exit_code=exit_code, context=session, retrieval_tool=retrieval_tool
+    call = (
+        payloads.tool_call("library", tool, dict(arguments or {}), cwd, Flags())
+        .replace(output=output, exit_code=exit_code)
+        .with_reader(context=session, retrieval_tool=retrieval_tool)
     )
     if tool == retrieval_tool:
         call = call.replace(asked_token=payloads.token_in(dict(arguments or {})))
@@ -80,7 +88,7 @@ def compress_tool_result(
 
 
 def detect_only(content: str, hint: ContentHint | None = None) -> ContentKind:
-    """The kind that the router would take `content` for."""
+    """The kind that `content` would be taken for."""
     return detect.detect(content, hint or ContentHint())
 
 

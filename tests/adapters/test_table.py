@@ -12,7 +12,7 @@ from tests.support import cli
 from tinyjuice import hosts, install
 from tinyjuice.adapters import hook
 from tinyjuice.base import limits
-from tinyjuice.engine import pipeline, router
+from tinyjuice.engine import pipeline
 from tinyjuice.storage import ledger
 
 each_host = pytest.mark.parametrize("name", hosts.HOSTS)
@@ -78,14 +78,14 @@ def test_a_call_has_its_hosts_id(name, call_id, monkeypatch):
 
 
 def test_one_deadline_covers_all_blocks_and_keeps_the_views_made_in_time(monkeypatch, capfd):
-    real, calls = router.run, []
+    real, calls = pipeline.run, []
 
     def slow_after_the_first(*arguments):
         calls.append(arguments)
         time.sleep(0 if len(calls) == 1 else 0.9)
         return real(*arguments)
 
-    monkeypatch.setattr(router, "run", slow_after_the_first)
+    monkeypatch.setattr(pipeline, "run", slow_after_the_first)
     monkeypatch.setattr(limits, "HOOK_DEADLINE_SECONDS", 1.5)
     blocks = [{"type": "text", "text": LOG}] * 4
     payload = recorded("claude-code/mcp_text", tool_response=blocks)

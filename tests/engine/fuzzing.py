@@ -13,7 +13,7 @@ from tinyjuice import policies, rules
 from tinyjuice.base import json_path, limits, text
 from tinyjuice.base.call import ToolCall
 from tinyjuice.compressors import mixed, table
-from tinyjuice.engine import pipeline
+from tinyjuice.engine import pipeline, publish
 from tinyjuice.mcp import wire
 from tinyjuice.mcp.conversation import Conversation
 from tinyjuice.shell import family
@@ -159,11 +159,10 @@ def check_session(calls, budget=3000):
     audit.RAISES = True
     memory = Memory()
     for call in calls:
-        decision = policies.decide(call)
-        plan = decision.plan.replace(rehearsal=True, budget=budget)
-        result = pipeline.view_of(call, decision.replace(plan=plan), memory)
+        verdict = policies.decide(call).replace(budget=budget)
+        result = pipeline.run(call, verdict, memory, publish.keep_nothing)
         if result.applied:
-            assert len(result.text) <= (call.max_chars or len(call.output)), "over the cap"
+            assert len(result.text) <= (call.reader.max_chars or len(call.output)), "over the cap"
             # Of a text that a tool wrapped in JSON, the original is that text.
             if not re.match(r'\s*{\s*"(result|content)"\s*:\s*"', call.output):
                 _check_gaps(call.output, result)
@@ -192,10 +191,12 @@ def mutated_session(seed, change=mutations.mutated, name=None):
         call = rng.choice(_fixture_calls())
     if rng.random() < 0.1:
         call = call.replace(command=cases.load(rng.choice(cases.names())).call.command)
-    call = call.replace(context="fuzz")
+    call = call.with_reader(context="fuzz")
     if rng.random() < 0.3:
-        call = call.replace(max_chars=rng.choice((600, 2000, 8000)))
+        call = call.with_reader(max_chars=rng.choice((600, 2000, 8000)))
     if rng.random() < 0.2:
-        call = call.replace(exit_code=rng.choice((None, 0, 1)), can_retrieve=rng.random() < 0.7)
+        call = call.replace(exit_code=rng.choice((None, 0, 1))).with_reader(
+            can_retrieve=rng.random() < 0.7
+        )
     outputs = [change(rng, call.output) for _ in range(rng.choice((1, 1, 1, 2)))]
     return [call.replace(output=output) for output in outputs], rng.choice((3000, 3000, 200))

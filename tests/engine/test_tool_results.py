@@ -9,7 +9,7 @@ import pytest
 
 from tests.mcp.support import LOG, ROWS, footer_of
 from tinyjuice import compress_tool_result, retrieve
-from tinyjuice.engine import router
+from tinyjuice.engine import pipeline
 from tinyjuice.storage import ledger, store
 
 
@@ -78,9 +78,11 @@ def test_threads_and_async_code_get_views():
 
 @pytest.mark.unix("SIGALRM")
 def test_the_callers_alarm_is_left_alone(monkeypatch):
-    during, run = [], router.run
+    during, run = [], pipeline.run
     monkeypatch.setattr(
-        router, "run", lambda *given: during.append(signal.getsignal(signal.SIGALRM)) or run(*given)
+        pipeline,
+        "run",
+        lambda *given: during.append(signal.getsignal(signal.SIGALRM)) or run(*given),
     )
     before = signal.getsignal(signal.SIGALRM)
     signal.alarm(1000)
@@ -92,7 +94,7 @@ def test_the_callers_alarm_is_left_alone(monkeypatch):
 
 
 def test_a_fault_gives_the_output_back_and_a_value_that_is_no_text_is_refused(monkeypatch):
-    monkeypatch.setattr(router, "run", lambda *_: 1 / 0)
+    monkeypatch.setattr(pipeline, "run", lambda *_: 1 / 0)
     result = compress_tool_result(LOG, "run_tests")
     assert (result.text, result.reason) == (LOG, "fault: ZeroDivisionError")
     with pytest.raises(TypeError, match="not list"):

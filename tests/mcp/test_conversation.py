@@ -9,7 +9,7 @@ from tests.mcp.support import LOG, ROWS, blocks, call, footer_of, line
 from tests.reports import books
 from tinyjuice import retrieve
 from tinyjuice.base import limits
-from tinyjuice.engine import router
+from tinyjuice.engine import pipeline
 from tinyjuice.mcp import results
 from tinyjuice.mcp.conversation import Conversation
 from tinyjuice.storage import ledger, store
@@ -191,7 +191,7 @@ def test_a_second_proxy_leaves_a_view_alone(proxy, monkeypatch):
     assert len(list(ledger.read())) == 1
 
 
-@pytest.mark.parametrize(("module", "name"), [(results, "compacted"), (router, "run")])
+@pytest.mark.parametrize(("module", "name"), [(results, "compacted"), (pipeline, "run")])
 def test_on_a_fault_the_result_passes_and_the_next_is_compacted(proxy, monkeypatch, module, name):
     with monkeypatch.context() as broken:
         broken.setattr(module, name, lambda *_: 1 / 0)
@@ -203,7 +203,7 @@ def test_on_a_fault_the_result_passes_and_the_next_is_compacted(proxy, monkeypat
 def test_one_deadline_covers_all_blocks(proxy, monkeypatch):
     started = []
     monkeypatch.setattr(limits, "HOOK_DEADLINE_SECONDS", 0.2)
-    monkeypatch.setattr(router, "run", lambda *_: (started.append(1), time.sleep(30)))
+    monkeypatch.setattr(pipeline, "run", lambda *_: (started.append(1), time.sleep(30)))
     assert result_of(proxy, {"content": blocks(LOG, LOG)}) == {"content": blocks(LOG, LOG)}
     assert len(started) <= 1 and "DeadlineError" in ledger.recent_faults()[0]
 

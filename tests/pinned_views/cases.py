@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from tests.support import call_of
 from tinyjuice.base.call import ToolCall
 
 FOLDER = Path(__file__).parent
@@ -39,7 +40,9 @@ class Case:
         """The session's calls in order. The last is the case's own."""
         folder = self.name.partition("/")[0]
         earlier = [load(f"{folder}/{name}").call for name in self.after]
-        return [call.replace(context=self.call.context) for call in earlier] + [self.call]
+        return [call.with_reader(context=self.call.reader.context) for call in earlier] + [
+            self.call
+        ]
 
     @property
     def view_file(self):
@@ -82,4 +85,8 @@ def parse(name, text):
             raise ValueError(f"{name}: cannot read the header line {line!r}")
     context = name if fields.pop("session", False) or "after" in fields else None
     of_call = {key: fields.pop(key) for key in (*_CALL_TEXTS, *_CALL_NUMBERS) if key in fields}
-    return Case(name, ToolCall(host="generic", output=output, context=context, **of_call), **fields)
+    return Case(
+        name,
+        call_of(output, context=context, **of_call),
+        **fields,
+    )

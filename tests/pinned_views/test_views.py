@@ -24,8 +24,8 @@ def view(name, monkeypatch):
                 path=call.path,
                 mime=call.mime,
                 query=call.query,
-                context=call.context,
-                max_chars=call.max_chars,
+                context=call.reader.context,
+                max_chars=call.reader.max_chars,
             )
         _views[name] = result.text
     return _views[name]

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from tests.support import call_of
 from tinyjuice import policies
-from tinyjuice.base.call import ToolCall
 from tinyjuice.policies import keys, policy_file
+from tinyjuice.policies.verdict import Compact
 from tinyjuice.storage import trust
 
 TEST_RUN = "".join(
@@ -36,9 +37,13 @@ def write_trusted(folder, text):
 
 
 def decide(command=None, **fields):
-    return policies.decide(ToolCall("generic", "", command=command, **fields))
+    return policies.decide(call_of("", command, **fields))
 
 
 def reason(command=None, **fields):
-    decision = decide(command, **fields)
-    return decision.raw_reason or decision.open_reason
+    return decide(command, **fields).reason
+
+
+def raw_reason(command=None, **fields):
+    verdict = decide(command, **fields)
+    return None if isinstance(verdict, Compact) else verdict.reason

@@ -81,12 +81,12 @@ def test_trust_is_asked_for_given_and_ended(project):
         assert f"{path}: `budget` could show less" in printed
     assert "budget = 50" in cli_here("trust").stdout
     write(project, "# ours\r\nBudget = 50\r\n")
-    assert decide("make").plan.budget == 50
+    assert decide("make").budget == 50
     write(project, "budget = 49")
-    assert decide("make").plan.budget == 3000
+    assert decide("make").budget == 3000
     write(project, "budget = 50")
     cli_here("trust", "--revoke")
-    assert decide("make").plan.budget == 3000
+    assert decide("make").budget == 3000
 
 
 def test_trust_follows_content_until_it_is_revoked(project, tmp_path):
@@ -107,7 +107,7 @@ def test_trust_follows_content_until_it_is_revoked(project, tmp_path):
 def test_a_link_does_not_borrow_trust(project, tmp_path):
     trusted = write_trusted(tmp_path / "other", "budget = 50")
     (project / ".tinyjuice").symlink_to(trusted.parent)
-    assert decide("make").plan.budget == 3000
+    assert decide("make").budget == 3000
 
 
 @pytest.mark.parametrize("text", ['hunter2 = "x"', 'budget = "hunter2"', "# hunter2"])

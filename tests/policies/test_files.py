@@ -37,7 +37,7 @@ def test_each_layer_wins_over_those_below(project, monkeypatch):
     api = project / "api"
 
     def budget():
-        return decide("make", cwd=str(api / "src")).plan.budget
+        return decide("make", cwd=str(api / "src")).budget
 
     assert budget() == keys.DEFAULTS["budget"]
     write(None, "budget = 101\nsearch_enabled = false")
@@ -50,7 +50,7 @@ def test_each_layer_wins_over_those_below(project, monkeypatch):
     assert budget() == 104
     monkeypatch.setenv("TINYJUICE_BUDGET", "105")
     assert budget() == 105
-    assert not decide("make").plan.options.search_enabled
+    assert not decide("make").options.search_enabled
 
 
 def test_the_walk_stops_at_the_repository_root(project):
@@ -83,7 +83,7 @@ def test_a_variable_that_makes_no_sense_is_ignored_and_reported(monkeypatch):
     monkeypatch.setenv("TINYJUICE_BUDGET", "lots")
     monkeypatch.setenv("TINYJUICE_HTML_ENABLED", " Off ")
     assert hook(TEST_RUN, "pytest -v").applied
-    assert not decide("make").plan.options.html_enabled
+    assert not decide("make").options.html_enabled
     assert policies.problems(None) == [
         "TINYJUICE_BUDGET: 'lots' is ignored; use a whole number from 1"
     ]
@@ -168,7 +168,7 @@ def test_a_repository_cannot_write_what_the_user_refused(project):
     write(None, "ccr_enabled = false\nledger = false")
     write_trusted(project, "ccr_enabled = true\nledger = true")
     decision = decide("pytest")
-    assert (decision.plan.options.ccr_enabled, decision.ledger) == (False, False)
+    assert (decision.options.ccr_enabled, decision.ledger) == (False, False)
 
 
 @pytest.mark.parametrize(
@@ -244,10 +244,10 @@ def test_files_as_people_save_them(project, text):
 def test_an_edit_shows_at_once_even_with_the_same_size_and_time(project):
     path = write(project, "budget = 5111")
     before = path.stat()
-    assert decide("make").plan.budget == 5111
+    assert decide("make").budget == 5111
     write(project, "budget = 5222")
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert decide("make").plan.budget == 5222
+    assert decide("make").budget == 5222
 
 
 @pytest.mark.parametrize("damage", [b"", b"[]", b'{"stamp": 1}', b"\xff"])
@@ -257,11 +257,11 @@ def test_a_damaged_cache_is_rebuilt(project, damage):
     (entry,) = os.scandir(os.path.join(paths.cache_dir(), "policies"))
     with open(entry, "wb") as file:
         file.write(damage)
-    assert decide("make").plan.budget == 5111
+    assert decide("make").budget == 5111
 
 
 def test_a_policy_works_without_a_cache(project, home, monkeypatch):
     (home / "file").touch()
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "file"))
     write(project, "budget = 5111")
-    assert decide("make").plan.budget == 5111
+    assert decide("make").budget == 5111

@@ -8,6 +8,7 @@ import pytest
 from tests.policies.support import TEST_RUN
 from tinyjuice import policies
 from tinyjuice.base.call import ToolCall
+from tinyjuice.policies.verdict import Compact, Mixed
 
 # A saved report is what a compressor would most surely take for the real one.
 SAVED = "\ufeff  indented\r\n\ntests/test_old.py::test_a PASSED\n\ttabbed \nlast\n"
@@ -23,8 +24,8 @@ def files(project):
 
 def decide(command, output):
     decision = policies.decide(ToolCall("generic", output, command=command, cwd=os.getcwd()))
-    assert decision.raw_reason
-    return decision.exact_lines
+    assert not isinstance(decision, Compact)
+    return decision.exact_lines if isinstance(decision, Mixed) else None
 
 
 @pytest.mark.parametrize(

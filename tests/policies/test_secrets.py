@@ -45,7 +45,7 @@ from tinyjuice.storage import store
 def test_secrets_are_neither_stored_nor_cut(command):
     result = hook(TEST_RUN, command, context="one")
     assert (result.lossy, result.ccr_token, store.entries()) == (False, None, [])
-    assert not decide(command).plan.options.ccr_enabled
+    assert not decide(command).options.ccr_enabled
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,14 @@
 
 import pytest
 
-from tests.policies.support import LISTING, TEST_RUN, decide, reason, write, write_trusted
+from tests.policies.support import (
+    LISTING,
+    TEST_RUN,
+    raw_reason,
+    reason,
+    write,
+    write_trusted,
+)
 from tests.support import hook
 from tinyjuice.base import limits
 
@@ -288,14 +295,12 @@ def test_output_stays_raw_with_a_reason(command, why):
 
 @pytest.mark.parametrize("command", NEITHER + LOG_READS, ids=short)
 def test_other_commands_may_be_compacted(command):
-    decision = decide(command)
-    assert (decision.raw_reason, decision.open_reason) == (None, "not-a-read-or-listing")
+    assert (raw_reason(command), reason(command)) == (None, "not-a-read-or-listing")
 
 
 @pytest.mark.parametrize("command", SAFE, ids=short)
 def test_a_plain_listing_may_be_compacted(command):
-    decision = decide(command)
-    assert (decision.raw_reason, decision.open_reason) == (None, "safe-inventory")
+    assert (raw_reason(command), reason(command)) == (None, "safe-inventory")
 
 
 def test_the_outputs_used_here_do_shrink():
@@ -321,7 +326,7 @@ def test_a_policy_can_make_logs_exact(project, command):
 def test_each_inventory_mode(project, mode, raw):
     write_trusted(project, f'inventory = "{mode}"')
     commands = ["cat a.py", "ls; date", "ls", "pytest"]
-    assert [command for command in commands if decide(command).raw_reason] == raw
+    assert [command for command in commands if raw_reason(command)] == raw
 
 
 @pytest.mark.parametrize(
@@ -344,7 +349,7 @@ def test_each_inventory_mode(project, mode, raw):
     ],
 )
 def test_tools_are_judged_by_their_names(tool, why):
-    assert decide(tool=tool).raw_reason == why
+    assert raw_reason(tool=tool) == why
 
 
 @pytest.mark.parametrize(
@@ -365,4 +370,4 @@ def test_only_its_output_tells_a_blob_from_a_commit(command, output, is_read):
 def test_a_tool_goes_by_all_of_its_name():
     assert reason(tool="mcp__x__get_files") == "file-content-inspection-command"
     assert reason(tool="mcp__x__text_editor") == "file-edit-echo"
-    assert decide(tool="mcp__x__get_editor_state").raw_reason is None
+    assert raw_reason(tool="mcp__x__get_editor_state") is None

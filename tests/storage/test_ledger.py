@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from tests.reports.books import current, enter, report
-from tests.support import hook
+from tests.support import call_of, hook
 from tinyjuice.adapters import hook as hook_command
 from tinyjuice.base.call import ToolCall
-from tinyjuice.engine import pipeline, router
+from tinyjuice.engine import pipeline, publish
 from tinyjuice.install.doctor import surroundings
 from tinyjuice.shell import family
 from tinyjuice.storage import ledger, store
@@ -22,8 +22,8 @@ LOG = "".join(f"tests/test_a.py::test_case_{n} PASSED   [ 50%]\n" for n in range
 
 
 def record(command="make", output="x" * 600, reason="declined", **fields):
-    call = ToolCall("codex", output, command=command, **fields)
-    ledger.record(call, router.unchanged(output, reason), 0.002)
+    call = call_of(output, command, "codex", **fields)
+    ledger.record(call, publish.unchanged(ToolCall("test", output), reason), 0.002)
 
 
 def written():
@@ -98,8 +98,12 @@ def test_a_saving_is_counted_against_what_the_host_would_show():
 
 def test_ten_megabytes_of_which_the_host_shows_little_save_little():
     output = LOG * (10_000_000 // len(LOG))
-    view = router.unchanged(output, "compressed").replace(body=LOG[:9000], applied=True)
-    ledger.record(ToolCall("codex", output, command="pytest", host_shows=LOG[:2048]), view, 1)
+    view = publish.unchanged(ToolCall("test", output), "compressed").replace(
+        body=LOG[:9000], applied=True
+    )
+    ledger.record(
+        ToolCall("codex", output, command="pytest").with_reader(host_shows=LOG[:2048]), view, 1
+    )
     loss = tokens.estimate(LOG[:2048]) - tokens.estimate(LOG[:9000])
     assert report("stats")["total"]["net_saved"] == loss < 0
 
@@ -237,7 +241,7 @@ def test_a_crash_is_entered_only_if_the_policy_allows(policy, entries, project, 
     (project / ".tinyjuice" / "policy.toml").write_text(policy)
     hook_command.run("codex", b"{not JSON", [])
     monkeypatch.chdir(project.parent)
-    monkeypatch.setattr(router, "run", None)
+    monkeypatch.setattr(pipeline, "run", None)
     pipeline.process(ToolCall("codex", LOG, command="pytest", cwd=str(project)))
     assert [entry.is_fault for entry in ledger.read()] == [True] * entries
 

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 
-from tinyjuice.base.call import ToolCall
+from tinyjuice.base.call import Reader, ToolCall
 from tinyjuice.base.types import CompressOutput
 from tinyjuice.engine import pipeline
 
@@ -60,5 +60,5 @@ def _call(request: object) -> ToolCall:
             raise ValueError(f"`{key}` must be {'a string' if key in _TEXT_KEYS else 'an integer'}")
     if fields.get("max_chars", 1) < 1:
         raise ValueError("`max_chars` must be above 0")
-    context = fields.pop("session", None)
-    return ToolCall(host="generic", context=context, **fields)
+    reader = Reader(fields.pop("session", None), max_chars=fields.pop("max_chars", None))
+    return ToolCall(host="generic", reader=reader, **fields)

@@ -36,10 +36,9 @@ def tool_call(
         cwd=cwd,
         path=text_at(inputs, "file_path", "filePath", "path"),
         query=text_at(inputs, "pattern", "query"),
-        program=flags.program,
         call_id=call_id,
         asked_token=token_in(inputs) if "retrieve" in tool.lower() else None,
-    )
+    ).with_reader(program=flags.program)
 
 
 def _command_in(inputs: object) -> str | None:
@@ -68,14 +67,13 @@ def view(call: ToolCall) -> str | None:
 
 def shared_out(whole: ToolCall, texts: Sequence[str]) -> list[ToolCall]:
     """A call for each text of one result, with its share of the cap and of what the host shows."""
-    size, cap, shown = sum(map(len, texts)) or 1, whole.max_chars, whole.host_shows
+    size, cap, shown = sum(map(len, texts)) or 1, whole.reader.max_chars, whole.reader.host_shows
     return [
-        whole.replace(
-            output=text,
+        whole.replace(output=text).with_reader(
             max_chars=cap and cap * len(text) // size,
             host_shows=None if shown is None else text[: len(shown) * len(text) // size],
             # Together they may pass the host's cap, so none is sure to reach the model whole.
-            context=whole.context if len(texts) == 1 else None,
+            context=whole.reader.context if len(texts) == 1 else None,
         )
         for text in texts
     ]

@@ -32,7 +32,8 @@ class Record:
     __signature__ = _Signature()
 
     def __init_subclass__(cls) -> None:
-        cls._fields = {name: getattr(cls, name, None) for name in cls.__annotations__}
+        names = (*getattr(cls, "_fields", ()), *cls.__annotations__)
+        cls._fields = {name: getattr(cls, name, None) for name in names}
         cls._required = [name for name in cls._fields if not hasattr(cls, name)]
 
     def __init__(self, *positional: Any, **named: Any) -> None:

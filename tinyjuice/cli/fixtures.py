@@ -1,25 +1,28 @@
 """Runs rules' fixtures: the compressor, then the rule, with no floor, footer or store."""
 
 from tinyjuice import rules
+from tinyjuice.base.types import ContentKind
 from tinyjuice.cli.tokenjuice.request import job_of
 from tinyjuice.compressors import detect
-from tinyjuice.engine import router
+from tinyjuice.engine import compose, repeats
 from tinyjuice.rules import checks, interpreter, layers, loading, matcher, schema
 from tinyjuice.rules.layers import IndexedRule
 from tinyjuice.view.draft import Draft
+from tinyjuice.view.finish import finish
 from tinyjuice.view.job import Job
 
 
 def view(job: Job, rule: IndexedRule | None) -> str:
     """The body that a hook would build with this rule or, for None, without any."""
 
-    def refine(job: Job, draft: Draft | None) -> Draft | None:
-        return rules.run(rule, job, draft) if rule else draft
+    def refine(job: Job, draft: Draft | None) -> compose.Proposal:
+        return rules.run(rule, job, draft) if rule else draft, None
 
-    made = router.compose(
-        job, detect.detect(job.text, job.hint, job.command), router.Plan(rule=refine)
-    )
-    return made.view.body if made.view else job.text
+    kind = compose.treated_as(job, detect.detect(job.text, job.hint, job.command))
+    draft, _ = compose.propose(job, kind, refine)
+    draft = repeats.refer_back(None, "", job, draft, kind is ContentKind.CODE)
+    made = finish(draft, job, False) if draft else None
+    return made.body if made else job.text
 
 
 def _misses(fixture: schema.Fixture, in_force: dict[str, IndexedRule]) -> list[str]:

@@ -13,6 +13,7 @@ from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import Reason
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
 from tinyjuice.policies import keys, settings
+from tinyjuice.policies.verdict import Compact
 from tinyjuice.shell import options
 from tinyjuice.shell.stage import Pipeline
 from tinyjuice.storage import files, paths
@@ -137,16 +138,16 @@ def explain(
 
 
 def _report(call: ToolCall) -> dict[str, Any]:
-    decision, in_force = policies.decide(call), policies.settings_for(call)
+    verdict, in_force = policies.decide(call), policies.settings_for(call)
     reading = shell.read(call.command or "")
     return {
         "runs": [_spelled(pipeline) for pipeline in reading.pipelines],
         "substitutes": [_spelled(pipeline) for pipeline in reading.substituted],
         "not_understood": reading.problem,
-        "raw": decision.raw_reason is not None,
-        "reason": decision.raw_reason or decision.open_reason,
-        "lossless": decision.plan.lossless,
-        "stored": decision.plan.options.ccr_enabled,
+        "raw": not isinstance(verdict, Compact),
+        "reason": verdict.reason,
+        "lossless": verdict.lossless,
+        "stored": verdict.options.ccr_enabled,
         "rule": rules.describe(call.command, call.cwd) if call.command else None,
         "options": {
             key: {"value": value, "source": in_force.sources[key]}

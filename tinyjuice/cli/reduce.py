@@ -11,9 +11,10 @@ from tinyjuice import policies, rules
 from tinyjuice.adapters import generic
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import Reason
-from tinyjuice.base.types import CompressOutput, ContentKind
+from tinyjuice.base.types import CompressOutput, ContentHint, ContentKind
 from tinyjuice.cli.common import Format, FormatOption, emit, read_input, refuse
 from tinyjuice.engine import pipeline
+from tinyjuice.policies.verdict import Asked
 
 
 def register(app: typer.Typer) -> None:
@@ -43,14 +44,11 @@ def reduce(
         exit_code=exit_code,
         cwd=cwd,
         query=query,
-        max_chars=max_inline_chars,
-    )
-    decision = policies.decide(call)
+    ).with_reader(max_chars=max_inline_chars)
     # Naming a file here asks for its outline, so the path is a hint and not a read.
-    options = decision.plan.options.replace(code_enabled=True)
-    plan = decision.plan.replace(options=options, classifier=classifier)
-    decision = decision.replace(plan=plan, kind=kind or decision.kind)
-    result = pipeline.view_of(call.replace(path=file), decision)
+    hint = ContentHint(None, os.path.splitext(file)[1][1:] or None, call.tool, query, kind)
+    asked = Asked(hint=hint, classifier=classifier, outline_code=True, ledger=False)
+    result = pipeline.run(call, policies.decide(call, asked))
     if limit := Reason.PAST_LIMIT.detail_in(result.reason):
         refuse(f"the input is past a limit: {limit}")
     if format is Format.JSON:

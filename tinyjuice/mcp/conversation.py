@@ -98,5 +98,5 @@ class Conversation:
         # Named as hosts name it to a hook, so that one policy serves both.
         tool = f"mcp__{self._server_name}__{name}"
         call = payloads.tool_call(HOST, tool, params.get("arguments"), None, Flags())
-        call = call.replace(retrieval_tool=self._our_tool)
+        call = call.with_reader(retrieval_tool=self._our_tool)
         return results.compacted(line, result, call, self._server_tools.get(name))

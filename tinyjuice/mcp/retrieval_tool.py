@@ -57,7 +57,7 @@ def run(name: str, arguments: Json) -> Json:
     # A command's output may hold bytes that are not UTF-8, which clients refuse.
     text = to_bytes(text).decode("utf-8", "replace")
     # The policy leaves a retrieval as it is, and enters it in the ledger.
-    pipeline.process(ToolCall(HOST, text, name, retrieval_tool=name, asked_token=token))
+    pipeline.process(ToolCall(HOST, text, name, asked_token=token).with_reader(retrieval_tool=name))
     return {"content": [{"type": "text", "text": text}], "isError": is_error}
 
 

@@ -1,77 +1,62 @@
 """Decides, for one tool call, whether its output stays raw and how it may be compressed."""
 
-from typing import TYPE_CHECKING
+import os
 
 from tinyjuice import shell
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import Reason
-from tinyjuice.base.record import Record
-from tinyjuice.base.types import CompressOptions, ContentKind
-from tinyjuice.engine.router import Plan
+from tinyjuice.base.types import CompressOptions, ContentHint, ContentKind
 from tinyjuice.policies import keys, own_output, reads, secrecy, settings
 from tinyjuice.policies.settings import Settings
-
-if TYPE_CHECKING:
-    from tinyjuice.view.job import MlCallback
+from tinyjuice.policies.verdict import Asked, Compact, Mixed, Raw, Read, Verdict
+from tinyjuice.view.job import MlCallback
 
 _FILE_TEXT = (Reason.FILE_READ, Reason.EDIT_ECHO, Reason.RETRIEVAL)
 
 
-class Decision(Record):
-    plan: Plan
-    # Why the output must stay as it is, if it must.
-    raw_reason: Reason | None = None
-    # A kind that the policy forces.
-    kind: ContentKind | None = None
-    # Whether lines that this model already has may become references. Together with a
-    # `raw_reason` it is the only change allowed, which is what `repeat_reads` asks for.
-    repeats: bool = True
-    # Whether later results may refer back to this one.
-    remembered: bool = True
-    # Whether the call may be entered in the ledger.
-    ledger: bool = True
-    # Why the output may be compressed, when there is no `raw_reason`.
-    open_reason: Reason | None = None
-    # Set beside a `raw_reason` when the call reads or lists and also runs something else. Only a
-    # report that identifies itself may then be compacted, and never these lines (counted from 0),
-    # which are in the files that were read. A listing's lines are not known, so they are not here.
-    exact_lines: frozenset[int] | None = None
-    # Whether a long file that is read whole may become an outline.
-    outlines: bool = False
-
-
-def decide(call: ToolCall, base: Settings | None = None) -> Decision:
-    """`base` stands in for the settings of the call's folder, and then no policy file is read."""
+def decide(call: ToolCall, asked: Asked | None = None) -> Verdict:
+    asked = asked or Asked()
+    # With the library's options, reads still stay exact and secrets off the disk.
+    base = settings.defaults(inventory="compact-all") if asked.options else None
     in_force = settings_for(call, base)
     values = in_force.values
     own = own_output.reason(call)
-    is_raw, reason = (True, own) if own else _verdict(call, in_force)
-    is_stored = values["ccr_enabled"] and values.get("store", True)
-    lossless = values["profile"] == "light" or not is_stored
-    options = {key: values[key] for key in vars(keys.HOOK_OPTIONS)} | {"ccr_enabled": is_stored}
-    callback = None if lossless else values["ml_callback"]
-    plan = Plan(
-        CompressOptions(**options),
-        budget=values["budget"],
-        max_chars=call.max_chars,
-        lossless=lossless,
-        program=call.program,
-        cwd=call.cwd,
-        ml_callback=(lambda text: _callback(callback)(text)) if callback else None,
-    )
+    is_raw, reason = (True, own) if own else _is_raw(call, in_force)
+
+    may_store = values["ccr_enabled"] and values.get("store", True)
+    has_way_back = may_store and call.reader.can_retrieve
+    lossless = asked.lossless or values["profile"] == "light" or not has_way_back
+    options = asked.options or CompressOptions(**{k: values[k] for k in vars(keys.HOOK_OPTIONS)})
     is_max = values["profile"] == "max"
     may_repeat = not is_raw or (reason == Reason.FILE_READ and (is_max or values["repeat_reads"]))
-    return Decision(
-        plan,
-        raw_reason=reason if is_raw else None,
-        kind=ContentKind(values["kind"]) if "kind" in values else None,
-        repeats=values["repeats"] and is_stored and may_repeat,
-        remembered=values["repeats"] and is_stored and (not is_raw or reason in _FILE_TEXT),
-        ledger=values["ledger"] and not (own and own_output.is_counted(call)),
-        open_reason=None if is_raw else reason,
-        exact_lines=_exact_lines(call, reason),
-        outlines=is_max,
+    shared = (
+        reason,
+        options.replace(
+            ccr_enabled=options.ccr_enabled and has_way_back,
+            code_enabled=options.code_enabled or asked.outline_code,
+        ),
+        _hint(call, asked, in_force),
+        values["budget"],
+        lossless,
+        values["repeats"] and may_store and may_repeat,
+        values["repeats"] and may_store and (not is_raw or reason in _FILE_TEXT),
+        values["ledger"] and asked.ledger and not (own and own_output.is_counted(call)),
     )
+    if not is_raw:
+        named = values["ml_callback"]
+        callback = asked.ml_callback or (named and (lambda text: _callback(named)(text)))
+        return Compact(*shared, asked.classifier, None if lossless else callback)
+    if (exact_lines := _exact_lines(call, reason)) is not None:
+        return Mixed(*shared, exact_lines)
+    return Read(*shared, is_max) if reason == Reason.FILE_READ else Raw(*shared)
+
+
+def _hint(call: ToolCall, asked: Asked, in_force: Settings) -> ContentHint:
+    extension = os.path.splitext(call.content_path)[1][1:] or None
+    hint = asked.hint or ContentHint(call.mime, extension, call.tool, call.query)
+    if hint.explicit is None and "kind" in in_force.values:
+        return hint.replace(explicit=ContentKind(in_force.values["kind"]))
+    return hint
 
 
 def _exact_lines(call: ToolCall, reason: Reason) -> frozenset[int] | None:
@@ -112,7 +97,7 @@ def settings_for(call: ToolCall, base: Settings | None = None) -> Settings:
     return found
 
 
-def _verdict(call: ToolCall, in_force: Settings) -> tuple[bool, Reason]:
+def _is_raw(call: ToolCall, in_force: Settings) -> tuple[bool, Reason]:
     """Whether the output stays raw, and why or why not."""
     values, command = in_force.values, call.command or ""
     exact = reads.why_tool_is_exact(call.tool) or reads.why_exact(
@@ -146,7 +131,7 @@ def _listing_verdict(command: str, mode: str) -> tuple[bool, Reason]:
     return reason != Reason.SAFE_INVENTORY, reason
 
 
-def _callback(name: str) -> "MlCallback":
+def _callback(name: str) -> MlCallback:
     import pkgutil
 
     found: MlCallback = pkgutil.resolve_name(name)

@@ -10,14 +10,14 @@ from tinyjuice.view import markers
 
 
 def reason(call: ToolCall) -> Reason | None:
-    if call.asked_token or call.tool == call.retrieval_tool:
+    if call.asked_token or call.tool == call.reader.retrieval_tool:
         return Reason.RETRIEVAL
     return Reason.OWN_OUTPUT if _is_view(call) else None
 
 
 def is_counted(call: ToolCall) -> bool:
     """Whether such a result is in the ledger already. Whoever offers a retrieval tool counts it."""
-    return call.tool != call.retrieval_tool
+    return call.tool != call.reader.retrieval_tool
 
 
 def _is_view(call: ToolCall) -> bool:

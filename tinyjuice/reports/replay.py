@@ -252,8 +252,8 @@ def _rehearsed(event: Returned, earlier: _Memory) -> list[CompressOutput]:
         return []
     return [
         pipeline.rehearse(
-            call.replace(host_shows=_really_shown(call, event.shown)),
-            earlier if call.context else memory.Memory(),
+            call.with_reader(host_shows=_really_shown(call, event.shown)),
+            earlier if call.reader.context else memory.Memory(),
         )
         for call in event.hooked
     ]
@@ -263,4 +263,4 @@ def _really_shown(call: ToolCall, shown: str) -> str | None:
     """A hook has to guess what the host shows, but the transcript says."""
     if call.output not in shown:
         return shown
-    return call.host_shows if call.host_shows == call.output else None
+    return call.reader.host_shows if call.reader.host_shows == call.output else None

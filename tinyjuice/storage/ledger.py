@@ -66,7 +66,7 @@ def record_failed_claims(host: str, compressor: str, counts: dict[str, int]) -> 
 
 
 def _enter_call(call: ToolCall, result: CompressOutput, seconds: float) -> None:
-    before = _estimate(call.output if call.host_shows is None else call.host_shows)
+    before = _estimate(call.output if call.reader.host_shows is None else call.reader.host_shows)
     originals: tuple[str, ...] = (result.ccr_token,) if result.ccr_token else ()
     if result.reason == Reason.RETRIEVAL and not originals:
         originals = _asked_for(call.asked_token or call.command or "")

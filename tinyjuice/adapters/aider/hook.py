@@ -32,4 +32,6 @@ def call_of(command: str, exit_code: int | None, cwd: str | None) -> ToolCall:
     is_on_path = shutil.which("tinyjuice") is not None
     program = "tinyjuice" if is_on_path else f"{shlex.quote(sys.executable)} -m tinyjuice"
     program = RUN + program
-    return ToolCall(NAME, "", command=command, exit_code=exit_code, cwd=cwd, program=program)
+    return ToolCall(NAME, "", command=command, exit_code=exit_code, cwd=cwd).with_reader(
+        program=program
+    )

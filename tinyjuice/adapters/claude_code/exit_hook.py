@@ -43,7 +43,7 @@ def answer(script: str, flags: Flags) -> None:
     # A sandbox may refuse this, and then no saving must be entered in the ledger.
     descriptor = output_file.open_for_writing(path)
     size, output = os.fstat(descriptor).st_size, read_saved(path)
-    call = ToolCall(config.NAME, "", command=command, cwd=os.getcwd()).replace(
+    call = ToolCall(config.NAME, "", command=command, cwd=os.getcwd()).with_reader(
         program=footer.program_for(session, flags),
         can_retrieve=not flags.has("--lossless") and _may_store(),
     )
@@ -72,7 +72,9 @@ def with_failure(
     if len(shown) > 2 * _END_CHARS:
         shown = shown[:_END_CHARS] + shown[-_END_CHARS:]
     cap = cap_within(min(kept_chars - _MARGIN, _MAX_VIEW_CHARS), output)
-    return call.replace(output=output, exit_code=exit_code, max_chars=cap, host_shows=shown)
+    return call.replace(output=output, exit_code=exit_code).with_reader(
+        max_chars=cap, host_shows=shown
+    )
 
 
 def _counts_as_success(command: str, exit_code: int) -> bool:

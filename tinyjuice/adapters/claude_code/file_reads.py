@@ -20,13 +20,13 @@ _MAX_LINES, _MAX_BYTES = 2_000, 256 * 1024
 def with_window(call: ToolCall, inputs: object, numbered: str, total_lines: int) -> ToolCall:
     """`numbered` is the text as the model would get it. Reading again needs no shell."""
     window = Window(read.is_whole(inputs), total_lines)
-    return call.replace(output=numbered, window=window, can_retrieve=True)
+    return call.replace(output=numbered, window=window).with_reader(can_retrieve=True)
 
 
 def answer(call: ToolCall, payload: Json) -> Json | None:
     """The fields of a reply to a Read's PostToolUse, or None to leave it alone."""
     response: Json = payload["tool_response"]
-    if call.context is None:
+    if call.reader.context is None:
         return None
     restored = _restored(call, payload) if response.get("type") == "file_unchanged" else None
     if (response := restored or response).get("type") != "text":
@@ -51,7 +51,7 @@ def answer(call: ToolCall, payload: Json) -> Json | None:
 def _restored(call: ToolCall, payload: Json) -> Json | None:
     """Some versions answer a repeated Read with "unchanged", not knowing that we cut the first."""
     path, inputs = printed.located(call.path or "", call.cwd), payload["tool_input"]
-    before = seen.StoredNotes(call.context or "").get(path)
+    before = seen.StoredNotes(call.reader.context or "").get(path)
     if not (before and (before.was_cut or before.unseen)) or os.path.getsize(path) > _MAX_BYTES:
         return None
     lines = read_saved(path).removeprefix("\ufeff").replace("\r\n", "\n").split("\n")

@@ -17,9 +17,9 @@ _PATH_LINE = b"\nexport PATH="
 def for_reader(call: ToolCall, payload: Json, flags: Flags, settings: Settings) -> ToolCall:
     shell = _shell_of(payload)
     if shell is None or is_walled_off(settings):
-        return call.replace(can_retrieve=False)
+        return call.with_reader(can_retrieve=False)
     program = spelled_for(shell, program_for(text_at(payload, "session_id") or "", flags))
-    return call.replace(program=program) if program else call.replace(can_retrieve=False)
+    return call.with_reader(program=program) if program else call.with_reader(can_retrieve=False)
 
 
 def spelled_for(shell: str, program: str) -> str | None:

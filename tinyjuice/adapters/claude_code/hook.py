@@ -82,7 +82,9 @@ def _in_context(call: ToolCall, payload: Json) -> ToolCall:
         return its_prompt == prompt or branch.has_result(call_id)
 
     context = _context_of(payload)
-    return call.replace(context=context, call_id=f"{call.call_id} {prompt}", still_has=still_has)
+    return call.replace(call_id=f"{call.call_id} {prompt}").with_reader(
+        context=context, still_has=still_has
+    )
 
 
 def _reset(payload: Json, flags: Flags, settings: config.Settings, sets_trap: bool) -> None:

@@ -69,5 +69,5 @@ def as_output_of(
         query=origin.query,
         exit_code=int(ending[1]) if ending else None,
     )
-    call = tools.with_output(call, output).replace(host_shows=None if shown == log else shown)
+    call = tools.with_output(call, output).with_reader(host_shows=None if shown == log else shown)
     return call, ending[0].rstrip() if ending else ""

@@ -65,8 +65,7 @@ def with_output(call: ToolCall, output: str, limit: int | None = None) -> ToolCa
     is_cut = js_length(output) > limit
     # A view is shorter than its output, and the host adds nothing to a command's.
     needs_cap = is_cut or call.tool != "shell"
-    return call.replace(
-        output=output,
+    return call.replace(output=output).with_reader(
         max_chars=cap_within(limit - _MARGIN, output) if needs_cap else None,
         host_shows=output[:_PREVIEW_CHARS] if is_cut else None,
     )
@@ -109,7 +108,9 @@ def _shell(call: ToolCall, response: Json, settings: config.Settings) -> Json | 
         output = read_saved(saved)
         # The host counts bytes here, so it may save an output of fewer characters than its limit.
         cap = cap_within(limit - _MARGIN, output)
-        call = call.replace(output=output, max_chars=cap, host_shows=output[:_PREVIEW_CHARS])
+        call = call.replace(output=output).with_reader(
+            max_chars=cap, host_shows=output[:_PREVIEW_CHARS]
+        )
     else:
         call = with_output(call, output, limit)
     if (call.exit_code and is_a_view(output)) or (text := view(call)) is None:
@@ -159,5 +160,5 @@ def _mcp(call: ToolCall, response: str | list[Json], saved_results: str) -> obje
         return view_blocks(with_output(call, text), response)
     saved = response.partition("\n")[0].partition(_SAVED_NOTICE)[2].removesuffix(".")
     if saved and is_directly_in(saved, saved_results):
-        return view(with_output(call, read_saved(saved)).replace(host_shows=response))
+        return view(with_output(call, read_saved(saved)).with_reader(host_shows=response))
     return view(with_output(call, response))

@@ -104,7 +104,7 @@ class Reader:
 
         response = record.get("toolUseResult")  # a sub-agent's records lack it
         fields = response if isinstance(response, dict) else {}
-        call = call.replace(context="main")
+        call = call.with_reader(context="main")
         if call.tool == "shell":
             call = call.replace(exit_code=tools.exit_code_of(fields))
         result = replace(result, call=call)
@@ -123,7 +123,7 @@ class Reader:
         if origin is None:
             return result
         log = _LINE_NUMBER.sub("", result.shown)
-        found = read.as_output_of(origin, result.call.replace(context="main"), log, log)
+        found = read.as_output_of(origin, result.call.with_reader(context="main"), log, log)
         if found is None:
             return result
         return replace(result, hooked=(found[0],), beside=f"{read.NUMBERING}{found[1]}\n")
@@ -153,6 +153,8 @@ class Reader:
 def _hooked(result: Returned, *texts: str) -> Returned:
     output = "".join(texts)
     whole = tools.with_output(result.call, output)
-    if whole.host_shows is not None and output in result.shown:  # the user has raised the limit
+    if (
+        whole.reader.host_shows is not None and output in result.shown
+    ):  # the user has raised the limit
         whole = tools.with_output(result.call, output, js_length(output))
     return replace(result, hooked=tuple(shared_out(whole, texts)))

@@ -19,4 +19,4 @@ def hooked(result: Returned, inputs: object, response: object) -> Returned:
     total = file.get("totalLines", 0) if isinstance(file, dict) else 0
     call = file_reads.with_window(result.call, inputs, found[0].removesuffix("\n"), total)
     beside = result.shown[: found.start()] + result.shown[found.end() :] + _NOTE_LABEL
-    return replace(result, hooked=(call.replace(context="main"),), beside=beside)
+    return replace(result, hooked=(call.with_reader(context="main"),), beside=beside)

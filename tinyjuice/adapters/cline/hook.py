@@ -36,7 +36,7 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         items = [_command(call, item) for item in output]
         return None if items == output else {"output": items}
     whole = "\n".join(block.get("text", "") for block in output["content"])
-    call = _with_output(call.replace(can_retrieve=payload["hasShell"]), whole, _INLINE_CHARS)
+    call = _with_output(call.with_reader(can_retrieve=payload["hasShell"]), whole, _INLINE_CHARS)
     blocks = view_blocks(call, output["content"])
     return None if blocks is None else {"output": output | {"content": blocks}}
 
@@ -56,8 +56,7 @@ def _command(call: ToolCall, item: Json) -> Json:
 
 def _with_output(call: ToolCall, output: str, room: int) -> ToolCall:
     ends = output[: room // 2] + output[-room // 2 :]
-    return call.replace(
-        output=output,
+    return call.replace(output=output).with_reader(
         max_chars=cap_within(room, output),
         fits=lambda text: js_length(text) <= room,
         host_shows=ends if len(output) > room else None,

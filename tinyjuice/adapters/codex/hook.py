@@ -43,7 +43,7 @@ def recognises(payload: Json) -> bool:
 
 def call_of(tool: str, inputs: object, cwd: str | None, flags: Flags, call_id: str) -> ToolCall:
     call = tool_call(NAME, tool, inputs, cwd, flags, call_id)
-    return call.replace(fits=lambda text: len(to_bytes(text)) <= _MAX_BYTES)
+    return call.with_reader(fits=lambda text: len(to_bytes(text)) <= _MAX_BYTES)
 
 
 def answer(payload: Json, flags: Flags) -> Json | None:
@@ -58,12 +58,12 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         tail, start = read_tail(transcript)
     if tail and (session := text_at(payload, "session_id")):
         # A sub-agent has its own transcript, and so has a conversation after a rewind.
-        call = call.replace(context=f"{session}/{transcript}/{_epoch(tail, start)}")
+        call = call.with_reader(context=f"{session}/{transcript}/{_epoch(tail, start)}")
     # With `--ephemeral` there is no transcript, and a view would cost the model the exit code.
     if name == "Bash" and transcript:
         item = _completed_item(tail, call_id)
         call, header = with_shell_result(call, payload["tool_response"], item)
-        if (result := pipeline.process(call)).applied and result.body == call.host_shows:
+        if (result := pipeline.process(call)).applied and result.body == call.reader.host_shows:
             # A reply has no room for what Codex shows of a long read, so its outline is added.
             added = {"hookEventName": "PostToolUse", "additionalContext": result.footer}
             return {"hookSpecificOutput": added}
@@ -102,14 +102,14 @@ def with_shell_result(call: ToolCall, shown: str, item: Json) -> tuple[ToolCall,
     is_diff = "\n@@ -" in shown
     if not shown.startswith(_CUT_NOTICES):
         cap = None if is_diff else _room(shown) or None
-        return call.replace(output=shown, max_chars=cap, host_shows=shown), header
+        return call.replace(output=shown).with_reader(max_chars=cap, host_shows=shown), header
     output = item["aggregated_output"]
     if _CUT_IN_TRANSCRIPT in output:  # the model must know that `retrieve` has no middle
         header += "".join(shown.splitlines(keepends=True)[:2])[:200]
     # The model may have asked for less than the cap.
     cap = None if is_diff and len(shown) > _room(shown) else min(_room(output), len(shown))
-    call = call.replace(takes_note=True, has_hole=_CUT_IN_TRANSCRIPT in output)
-    return call.replace(output=output, max_chars=cap, host_shows=shown), header
+    call = call.replace(has_hole=_CUT_IN_TRANSCRIPT in output).with_reader(takes_note=True)
+    return call.replace(output=output).with_reader(max_chars=cap, host_shows=shown), header
 
 
 def _completed_item(tail: bytes, call_id: str) -> Json:
@@ -132,7 +132,7 @@ def with_mcp_result(call: ToolCall, response: Json) -> ToolCall | None:
     if not output or not _says_the_same(response.get("structuredContent"), output):
         return None
     shown = output[:_INLINE_MCP_CHARS] if len(output) > _INLINE_MCP_CHARS else None
-    return call.replace(output=output, max_chars=_room(output), host_shows=shown)
+    return call.replace(output=output).with_reader(max_chars=_room(output), host_shows=shown)
 
 
 def _says_the_same(structured: object, text: str) -> bool:

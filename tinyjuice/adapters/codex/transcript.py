@@ -98,7 +98,7 @@ class Reader:
             name = f"{namespace}__{name}"
         cwd = os.path.join(self._cwd or "", text_at(inputs, "workdir") or "") or None
         call = adapter.call_of(name, inputs, cwd, self._flags, payload["call_id"])
-        call = call.replace(context="main")
+        call = call.with_reader(context="main")
         if name == "write_stdin":
             return self._running.pop(str(inputs.get("session_id")), (payload["call_id"], call))
         if name == "exec_command" or name in _EARLIER_SHELLS:

@@ -44,9 +44,9 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     call = tool_call(NAME, tool, payload.get("toolArgs"), text_at(payload, "cwd"), flags)
     # Copilot asks the user about a path outside the workspace, even with all tools allowed.
     if shutil.which(BARE_NAME):
-        call = call.replace(program=BARE_NAME)
+        call = call.with_reader(program=BARE_NAME)
     if tool != "shell" and _is_denied_by_flag():
-        call = call.replace(can_retrieve=False)
+        call = call.with_reader(can_retrieve=False)
     output, state = result["textResultForLlm"], ""
     before, _, last = output.rpartition("\n")
     if tool == "shell" and re.fullmatch(_SHELL_STATE, last):
@@ -56,8 +56,8 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     if notice := re.match(_SAVED_NOTICE, output):
         if not _is_hosts_file(notice[1]):
             return None
-        call, output = call.replace(host_shows=output), read_saved(notice[1])
-    if (text := view(call.replace(output=output, max_chars=_MAX_CHARS))) is None:
+        call, output = call.with_reader(host_shows=output), read_saved(notice[1])
+    if (text := view(call.replace(output=output).with_reader(max_chars=_MAX_CHARS))) is None:
         return None
     return {"modifiedResult": result | {"textResultForLlm": text + state}}
 

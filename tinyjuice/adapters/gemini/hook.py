@@ -61,11 +61,13 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     call = tool_call(
         NAME, tool, inputs, os.path.join(cwd, text_at(inputs, "dir_path") or ""), flags
     )
-    call = call.replace(output=output, max_chars=_INLINE_CHARS - _MARGIN, fits=_can_be_read)
-    call = call.replace(can_retrieve=restrictions.has_shell, program=bare_name.program(flags))
+    call = call.replace(output=output).with_reader(
+        max_chars=_INLINE_CHARS - _MARGIN, fits=_can_be_read
+    )
+    call = call.with_reader(can_retrieve=restrictions.has_shell, program=bare_name.program(flags))
     if tool == "shell" and "Signal" not in fields:
         call = call.replace(exit_code=int(fields.get("Exit Code", 0)))
-    result = pipeline.process(call.replace(host_shows=output[:_INLINE_CHARS]))
+    result = pipeline.process(call.with_reader(host_shows=output[:_INLINE_CHARS]))
     if not result.applied:
         return None
     text = "\n".join([label + result.body, *(f"{key}: {value}" for key, value in fields.items())])

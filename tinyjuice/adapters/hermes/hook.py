@@ -22,11 +22,13 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         return None
     inputs, result = payload["args"], json.loads(payload["result"])
     cwd = os.path.join(payload["cwd"], text_at(inputs, "workdir") or "")
-    call = tool_call(NAME, "shell", inputs, cwd, flags, call_id).replace(
-        output=result.get("output") or "",
-        exit_code=result.get("exit_code"),
-        # The footer's command is not in a container or on another machine.
-        can_retrieve=payload["backend"] == "local",
+    call = (
+        tool_call(NAME, "shell", inputs, cwd, flags, call_id)
+        .replace(output=result.get("output") or "", exit_code=result.get("exit_code"))
+        .with_reader(
+            # The footer's command is not in a container or on another machine.
+            can_retrieve=payload["backend"] == "local"
+        )
     )
     if (text := view(call)) is None:
         return None

@@ -34,7 +34,7 @@ def recognises(payload: Json) -> bool:
 def answer(payload: Json, flags: Flags) -> Json | None:
     cwd = os.path.join(text_at(payload, "cwd") or "", text_at(payload, "workdir") or "")
     call = tool_call(NAME, "shell", payload, cwd, flags, text_at(payload, "toolCallId"))
-    call = call.replace(can_retrieve=payload["canRetrieve"])
+    call = call.with_reader(can_retrieve=payload["canRetrieve"])
     if payload["tool"] == "tool_call":
         text = _mcp(call, payload["text"])
     else:
@@ -51,11 +51,8 @@ def _shell(call: ToolCall, shown: str) -> str | None:
         output, end, code = output[: status.start()], status[0], status[1]
     # A diff that most models are shown whole does not lose changed lines to fit the smallest.
     room = _MOST_INLINE_CHARS if "\n@@ -" in output else _LEAST_INLINE_CHARS
-    call = call.replace(
-        output=output,
-        exit_code=int(code) if code else None,
-        max_chars=room - _MARGIN,
-        host_shows=output[:_MOST_INLINE_CHARS],
+    call = call.replace(output=output, exit_code=int(code) if code else None).with_reader(
+        max_chars=room - _MARGIN, host_shows=output[:_MOST_INLINE_CHARS]
     )
     return None if (text := view(call)) is None else start + text + end
 
@@ -78,5 +75,5 @@ def _mcp(call: ToolCall, shown: str) -> str | None:
         return shown.replace(spelled, json.dumps(text, ensure_ascii=False), 1)
 
     call = call.replace(tool=tool["name"], output=texts[0])
-    made = pipeline.process(call.replace(fits=lambda t: len(in_place(t)) < _LEAST_INLINE_CHARS))
+    made = pipeline.process(call.with_reader(fits=lambda t: len(in_place(t)) < _LEAST_INLINE_CHARS))
     return f"{in_place(made.body)}\n{made.footer}".rstrip() if made.applied else None

@@ -24,7 +24,7 @@ def recognises(payload: Json) -> bool:
 def call_of(name: str, inputs: object, cwd: str, flags: Flags, call_id: str | None) -> ToolCall:
     cwd = os.path.join(cwd, text_at(inputs, "workdir") or "")
     call = tool_call(NAME, TOOLS.get(name, name), inputs, cwd, flags, call_id)
-    return call.replace(max_chars=_INLINE_CHARS - _MARGIN)
+    return call.with_reader(max_chars=_INLINE_CHARS - _MARGIN)
 
 
 def answer(payload: Json, flags: Flags, host: str = NAME) -> Json | None:
@@ -38,10 +38,10 @@ def answer(payload: Json, flags: Flags, host: str = NAME) -> Json | None:
     rules, programs = payload.get("rules"), (bare_name.program(flags), flags.program)
     verdicts = {program: _verdict(f"{program} retrieve 0", rules) for program in programs}
     program = min(verdicts, key=lambda one: _VERDICTS.index(verdicts[one]))
-    call = call.replace(program=program, can_retrieve=verdicts[program] != "deny")
+    call = call.with_reader(program=program, can_retrieve=verdicts[program] != "deny")
     # The plugin renames the context whenever a request lacks an earlier result.
     if context := text_at(payload, "context"):
-        call = call.replace(context=f"{request['sessionID']}/{context}")
+        call = call.with_reader(context=f"{request['sessionID']}/{context}")
     if "content" in result:
         whole = "\n".join(block.get("text", "") for block in result["content"])
         blocks = view_blocks(with_mcp_result(call, whole), result["content"])
@@ -59,14 +59,14 @@ def with_result(call: ToolCall, output: str, metadata: Json) -> tuple[ToolCall, 
         output, _, notes = output.rpartition(_NOTES)
         notes = _NOTES + notes
     if saved := text_at(metadata, "outputPath"):
-        call, output = call.replace(host_shows=output), read_saved(saved)
+        call, output = call.with_reader(host_shows=output), read_saved(saved)
     return call.replace(output=output, exit_code=metadata.get("exit")), notes
 
 
 def with_mcp_result(call: ToolCall, output: str) -> ToolCall:
     kept = len("\n".join(output[:_INLINE_CHARS].split("\n")[:_INLINE_LINES]))
     shown = output[:kept] if kept < len(output) else None
-    return call.replace(output=output, fits=_escapes_the_cut, host_shows=shown)
+    return call.replace(output=output).with_reader(fits=_escapes_the_cut, host_shows=shown)
 
 
 def _verdict(command: str, rules: list[Json] | None) -> str:

@@ -105,7 +105,7 @@ class Reader:
     def _result(self, part: Json, cwd: str) -> Returned:
         name, state = str(part["tool"]), part["state"]
         call = adapter.call_of(name, state["input"], cwd, self._flags, part["callID"])
-        call = call.replace(context="main")
+        call = call.with_reader(context="main")
         # A fork's copy has new ids for its parts, but the same call and time.
         identity = f"{part['callID']} {state['time']['start']}"
         result = Returned(identity, call, text_at(state, "output", "error") or "")

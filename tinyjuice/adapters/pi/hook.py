@@ -33,7 +33,7 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         return None
     tool: str = TOOLS.get(name) or name
     call_id = text_at(payload, "toolCallId")
-    call = tool_call(NAME, tool, payload.get("input"), payload["cwd"], flags, call_id).replace(
+    call = tool_call(NAME, tool, payload.get("input"), payload["cwd"], flags, call_id).with_reader(
         context=text_at(payload, "context"),
         can_retrieve="bash" in payload["tools"],
         max_chars=_MAX_CHARS if name in TOOLS else _MAX_MCP_CHARS,
@@ -57,7 +57,7 @@ def _built_in(call: ToolCall, shown: str, saved: str | None, has_failed: bool) -
         call = call.replace(exit_code=0)
     # If the two differ, another extension has edited the result, perhaps to take a secret out.
     if saved and output in (whole := read_saved(saved)):
-        call, output, notice = call.replace(host_shows=shown), whole, ""
+        call, output, notice = call.with_reader(host_shows=shown), whole, ""
     text = view(call.replace(output=output))
     return None if text is None else text + notice + status
 
@@ -67,7 +67,7 @@ def _saved_mcp(call: ToolCall, shown: str, whole: str) -> str | None:
     kept = shown.partition("\n\n")[2].rpartition("\n\n")[0]
     if not all(end in whole for end in re.split(_MCP_CUT, kept)):  # edited, as above
         return None
-    return view(call.replace(output=whole, host_shows=shown))
+    return view(call.replace(output=whole).with_reader(host_shows=shown))
 
 
 def _without_last(text: str, pattern: str) -> tuple[str, str]:

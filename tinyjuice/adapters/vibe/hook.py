@@ -22,7 +22,9 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     if call_id.startswith("typescript:") or result is None:
         return None
     call = tool_call(NAME, "shell", payload["tool_input"], text_at(payload, "cwd"), flags, call_id)
-    call = call.replace(exit_code=result["returncode"], max_chars=_INLINE_CHARS - _MARGIN)
+    call = call.replace(exit_code=result["returncode"]).with_reader(
+        max_chars=_INLINE_CHARS - _MARGIN
+    )
     views = {}
     for stream, part in zip(_STREAMS, shared_out(call, [result[s] for s in _STREAMS]), strict=True):
         if part.output and (text := view(part)) is not None:

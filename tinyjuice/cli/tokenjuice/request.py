@@ -10,9 +10,9 @@ from pydantic import ConfigDict, Field, ValidationError
 from tinyjuice import rules
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import Reason
-from tinyjuice.base.types import CompressInput, CompressOutput, ContentHint
-from tinyjuice.engine import pipeline, router
-from tinyjuice.policies import Decision
+from tinyjuice.base.types import CompressOutput, ContentHint
+from tinyjuice.engine import pipeline, publish
+from tinyjuice.policies.verdict import Asked
 from tinyjuice.rules import matcher, schema
 from tinyjuice.view.job import Job
 
@@ -60,8 +60,7 @@ def parse(text: str, flags: dict[str, object]) -> Request:
 
 def job_of(call: schema.Execution) -> Job:
     hint = ContentHint(source_tool=call.tool_name)
-    request = CompressInput(call.output, hint, call.command_line, exit_code=call.exit_code)
-    return router.job_of(request, router.Plan())
+    return Job.of(call.output, hint, call.command_line).replace(exit_code=call.exit_code)
 
 
 def compress(host: str, request: Request) -> CompressOutput:
@@ -70,8 +69,6 @@ def compress(host: str, request: Request) -> CompressOutput:
     if options.store_dir:
         folder = os.environ["TINYJUICE_CCR_DIR"] = os.path.abspath(options.store_dir)
         program = f"TINYJUICE_CCR_DIR={shlex.quote(folder)} {program}"
-    if options.raw:
-        return router.unchanged(given.output, Reason.RAW)
     call = ToolCall(
         host=host,
         output=given.output,
@@ -79,15 +76,12 @@ def compress(host: str, request: Request) -> CompressOutput:
         command=given.command_line,
         exit_code=given.exit_code,
         cwd=options.cwd or os.getcwd(),
-        max_chars=options.max_inline_chars,
-        program=program,
-    )
-
-    def with_options(decision: Decision) -> Decision:
-        lossless = decision.plan.lossless or options.no_omit
-        plan = decision.plan.replace(classifier=options.classifier, lossless=lossless)
-        return decision.replace(plan=plan, ledger=decision.ledger and options.record_stats)
-
+    ).with_reader(max_chars=options.max_inline_chars, program=program)
+    if options.raw:
+        return publish.unchanged(call, Reason.RAW)
     if options.classifier and options.classifier not in rules.ids(call.cwd):
         raise RequestError(f"no rule has the id {options.classifier!r}")
-    return pipeline.process(call, with_options)
+    asked = Asked(
+        classifier=options.classifier, lossless=options.no_omit, ledger=options.record_stats
+    )
+    return pipeline.process(call, asked)

@@ -10,6 +10,7 @@ from tinyjuice.base.text import strip_colour
 from tinyjuice.base.types import CompressOutput, ContentKind
 from tinyjuice.cli.tokenjuice.request import Options, Request, job_of
 from tinyjuice.compressors import detect
+from tinyjuice.engine import publish
 from tinyjuice.rules import interpreter, layers, loading, matcher, readings
 from tinyjuice.storage import store
 from tinyjuice.view.job import Job
@@ -37,7 +38,7 @@ def fields(request: Request, result: CompressOutput) -> dict[str, Any]:
                 reply["facts"] = facts
     if result.lossy:
         reply["compaction"] = {"authoritative": True, "kinds": ["head-tail-omission"]}
-    if token := result.ccr_token or (options.store and store.put(job.text)):
+    if token := result.ccr_token or (options.store and publish.keep(job.text)):
         path = os.path.join(store.folder(), token)
         reply["rawRef"] = {"id": token, "storage": "file", "path": path}
     if options.trace:

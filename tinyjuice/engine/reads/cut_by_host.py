@@ -2,16 +2,15 @@
 
 from bisect import bisect_left
 
-from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import Reason
 from tinyjuice.base.text import split_lines
 from tinyjuice.base.types import CompressOutput
 from tinyjuice.compressors.code.languages import MAX_PARSED_CHARS
-from tinyjuice.engine import router
+from tinyjuice.engine import publish
 from tinyjuice.engine.reads import excerpt, outline, printed
 from tinyjuice.engine.reads.excerpt import LEFT_OUT, OUTLINE, Excerpt
 from tinyjuice.engine.reads.printed import Printed
-from tinyjuice.engine.router import Plan
+from tinyjuice.engine.task import Task
 
 # A shorter match with what the host shows is chance.
 _MIN_END_CHARS = 40
@@ -19,20 +18,23 @@ _MIN_END_CHARS = 40
 _NOTICE_CHARS = 1_000
 
 
-def view(call: ToolCall, plan: Plan) -> CompressOutput | None:
-    if call.host_shows is None or len(call.output) > 2 * MAX_PARSED_CHARS:
+def view(task: Task) -> CompressOutput | None:
+    call = task.call
+    if call.reader.host_shows is None or len(call.output) > 2 * MAX_PARSED_CHARS:
         return None
-    lines, rows = split_lines(call.output), _rows_cut(call.output, call.host_shows)
+    lines, rows = split_lines(call.output), _rows_cut(call.output, call.reader.host_shows)
     if not rows or not (files := printed.within(call, rows)):
         return None
-    if call.takes_note:
+    if call.reader.takes_note:
         if (note := _outlines(files, outline.MAX_CHARS)) is None:
             return None
-        raw = router.unchanged(call.output, Reason.COMPRESSED)
-        return raw.replace(body=call.host_shows, footer=note, applied=True, compressor=OUTLINE)
+        raw = publish.unchanged(call, Reason.COMPRESSED)
+        return raw.replace(
+            body=call.reader.host_shows, footer=note, applied=True, compressor=OUTLINE
+        )
     room = excerpt.room_beside(call, lines[: rows.start] + lines[rows.stop :])
     note = _outlines(files, room)
-    return excerpt.view(call, plan, Excerpt(OUTLINE, {rows: LEFT_OUT}, note)) if note else None
+    return excerpt.view(task, Excerpt(OUTLINE, {rows: LEFT_OUT}, note)) if note else None
 
 
 def _rows_cut(output: str, shown: str) -> range | None:

@@ -5,11 +5,11 @@ import os
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.record import Record
 from tinyjuice.base.text import split_lines
-from tinyjuice.base.types import CompressInput, CompressOutput
-from tinyjuice.engine import router
+from tinyjuice.base.types import CompressOutput
+from tinyjuice.engine import views
 from tinyjuice.engine.reads import outline
 from tinyjuice.engine.reads.printed import Printed
-from tinyjuice.engine.router import Plan
+from tinyjuice.engine.task import Task
 from tinyjuice.view import markers
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.labels import HideReason, Label
@@ -63,13 +63,14 @@ def opening_of(file: Printed, call: ToolCall) -> tuple[Excerpt, int] | None:
 
 def room_beside(call: ToolCall, shown: list[str]) -> int:
     """How many characters the host leaves for an outline in a view with these lines."""
-    if call.max_chars is None:
+    if call.reader.max_chars is None:
         return outline.MAX_CHARS
-    return call.max_chars - sum(map(len, shown)) - len(shown) - _MARKER_AND_FOOTER_CHARS
+    return call.reader.max_chars - sum(map(len, shown)) - len(shown) - _MARKER_AND_FOOTER_CHARS
 
 
-def view(call: ToolCall, plan: Plan, excerpt: Excerpt) -> CompressOutput | None:
+def view(task: Task, excerpt: Excerpt) -> CompressOutput | None:
     """For a call with a `window`, the body is the one stretch shown and the footer is the note."""
+    call = task.call
     lines = split_lines(call.output)
     draft = Draft(excerpt.compressor, lines)
     for rows, label in excerpt.hidden.items():
@@ -81,7 +82,7 @@ def view(call: ToolCall, plan: Plan, excerpt: Excerpt) -> CompressOutput | None:
     text = "\n".join(shown)
     if call.window is None and markers.disarm_footers(markers.disarm(text)) != text:
         return None
-    result = router.run(CompressInput(call.output), plan.replace(draft=draft))
-    if not result.applied or result.gaps != gaps:
+    result = views.of_read(task, draft)
+    if result is None or result.gaps != gaps:
         return None
     return result if call.window is None else result.replace(body=text, footer=excerpt.note)

@@ -15,7 +15,7 @@ from tinyjuice.base.call import ToolCall
 from tinyjuice.base.record import Record
 from tinyjuice.base.text import to_bytes
 from tinyjuice.storage import files, memory, paths
-from tinyjuice.storage.memory import Memory
+from tinyjuice.storage.memory import Memory, StoredMemory
 
 # As long as Claude Code keeps a conversation that could be resumed.
 _KEPT_SECONDS = 30 * 24 * 3600
@@ -60,7 +60,7 @@ class Notes:
 
 class StoredNotes(Notes):
     def __init__(self, context: str, max_age: float = _KEPT_SECONDS) -> None:
-        """`context` is as `ToolCall.context`."""
+        """`context` is as `Reader.context`."""
         self._context = context
         self._folder = _session_folder(context)
         self._max_age = max_age
@@ -78,11 +78,11 @@ class StoredNotes(Notes):
         return os.path.join(self._folder, _digest(f"{self._context}\0{path}"))
 
 
-def of(call: ToolCall, shown: Memory | None, is_rehearsal: bool) -> Notes:
-    if is_rehearsal:
-        return Notes({} if shown is None else shown.files)
-    if call.context:
-        return StoredNotes(call.context)
+def of(call: ToolCall, shown: Memory | None) -> Notes:
+    if shown is not None and not isinstance(shown, StoredMemory):
+        return Notes(shown.files)
+    if call.reader.context:
+        return StoredNotes(call.reader.context)
     # Conversations in one folder then share notes, which at worst gives one of them a whole file.
     return StoredNotes(_digest(f"{call.host} {call.cwd}"), memory.MAX_AGE_SECONDS)
 

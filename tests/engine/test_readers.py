@@ -28,17 +28,19 @@ def test_no_view_is_longer_than_max_inline_chars(text, cap, ccr):
 
 
 def test_a_footer_can_name_a_tool():
-    result = pipeline.process(CALL.replace(retrieval_tool="get_original", max_chars=900))
+    result = pipeline.process(CALL.with_reader(retrieval_tool="get_original", max_chars=900))
     assert result.footer.endswith(f'call the tool get_original with token "{result.ccr_token}"')
     assert len(result.text) <= 900
     assert retrieve(result.ccr_token) == LOG
 
 
 def test_a_reader_that_cannot_retrieve_gets_no_gap_and_no_footer():
-    result = pipeline.process(CALL.replace(can_retrieve=False))
+    result = pipeline.process(CALL.with_reader(can_retrieve=False))
     assert (result.lossy, result.footer, result.gaps) == (False, "", ())
     assert FAILURE in result.text
-    folded = pipeline.process(ToolCall("test", PADDED, command="./steps", can_retrieve=False))
+    folded = pipeline.process(
+        ToolCall("test", PADDED, command="./steps").with_reader(can_retrieve=False)
+    )
     assert (folded.applied, folded.lossy, folded.footer) == (True, False, "")
     assert not os.path.exists(store.folder())
 

@@ -1,0 +1,24 @@
+"""One call on its way through the engine."""
+
+from collections.abc import Callable
+
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.record import Record
+from tinyjuice.policies.verdict import Verdict
+from tinyjuice.storage.memory import Memory
+
+
+class Task(Record):
+    call: ToolCall
+    verdict: Verdict
+    # What this model was shown before, if its host lets us know.
+    memory: Memory | None
+    # What a later reference calls this result.
+    label: str
+    # Stores an original and returns its token.
+    keep: Callable[[str], str]
+
+    @property
+    def referable(self) -> Memory | None:
+        """The memory, if this view may refer to it."""
+        return self.memory if self.verdict.repeats else None
