@@ -119,7 +119,7 @@ LEAKS = [
     f"Bearer eyJhbGci{BODY[:12]}.eyJ{BODY}.{BODY}",
     f"postgres://app:{BODY[:16]}@db/app",
     "./api/.env.local:3:DB_PASS=hunter2",
-    "--- a/.env\n+++ b/.env",
+    "--- a/.env\n+++ b/.env\n@@ -0,0 +1 @@\n+A=b",
 ]
 TALK = [
     'HEADER = "-----BEGIN PRIVATE KEY-----"',

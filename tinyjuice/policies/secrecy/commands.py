@@ -2,7 +2,8 @@
 
 import re
 
-from tinyjuice.policies.secrecy.names import is_secret_path, is_secret_variable
+from tinyjuice.policies.secrecy.labels import label_of
+from tinyjuice.policies.secrecy.names import is_secret_path
 from tinyjuice.shell import reach, readers, signs
 from tinyjuice.shell.programs import Role
 from tinyjuice.shell.stage import Pipeline, Stage
@@ -14,7 +15,7 @@ _NO_PATCH = ("--stat", "--numstat", "--shortstat", "--name-only", "--name-status
 
 def prints_secrets(command: str) -> bool:
     reached = reach.of(command)
-    stages = (stage for pipeline in reached.pipelines for stage in _heard(pipeline))
+    stages = (stage for pipeline in reached.pipelines for stage in _reaching_output(pipeline))
     return (
         any(map(_prints_secrets, stages))
         or any(map(_lists_variables, reached.typed))
@@ -23,14 +24,19 @@ def prints_secrets(command: str) -> bool:
     )
 
 
+def _is_secret_variable(name: str) -> bool:
+    """`GITHUB_TOKEN` is one, in either letter case, and `MAX_TOKENS` and `PWD` are not."""
+    return name.upper() != "PWD" and bool(label_of(name.upper()))
+
+
 def _prints_powershell_secrets(command: str) -> bool:
     asked = signs.powershell_variables(command)
-    return any(not name or "*" in name or is_secret_variable(name) for name in asked)
+    return any(not name or "*" in name or _is_secret_variable(name) for name in asked)
 
 
-def _heard(pipeline: Pipeline) -> list[Stage]:
+def _reaching_output(pipeline: Pipeline) -> list[Stage]:
     """The stages whose text may come out of the pipeline's end."""
-    heard: list[Stage] = []
+    reaching: list[Stage] = []
     for stage in pipeline:
         swallows = (
             stage.is_silenced
@@ -38,8 +44,8 @@ def _heard(pipeline: Pipeline) -> list[Stage]:
             or (stage.is_search and not stage.prints_matches)
             or stage.options.has("--password-stdin", "--with-token")
         )
-        heard = [] if swallows else [*heard, stage]
-    return heard
+        reaching = [] if swallows else [*reaching, stage]
+    return reaching
 
 
 def _lists_variables(stage: Stage) -> bool:
@@ -55,11 +61,11 @@ def _prints_secrets(stage: Stage) -> bool:
     # `env COMMAND` was unwrapped, so this one has no command.
     if stage.runs("env", "printenv") and not stage.is_script:
         asked = stage.options.operands if stage.name == "printenv" else ()
-        return not asked or any("$" in name or is_secret_variable(name) for name in asked)
+        return not asked or any("$" in name or _is_secret_variable(name) for name in asked)
     if stage.role is Role.ECHO:
         text = " ".join(stage.arguments)
         used = re.findall(_VARIABLE, text) if "$" in text else []
-        return any(is_secret_variable(bare or braced) for bare, braced in used)
+        return any(_is_secret_variable(bare or braced) for bare, braced in used)
     if any(map(is_secret_path, _files_quoted(stage))):
         return True
     if not stage.facts.secrets_with:

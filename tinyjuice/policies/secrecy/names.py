@@ -1,5 +1,6 @@
-"""Names of files, tools and variables that stand for secrets."""
+"""Names of files and tools that stand for secrets."""
 
+from tinyjuice.policies.secrecy.labels import KINDS_OF_KEY
 from tinyjuice.policies.tool_names import words_of
 
 _FILES = (
@@ -14,15 +15,23 @@ _ENDINGS = (
     *("/.kube/config", "/.docker/config.json", "/gh/hosts.yml", "/etc/shadow"),
     "/application_default_credentials.json",
 )
+# The path of each of these files holds one of these, whichever slash it is written with.
+FILE_MARKS = (*{name.rpartition("/")[2]: 0 for name in (*_FILES, *_ENDINGS)}, "/run/secrets/")
 # A search of one of these folders goes through their secrets.
 _FOLDERS = ("/.aws", "/.ssh", "/.kube", "/.gnupg", "/run/secrets")
 _SAMPLES = ("example", "sample", "template", "dist")
 
 _SECRET_WORDS = frozenset(("secret", "secrets", "credential", "credentials", "password"))
 _VAULTS = frozenset(("vault", "1password", "bitwarden", "keychain", "keyvault", "secretsmanager"))
-_KINDS_OF_KEY = frozenset(("api", "access", "auth", "private", "bearer", "session", "refresh"))
-# `TOKEN_FILE` and `SECRET_NAME` are about a secret, and are none.
-_ABOUT = frozenset(("file", "path", "dir", "name", "count", "limit", "budget", "length", "ttl"))
+
+
+def is_secret_file(path: str) -> bool:
+    path = f"/{path}".lower().replace("\\", "/")
+    name = path.rpartition("/")[2]
+    if name.endswith(_SAMPLES):
+        return False
+    is_listed = name in _FILES or name.startswith((".env.", ".env-")) or path.endswith(_ENDINGS)
+    return is_listed or "/run/secrets/" in path or (path[:7], name) == ("//proc/", "environ")
 
 
 def is_secret_path(path: str) -> bool:
@@ -34,13 +43,9 @@ def is_secret_path(path: str) -> bool:
         after = after.replace("{", "")
         return any(is_secret_path(before + each + after) for each in choices.split(",")[:20])
     folder, _, name = path.rpartition("/")
-    if name.endswith(_SAMPLES):
-        return False
-    if name in _FILES or name.startswith((".env.", ".env-")) or path.endswith(_ENDINGS + _FOLDERS):
+    if is_secret_file(path[1:]) or path.endswith(_FOLDERS):
         return True
-    if "/run/secrets/" in path or (path.startswith("//proc/") and name == "environ"):
-        return True
-    if not any(sign in name for sign in "*?["):
+    if name.endswith(_SAMPLES) or not any(sign in name for sign in "*?["):
         return False
     from fnmatch import fnmatchcase
 
@@ -52,18 +57,10 @@ def is_secret_path(path: str) -> bool:
 def is_secret_tool(tool: str) -> bool:
     server, _, name = tool.rpartition("__")
     words = words_of(name)
-    gives_key = words & _KINDS_OF_KEY and words & {"key", "keys", "token", "tokens"}
+    gives_key = words & KINDS_OF_KEY and words & {"key", "keys", "token", "tokens"}
     gives_variables = words & {"env", "environment"} and words & {"get", "vars", "variables"}
     # Some hosts join the server's name to the tool's with a single sign.
     is_vault = words_of(server or name.replace("-", "_").partition("_")[0]) & _VAULTS
     return bool(
         words & _SECRET_WORDS or gives_key or gives_variables or is_vault or name == "printenv"
     )
-
-
-def is_secret_variable(name: str) -> bool:
-    """`GITHUB_TOKEN` is one, and `MAX_TOKENS` is not."""
-    parts = name.lower().split("_")
-    endings = ("token", "secret", "password", "passwd", "passphrase", "apikey", "credentials")
-    is_named = any(part.endswith(endings) for part in parts) or parts[-1] in ("key", "pass", "pat")
-    return is_named and parts[-1] not in _ABOUT and name != "key"

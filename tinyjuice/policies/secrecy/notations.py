@@ -1,0 +1,128 @@
+"""Secrets that are known by their place: in an address, after a short option, under a column."""
+
+import re
+from collections.abc import Iterator
+
+from tinyjuice.policies.secrecy import labels, values
+from tinyjuice.policies.secrecy.labels import Label, is_placeholder, looks_generated
+from tinyjuice.policies.secrecy.values import Span, places
+
+_WORD = r"""(?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|([^\s'"-]\S{0,200}))"""
+# For each program, the short option that takes a password, as a trace of its command shows it.
+_OPTIONS = {
+    **dict.fromkeys(("mysql", "mariadb"), "-p"),
+    **dict.fromkeys(("sshpass", " login ", "mongo"), "-p ?"),
+    **dict.fromkeys(("sqlcmd", "zip "), "-P ?"),
+    "curl ": r"""(?:-[a-zA-Z]{0,4}u|--user)[ =]?['"]?[^\s:]{0,80}:""",
+    "redis-cli": "-a ",
+    "ldap": "-w ",
+    "smbclient": r"-U ?[^\s%]{1,80}%",
+}
+# Each pattern starts with its sign, and the group that matches is the password.
+_PATTERNS = {
+    **{
+        sign: rf"{sign}(?:[^\n|;&]{{0,200}}? )??(?<= ){option}{_WORD}"
+        for sign, option in _OPTIONS.items()
+    },
+    "identified ": rf"identified (?:with \w{{1,40}} )?by (?=['\"]){_WORD}",
+    "jdbc:oracle": r"jdbc:oracle:\w{1,9}:\w{1,80}/(\S{1,200})@",
+}
+# A password may hold any sign, so it goes on to the last `@` before a host.
+_ADDRESS = r"""://([^\s:/@"'<>]{0,200}+)(?::(?!\d{1,5}/)([^\s"]{1,200}))?@(?=[\w\[])"""
+_GO_ADDRESS = r"([\w.-]{1,80}+):(\S{1,200})@$"
+# A user's name of this length, with no password, is a token.
+_TOKEN_CHARS = 20
+_LONGEST_HEADER = 2000
+_COLUMN_NAME = r"(?:[^\W\d][\w -]{0,40})?"
+
+
+def placed(text: str, lowered: str) -> Iterator[Span]:
+    yield from _in_addresses(text)
+    yield from _after_signs(text, lowered)
+    yield from _in_columns(text, lowered)
+    yield from _in_kubernetes_secrets(text)
+
+
+def _in_addresses(text: str) -> Iterator[Span]:
+    if "@" not in text:
+        return
+    for found in re.finditer(_ADDRESS, text) if "://" in text else ():
+        user, password = found.groups()
+        if password is None:
+            if len(user) >= _TOKEN_CHARS and looks_generated(user):
+                yield found.span(1)
+        elif password != user and not is_placeholder(password):
+            yield found.span(2)
+    for at in places(text, "@tcp("):
+        dsn = re.compile(_GO_ADDRESS).search(text, max(at - 100, 0), at + 1)
+        if dsn and dsn[1] != dsn[2] and not is_placeholder(dsn[2]):
+            yield dsn.span(2)
+
+
+def _after_signs(text: str, lowered: str) -> Iterator[Span]:
+    for sign, pattern in _PATTERNS.items():
+        for at in places(lowered, sign):
+            # Most mentions of a program give it no option, and then nothing is compiled.
+            if sign in _OPTIONS and " -" not in text[at : at + 200].partition("\n")[0]:
+                continue
+            found = re.compile(pattern, 0 if sign in _OPTIONS else re.IGNORECASE).match(text, at)
+            if found and found.lastindex:
+                value = found[found.lastindex].rstrip("'\"")
+                # `-p 3306:3306` publishes a port.
+                if not (is_placeholder(value) or re.fullmatch(r"[\d.]+:[\d:]+", value)):
+                    yield found.span(found.lastindex)
+
+
+def _in_columns(text: str, lowered: str) -> Iterator[Span]:
+    """The cells under a heading such as `password`, in CSV or a table with bars or tabs."""
+    for stem in ("passw", "secret", "token", "key"):
+        at = lowered.find(stem)
+        while at >= 0:
+            start, end = text.rfind("\n", 0, at) + 1, _line_end(text, at)
+            if end - start <= _LONGEST_HEADER and (header := _header(text[start:end])):
+                sign, columns = header
+                while end + 1 < len(text):
+                    start, end = end + 1, _line_end(text, end + 1)
+                    row = text[start:end]
+                    if row.count(sign) >= len(columns) - 1:
+                        yield from _cells(row, start, sign, columns)
+                    elif not row.strip() or row.strip("-+=:─┼├┤ \r"):
+                        break
+            at = lowered.find(stem, end)
+
+
+def _header(line: str) -> tuple[str, list[Label]] | None:
+    """The sign between a table's cells and each column's label, if any column is secret."""
+    sign = next((sign for sign in "|│\t,;" if sign in line), None)
+    # A list of arguments has a comma at its end, or a space after each one.
+    if not sign or (sign in ",;" and (line.rstrip().endswith(sign) or f"{sign} " in line)):
+        return None
+    names = [name.strip('\ufeff"\r ') for name in line.split(sign)]
+    if sum(map(bool, names)) < 2 or not all(re.fullmatch(_COLUMN_NAME, name) for name in names):
+        return None
+    columns = list(map(labels.label_of, names))
+    return (sign, columns) if any(columns) else None
+
+
+def _cells(row: str, start: int, sign: str, columns: list[Label]) -> Iterator[Span]:
+    cells = re.finditer(rf'( *"(?:[^"]|"")*+"|[^{sign}]*+)(?:[{sign}]|$)', row)
+    for cell, label in zip(cells, columns, strict=False):
+        value = cell[1].strip('"\r ')
+        if label and labels.is_secret_literal(value[:_LONGEST_HEADER], label):
+            first = start + row.index(value, cell.start())
+            yield first, first + len(value)
+
+
+def _in_kubernetes_secrets(text: str) -> Iterator[Span]:
+    """Whatever its keys are called, all the data of a manifest with `kind: Secret` is secret."""
+    done = 0
+    for at in places(text, "kind: Secret"):
+        if at >= done:
+            start = max(text.rfind("apiVersion:", done, at), done)
+            done = end if (end := text.find("apiVersion:", at)) >= 0 else len(text)
+            for key in re.compile(r"(?m)^( *)(?:stringD|d)ata:\r?\n").finditer(text, start, done):
+                yield from values.nested(text, key.end(), len(key[1]), is_scalar=True)
+
+
+def _line_end(text: str, at: int) -> int:
+    return end if (end := text.find("\n", at)) >= 0 else len(text)

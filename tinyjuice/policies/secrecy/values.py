@@ -1,0 +1,241 @@
+"""Finds the value that follows a label such as `password`, in whatever notation.
+
+Labels are found by substring search. Every pattern is then tried at that one place, and looks a
+bounded way ahead until it has a secret. So the time is linear, and a text without a label compiles
+next to nothing.
+"""
+
+import re
+from collections.abc import Iterator
+from string import ascii_letters, digits
+
+from tinyjuice.policies.secrecy import labels
+from tinyjuice.policies.secrecy.labels import Label, is_placeholder, label_of, looks_generated
+
+# The start and the stop of a slice of the text.
+Span = tuple[int, int]
+
+_NAME_CHARS = f"{ascii_letters}{digits}_.-"
+_LONGEST_NAME = 80
+# A value is judged by this much of its start, and a label by this much of the line before it.
+_JUDGED_CHARS = 200
+_MOST_NESTED_LINES = 200
+
+# Inside a JSON string, a quote is escaped.
+_QUOTE = r"""(?:\\{0,3}["'`])"""
+_SEPARATOR = (
+    rf"(?P<closing>{_QUOTE})?\]?(?:"
+    # `=`, `:` and their kin, after any type (`: str =`), row of dots or snapshot's `[ref=e4]`.
+    r"(?P<sign>(?:: ?[\w\[\]|&]{1,20} (?==)|(?: \[[\w=]{1,20}\]){1,4})?[ \t.]{0,60}+"
+    r"(?::=|=>|=(?![=~])|:(?!:)|：))"
+    r'|(?P<tag>(?: [\w:]{1,40}="[^"\n]{0,80}"){0,5}>\s{0,80}(?:<!\[CDATA\[)?)'
+    # `setPassword("x")`, `["--password", "x"]`
+    rf"|(?P<argument>[,(] ?(?=[bu]?{_QUOTE}))"
+    # `password for root@localhost: x`, `token is x`
+    r"|(?P<words> (?:(?:for|is|of|to) (?:[^\s:]{1,60} ){0,4}?[^\s:]{1,60}:|\d:|is:?|was|set to) )"
+    r"|(?P<cell> {0,60}+[|│])|(?=[ \t]))[ \t]{0,200}+"
+)
+# The label is itself the value of a field, as in Kubernetes' `name: DB_PASSWORD`.
+_NAME_FIELD = rf"(?i)(?:name|key){_QUOTE}? *[:=>] *{_QUOTE}?(?:[\w/-]*/)?$"
+_VALUE_FIRST = r'(?i)"value": ?"([^"\n]{1,200})",\s*"(?:name|key)": ?"$'
+_TO_VALUE_FIELD = (
+    r"(?i)(?:</\w+>)?(?:(?!name|key|\})[\s\S]){1,120}?(?<![a-z.])"
+    rf"(?:parameter_?)?(?:value|(?<=<)string){_QUOTE}? *(?:[:=] *|>)"
+)
+_OPENING = (
+    rf"(?:\[\s{{0,40}}(?={_QUOTE}|Bearer |Basic )|[bur](?=[\"']))?(?P<quote>{_QUOTE})?"
+    r"(?:(?i:bearer|basic|token|digest|negotiate|ntlm|apikey|bot) +(?=\S))?"
+)
+# How far a value without quotes goes. Masking too much costs nothing, since the view has the line.
+_NOT_STRING_END = r"""(?!\\+[rn"]|["'](?:[\s,\]})]|$))"""
+_TO_LINE_END = r"[^\r\n]*+"
+_TO_CLOSING_TAG = r"(?:(?!\]\]>|</)[^\r\n])*+"
+_TO_STRING_END = rf"(?:{_NOT_STRING_END}[^\r\n])*+"
+_TO_SEMICOLON = rf"\{{[^}}\n]{{0,200}}\}}|(?:{_NOT_STRING_END}[^;\r\n])*+"
+_TO_SPACE = rf'(?:{_NOT_STRING_END}(?!&\w+=|,"|</)\S)*+'
+
+# A call, a subscript, a generic type, a struct or a member.
+_EXPRESSION = r"[&*!:@]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[\w$]+)*!?(?:[(\[<{]|\.[a-z]\D*$)"
+_SOURCE_LINE = (
+    r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|swift|c|cpp|h)[:-]\d|\b(?:const|let|var|def) "
+)
+
+
+def labelled(text: str, lowered: str) -> Iterator[Span]:
+    """`lowered` is the text in lower case, character for character."""
+    for stem in labels.STEMS:
+        at = lowered.find(stem)
+        while at >= 0:
+            start, end = _name_around(text, at, at + len(stem))
+            is_bare_key = stem == "key" and end - start == len(stem)
+            if label := _label_of_key(lowered, start) if is_bare_key else label_of(text[start:end]):
+                for span in _Site(text, start, end).secrets(label):
+                    end = max(end, span[1])
+                    yield span
+            at = lowered.find(stem, end)
+
+
+def _label_of_key(lowered: str, at: int) -> Label:
+    """The word alone names a secret only in an address, or after another: `API key`."""
+    before = lowered[max(at - _LONGEST_NAME, 0) : at]
+    if before.endswith(" "):
+        return min(label_of(f"{before[:-1].rpartition(' ')[2]}_key"), Label.WEAK)
+    return Label(before.endswith(("?", "&", "--")))
+
+
+def places(text: str, sign: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(sign, at + 1)) >= 0:
+        yield at
+
+
+def _name_around(text: str, start: int, end: int) -> Span:
+    before, after = text[max(start - _LONGEST_NAME, 0) : start], text[end : end + _LONGEST_NAME]
+    start -= len(before) - len(before.rstrip(_NAME_CHARS))
+    end += len(after.removesuffix(after.lstrip(_NAME_CHARS)).rstrip("."))
+    # The letter of an escape such as `\n` is no part of the name.
+    return start + (text[start - 1 : start + 1] in ("\\n", "\\t")), end
+
+
+class _Site:
+    """One label in a text."""
+
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self._text, self._name, self._end = text, text[start:end], end
+        # What precedes the label on its line.
+        self._lead = text[max(start - _JUDGED_CHARS, 0) : start].rpartition("\n")[2]
+        self._is_flag = self._name.startswith("-") and self._lead[-1:] != ""
+
+    def secrets(self, label: Label) -> Iterator[Span]:
+        text, name, lead = self._text, self._name, self._lead
+        if text.startswith('": {', self._end) or re.search(_NAME_FIELD, lead[-_LONGEST_NAME:]):
+            start = self._end - len(name)
+            if first := re.compile(_VALUE_FIRST).search(text, max(start - 300, 0), start):
+                yield from self._value(first.start(1) - 1, label)
+            if field := re.compile(_TO_VALUE_FIELD).match(text, self._end):
+                yield from self._value(field.end(), label)
+                return
+        found = re.compile(_SEPARATOR).match(text, self._end)
+        if not found or lead.endswith("</") or text.startswith((":?", ":+"), self._end):
+            return
+        # A test's verdict, and the shell's folder.
+        if (name == "PASS" and found["sign"] != "=") or (name == "PWD" and lead[-1:] != ";"):
+            return
+        block = re.compile(r"([|>][-+]?)?\r?\n").match(text, found.end())
+        if block and found["sign"] == ":":
+            yield from nested(text, block.end(), len(lead), is_scalar=bool(block[1]))
+        elif found["sign"] or found["tag"]:
+            yield from self._value(found.end(), label)
+        elif "]" not in found[0] and not text.startswith(("-", "`-", '"-', "'-"), found.end()):
+            yield from self._value(found.end(), label if self._takes_next(found) else Label.WEAK)
+
+    def _takes_next(self, separator: re.Match[str]) -> bool:
+        """Whether what follows is the label's value, though no sign says so."""
+        name = self._name
+        if separator["argument"]:
+            is_setter = name.rpartition(".")[2].lower().startswith(("set", "with"))
+            return self._is_flag or is_setter or self._lead.endswith(("define('", 'define("'))
+        if separator["words"] or separator["cell"] or separator["closing"]:
+            return False
+        is_sql = name.lower() == "password" and self._text.startswith("'", separator.end())
+        is_netrc = name == "password" and " login " in f" {self._lead}"
+        return self._is_flag or is_sql or is_netrc or self._lead.endswith("ENV ")
+
+    def _value(self, at: int, label: Label) -> Iterator[Span]:
+        text = self._text
+        opening = re.compile(_OPENING).match(text, at)
+        start, quote = (opening.end(), opening["quote"]) if opening else (at, None)
+        # In `input("Password: ")` the quote ends the label's own string.
+        if quote and self._own_quote() and quote[-1] == self._own_quote():
+            return
+        extent = re.compile(self._extent(at, quote))
+        value = _matched(extent, text, start, start + _JUDGED_CHARS)
+        if self._name.lower().endswith("cookie") and "=" in value:
+            is_secret = _has_secret_cookie(value)
+        elif quote:
+            is_secret = labels.is_secret_literal(value, label)
+        else:
+            is_secret = self._is_secret_word(value, label, at)
+        if is_secret:
+            yield start, start + len(_matched(extent, text, start, len(text)))
+
+    def _own_quote(self) -> str:
+        """The quote of a string that holds the label and goes on, as `"DB_PASSWORD=x"` does."""
+        quote = self._lead[-1:]
+        goes_on = self._text[self._end : self._end + 1] in ("=", ":")
+        return quote if quote in ("'", '"') and goes_on else ""
+
+    def _extent(self, at: int, quote: str | None) -> str:
+        lead, between = self._lead, self._text[self._end : at]
+        if quote:
+            return rf"(?:(?!{re.escape(quote)})(?:\\.|[^\r\n])|{quote[-1] * 2}(?=\w))*+"
+        if between.rstrip().endswith((">", "CDATA[")) and "=>" not in between:
+            return _TO_CLOSING_TAG
+        if not lead.strip(" \t-+><#") or lead.endswith("export ") or "value: " in between:
+            return _TO_LINE_END
+        is_header = self._name.lower().endswith(("cookie", "authorization")) and ":" in between
+        if is_header or self._own_quote():
+            return _TO_STRING_END
+        return _TO_SEMICOLON if lead.endswith((";", "; ")) else _TO_SPACE
+
+    def _is_secret_word(self, value: str, label: Label, at: int) -> bool:
+        """For a value without quotes, which may as well be code or the rest of a sentence."""
+        word, *others = value.split() or [""]
+        if others[1:] and label is Label.STRONG and re.fullmatch(r"[a-z\d][\w ]+", value):
+            return labels.is_passphrase(value) or looks_generated(word)
+        bare = word.partition(";")[0].rstrip(",.)]}:`") or word
+        if is_placeholder(word) or is_placeholder(bare) or word.startswith(("<", "{'", '{"', "[")):
+            return False
+        between = self._text[self._end : at]
+        # As a shell or a connection string has it, where nothing is an expression.
+        is_assigned = between == "=" or (between == " " and self._is_flag)
+        if expression := re.match(_EXPRESSION, word):
+            is_variable = is_assigned and self._name.isupper() and "." not in expression[0]
+            return is_variable or looks_generated(re.split(r"\W", word)[0])
+        if looks_generated(bare):
+            return True
+        if label is not Label.STRONG:
+            return False
+        if is_assigned and self._name.isupper():
+            return True
+        if re.search(_SOURCE_LINE, self._lead) or word.endswith((",", ")", ":")):
+            return bare.isdigit() and len(bare) >= 4
+        if is_assigned or re.fullmatch(r"(?=.*\d)[^;]{4,}", word):
+            return True
+        if re.search(r"[a-z][A-Z]|_|^[&*:!({/]|;$|^[\d.]+$", word):
+            return False
+        # A plain word is a value only where no sentence goes on after it.
+        after = self._text[at + len(word) : at + len(word) + _LONGEST_NAME]
+        return not re.match(r" +(?!\w+[=:]|#)\S", after)
+
+
+def _matched(pattern: re.Pattern[str], text: str, start: int, stop: int) -> str:
+    found = pattern.match(text, start, stop)
+    value = found[0].rstrip() if found else ""
+    # A number in JSON is followed at once by what must not be masked with it.
+    return number if (number := value.rstrip(",}]")).isdigit() else value
+
+
+def _has_secret_cookie(header: str) -> bool:
+    cookies = re.findall(r"([^;\s=]*+)=([^;\s]*)", header)
+    return any(
+        not is_placeholder(value)
+        and (looks_generated(value) or re.search("(?i)sess|sid|auth|token", name))
+        for name, value in cookies
+    )
+
+
+def nested(text: str, at: int, indent: int, is_scalar: bool) -> Iterator[Span]:
+    """The secrets in the YAML from `at` on that stands under a key with this indentation."""
+    line = re.compile(rf"[ \t]{{{indent + 1},}}+(?:- )?([\w.\"'-]++: +)?([^\r\n]*+)\r?\n?")
+    for _ in range(_MOST_NESTED_LINES):
+        if not (found := line.match(text, at)):
+            return
+        key, at = (found[1] or "").strip("\"': ").lower(), found.end()
+        value = found[2][:_JUDGED_CHARS].strip("\"', ")
+        if is_placeholder(value):
+            continue
+        if is_scalar:
+            yield found.start(1 if key else 2), found.end(2)
+        elif looks_generated(value) and not key.endswith(("name", "key", "file", "id")):
+            yield found.span(2)
