@@ -1,6 +1,8 @@
-"""What an element's attributes say and its text does not: forms, their state, what is hidden."""
+"""What an element's attributes say and its text does not: forms, icons, what is hidden."""
 
 from selectolax.lexbor import LexborNode
+
+from tinyjuice.compressors.html.source import is_icon
 
 _SAID = {
     "form": ("method", "action"),
@@ -8,6 +10,7 @@ _SAID = {
     "textarea": ("name", "placeholder", "disabled"),
     "select": ("name", "disabled"),
 }
+_NAMED = "[aria-label], [title], [alt]"
 _STATES = {"option": "selected", "button": "disabled"}
 # A longer value is a page's stored state, which only the original can give back whole.
 _VALUE_CHARS = 200
@@ -27,6 +30,24 @@ def _attribute(name: str, value: str | None) -> str:
     if value and len(value) > _VALUE_CHARS:
         return f"{name} of {len(value)} characters"
     return f'{name}="{value}"' if value else name
+
+
+def icon(node: LexborNode, tag: str, is_in_row: bool) -> str:
+    """What an element without text stands for. In a table, an empty cell would read as "no"."""
+    given = node.attributes
+    name = given.get("aria-label") or given.get("title")
+    if tag == "svg" and not name and (title := node.css_first("title")):
+        name = title.text()
+    if not name and is_in_row and is_icon(tag, given.get("class") or ""):
+        cell = node.parent
+        while cell is not None and cell.tag not in ("td", "th"):
+            cell = cell.parent
+        if cell is not None and not (cell.text(strip=True) or cell.css_first(_NAMED)):
+            symbol = node.css_first("use")
+            name = (symbol and symbol.attributes.get("href")) or given.get("class") or "unnamed"
+    if not name or tag in _SAID or tag == "img" or (tag != "svg" and node.text(strip=True)):
+        return ""
+    return f" [icon: {name[:_VALUE_CHARS]}] "
 
 
 def is_hidden(node: LexborNode) -> bool:

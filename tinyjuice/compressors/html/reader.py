@@ -4,18 +4,27 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from tinyjuice.compressors.html import controls
+from tinyjuice.compressors.html import controls, formulas
 from tinyjuice.compressors.html.columns import Columns
 from tinyjuice.compressors.html.outline import Outline
 from tinyjuice.compressors.html.source import BLOCKS, CHROME_NAMES, names, numbered
 from tinyjuice.view.ranking import Rank
 
-_UNSEEN = names("script style noscript template svg nav title iframe canvas datalist")
+_UNSEEN = names("script style noscript template nav title iframe canvas datalist")
 _CHROME_ROLES = names("navigation search banner contentinfo menubar")
 _CONTENT = "main, h1, [role=main], [role=alert], [role=alertdialog]"
 _NOT_IN_A_DATA_ROW = "table, pre, h1, h2, h3"
 _HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
 _PERMALINKS = ("#", "¶", "§", "🔗")
+_OPENINGS = {
+    "sup": "^",
+    "sub": "_",
+    "del": "~~",
+    "s": "~~",
+    "option": " ",
+    "button": " ",
+    "label": " ",
+}
 _MAX_INDENT = 8
 # Longer paragraphs are broken, between sentences if possible, so that a view can be cut there.
 _LINE_CHARS = 550
@@ -94,12 +103,17 @@ class _Reader:
             elif tag[:1].isalpha() and not self._is_chrome(node, tag):
                 self._enter(node, tag)
                 above.append(node)
-                node = node.first_child
+                node = None if tag in ("svg", "math") else node.first_child
                 continue
             node = node.next
         self._flush()
 
     def _text(self, text: str) -> None:
+        if not text:
+            return
+        # Digits in two elements are two numbers, such as a price and its cents.
+        if text[:1].isdigit() and not self._pre and "".join(self._words[-1:])[-1:].isdigit():
+            self._words.append(" ")
         if self._hidden is not None and not (self._pre or self._has_said_hidden or text.isspace()):
             self._words.append(" [hidden] ")
             self._has_said_hidden = True
@@ -142,6 +156,10 @@ class _Reader:
             self._lists.append(first - 1 if tag == "ol" else None)
         elif not self._pre:
             self._enter_prose(node, tag)
+        if tag == "math":
+            self._text(formulas.spell(node))
+        elif (self._rows or tag not in BLOCKS) and not self._pre:
+            self._text(controls.icon(node, tag, bool(self._rows)))
 
     def _enter_prose(self, node: LexborNode, tag: str) -> None:
         if tag in _HEADINGS and not self._rows:
@@ -157,10 +175,8 @@ class _Reader:
             self._flush()
         elif tag == "img" and (description := node.attributes.get("alt")):
             self._words.append(f" [image: {description}] ")
-        elif tag in ("sup", "option", "button", "label"):
-            self._words.append("^" if tag == "sup" else " ")
-        elif tag in ("del", "s"):
-            self._words.append("~~")
+        elif tag in _OPENINGS:
+            self._words.append(_OPENINGS[tag])
 
     def _start_item(self, value: str) -> None:
         bullet = "- "

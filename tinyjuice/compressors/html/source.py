@@ -20,7 +20,7 @@ BLOCKS = names(
 CHROME_NAMES = names(
     "nav navbar navigation navheader navfooter mainmenu sidebar sphinxsidebar breadcrumb"
     " breadcrumbs toc table-of-contents footer site-footer site-header mobile-nav headerlink"
-    " hash-link skip-link cookie-banner copy-button mw-editsection linenos"
+    " hash-link skip-link cookie-banner copy-button mw-editsection linenos katex-html"
 )
 _VOID = names("area base br col embed hr img input link meta param source track wbr")
 _END_IS_OPTIONAL = names("body colgroup dd dt head html li option p tbody td tfoot th thead tr")
@@ -80,7 +80,8 @@ def numbered(text: str, start: int, line: int) -> bytes:
             _check_attributes(match[3])
             if name in BLOCKS or name in _FORMATTING or not match[0].endswith("/"):
                 nesting.open(name, match[0])
-            attributes = _without_styling(match[3]) if "class" in match[3] else match[3]
+            is_styled = "class" in match[3] and not is_icon(name, match[3])
+            attributes = _without_styling(match[3]) if is_styled else match[3]
             if name in BLOCKS or attributes != match[3]:
                 line += text.count("\n", copied, match.end(2))
                 # Attributes weigh much, and a block that opens a div has the line of that div.
@@ -92,6 +93,10 @@ def numbered(text: str, start: int, line: int) -> bytes:
                     inside_div = position + 1
     markup += _encoded(text[copied:])
     return bytes(markup)
+
+
+def is_icon(tag: str, classes: str) -> bool:
+    return tag in ("i", "svg") or "icon" in classes
 
 
 @lru_cache(maxsize=1024)

@@ -43,10 +43,12 @@ class Sheet:
         # Bulk that is no failure whatever its words say, with the rank that it may not pass.
         self.aside: ByLine[Rank] = ByLine()
         self._movable = range(0)
-        if any("\r" in line for line in job.lines):
+        if "\x1b" in job.text or any("\r" in line for line in job.lines):
             from tinyjuice.compressors import redrawing
 
             redrawing.keep_last_frames(self.draft, job)
+            for index in self.draft.hidden:
+                self.claimed[index] = True
         # The lines for patterns to read, and the same as one text, with a line feed at each end.
         self.lines: list[str] = []
         self._text = Haystack("")

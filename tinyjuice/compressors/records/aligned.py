@@ -13,6 +13,7 @@ COMMANDS = ("COMMAND", "CMD")
 # Columns that run into each other are read as one, but most must stand apart.
 _MIN_PARTED_SHARE = 0.66
 _MAX_WIDTH = 2_000
+_SAMPLE_ROWS = 200
 _TO_MARKS = bytes(byte != 32 for byte in range(256))
 
 
@@ -44,48 +45,62 @@ def between(text: str, bars: list[int], bar: str) -> list[str]:
     return [line[start + 1 : stop].strip(" ").replace(_SECOND_HALF, "") for start, stop in edges]
 
 
-def read(header: str, rows: list[str]) -> tuple[list[str], list[Column]] | None:
-    """The names and the columns, or None unless every row fits them."""
+def read(header: str, rule: str, rows: list[str]) -> tuple[list[str], list[Column]] | None:
+    """The names and the columns, or None if they are in doubt. `rule` is the header's underline."""
+    step = len(rows) // _SAMPLE_ROWS + 1
+    counted, placed = _by_count(header, rows), _by_position(header, rule, rows[::step])
+    if counted and placed:
+        # An empty cell and a cell with a space in it cancel out in a count, but not on the screen.
+        if len(placed[0]) < len(counted[0]):
+            return counted if all(map(any, placed[1])) else None
+        if placed[1] != [column[::step] for column in counted[1]]:
+            counted = None
+    if counted:
+        return counted
+    placed = _by_position(header, rule, rows) if step > 1 else placed
+    least = max(len(_phrases(header)) * _MIN_PARTED_SHARE, 2)
+    return placed if placed and len(placed[0]) >= least else None
+
+
+def _by_count(header: str, rows: list[str]) -> tuple[list[str], list[Column]] | None:
+    """For rows with a word or a phrase for each name, even if a wide value pushes others aside."""
     words, phrases = header.split(), _phrases(header)
     fewest, most = min(counts := [len(row.split()) for row in rows]), max(counts)
     if fewest == most == len(words):
         return words, columns.transposed(map(str.split, rows))
-    # A value too wide for its column pushes the others aside. The last, a command, may have spaces.
-    # `ps -o lstart` has spaces in an earlier column too.
+    # A command in the last column may have spaces. With `ps -o lstart` an earlier one has too.
     if fewest >= len(words) and words[-1] in COMMANDS and "STARTED" not in words:
         cells = (row.rstrip().split(maxsplit=len(words) - 1) for row in rows)
         return words, columns.transposed(cells)
     if len(phrases) > 1 and all(len(_phrases(row)) == len(phrases) for row in rows):
         return phrases, columns.transposed(map(_phrases, rows))
-    by_position = _by_position(header, rows)
-    least = max(len(phrases) * _MIN_PARTED_SHARE, 2)
-    return by_position if by_position and len(by_position[0]) >= least else None
+    return None
 
 
 def _phrases(text: str) -> list[str]:
     return re.split("  +", text.strip())
 
 
-def _by_position(header: str, rows: list[str]) -> tuple[list[str], list[Column]] | None:
+def _by_position(header: str, rule: str, rows: list[str]) -> tuple[list[str], list[Column]] | None:
     """Cells are parted where no line has anything."""
     header, *rows = lines = [_on_screen(line) for line in (header, *rows)]
     width = max(map(len, lines))
     if width > _MAX_WIDTH or any("\t" in line for line in lines):
         return None
     used = 0
-    for line in lines:
+    for line in (*lines, rule[:width] if " " in rule.strip() else ""):
         used |= int.from_bytes(line.encode("ascii", "replace").translate(_TO_MARKS), "little")
     spans = [found.span() for found in re.finditer(b"\1+", used.to_bytes(width, "little"))]
     starts: list[int] = []
     was_filled = False
-    for start, stop in spans:
+    for place, (start, stop) in enumerate(spans):
         is_filled = any(row[start:stop].strip() for row in rows)
-        # One word of `Local Address` may have nothing under it.
+        # One word of `Local Address` may have nothing under it. An underline leaves no such doubt.
         is_second_word = header[max(start - 2, 0) : start].strip() and not (
-            is_filled and was_filled
+            (is_filled and was_filled) or " " in rule.strip()
         )
         if header[start:stop].strip() and not is_second_word:
-            starts.append(start if starts else 0)
+            starts.append(_left_edge(header, spans, place) if starts else 0)
             was_filled = False
         was_filled |= is_filled
     slices = list(map(slice, starts, [*starts[1:], width]))
@@ -95,6 +110,15 @@ def _by_position(header: str, rows: list[str]) -> tuple[list[str], list[Column]]
         return found if line.isascii() else [cell.replace(_SECOND_HALF, "") for cell in found]
 
     return [" ".join(name.split()) for name in cells(header)], columns.transposed(map(cells, rows))
+
+
+def _left_edge(header: str, spans: list[tuple[int, int]], place: int) -> int:
+    """A cell that is aligned right, as `12.5 MiB` may be, can start before its column's name."""
+    if place > 1:
+        (_, before), (start, stop), (own, _) = spans[place - 2 : place + 1]
+        if own - stop == 1 < start - before and not header[start:stop].strip():
+            return start
+    return spans[place][0]
 
 
 def _on_screen(line: str) -> str:

@@ -33,6 +33,12 @@ _OUTLYING = 5.0
 _MAX_SETTINGS = 6
 _MAX_KINDS = 24
 _DISTANCE_SCALE = 1000
+# A year and its month, or the year that ends `31/12/2026`, `31.12.2026` or `Dec 31, 2026`.
+_DATE = (
+    r"(?<!\d)(\d{4})[-/](\d\d)[-/]\d\d"
+    r"|(?:\d[./-]\d\d?[./-]|[A-Z][a-z]{2}[ /-](?:\d\d?,? )?)(\d{4})(?!\d)"
+)
+_DATE_CHARS = 18
 
 # A row's rank, and its distance within that rank.
 Standing = tuple[Rank, int]
@@ -65,6 +71,7 @@ def odd_fields(fields: list[Column], rows: Container[int]) -> Iterator[tuple[int
 def _odd_rows(column: Column) -> Iterator[tuple[int, float]]:
     yield from _unusual(column)
     yield from _outliers(column)
+    yield from _outlying_dates(column)
     if 0 < column.count("") <= min(_PER_NUMBER, len(column) // 100):
         yield from ((row, _OUTLYING) for row, value in enumerate(column) if not value)
 
@@ -137,6 +144,29 @@ def _limited(column: Column) -> Iterator[tuple[int, float]]:
 
 def _is_alone(column: Column, value: str) -> bool:
     return column.count(value) * 100 <= len(column)
+
+
+def _outlying_dates(column: Column) -> Iterator[tuple[int, float]]:
+    """The few rows that are dated far from all the others."""
+    if not any(re.search(_DATE, value[:_DATE_CHARS]) for value in (column[0], column[-1])):
+        return
+    search = re.compile(_DATE).search
+
+    def day(value: str) -> int | None:
+        found = search(value, 0, _DATE_CHARS)
+        return found and int(found[1] or found[3]) * 365 + int(found[2] or 0) * 30
+
+    usual = sorted(one for one in map(day, columns.sample(column)) if one is not None)
+    if len(usual) < outliers.MIN_ALIKE:
+        return
+    low, high = usual[len(usual) // 10], usual[-1 - len(usual) // 10]
+    # Without its month, a date of the next year may be only a day later.
+    reach = max((high - low) * _OUTLIER_DISTANCE, 60 if low % 365 else 365)
+    days = {start: day(start) for start in {value[:_DATE_CHARS] for value in column}}
+    far = {start for start, one in days.items() if one and not low - reach <= one <= high + reach}
+    rows = [row for row, value in enumerate(column) if value[:_DATE_CHARS] in far] if far else []
+    if len(rows) <= _OUTLIERS_PER_END * 2:
+        yield from ((row, _OUTLYING) for row in rows)
 
 
 def _outliers(column: Column) -> Iterator[tuple[int, float]]:

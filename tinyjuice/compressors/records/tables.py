@@ -87,12 +87,13 @@ def _delimited(
     body = texts[first:stop]
     # Prose and logs have these signs too, with a space after them. A shell's columns have tabs.
     is_spaced = sum(f"{delimiter} " in text for text in body) * 2 > len(body)
+    if is_header and not is_ruled and f"{delimiter} " in texts[at] and not is_spaced:
+        return None, at + 1  # a sentence above the rows
     is_header = is_ruled or (is_header and _are_names(names, _cells(body[0], delimiter)))
     if not is_ruled and (is_spaced or len(names) < (2 if is_header else 3)):
         return None, stop
-    # A tab may only indent, and a comma may part the arguments of a call.
     is_indented = delimiter == "\t" and not any(text.partition("\t")[0] for text in body)
-    if is_indented or not (is_header or delimiter == "\t" or {"(", "["}.isdisjoint(names[0])):
+    if is_indented or (delimiter in ",;" and _is_code(body, delimiter)):
         return None, stop
     # psql ends a cell with `+` if it goes on in the next line, and lines are then no rows.
     if is_ruled and any(text.endswith("+") or f"+{delimiter}" in text for text in body):
@@ -108,6 +109,13 @@ def _delimited(
             return None, stop
     table = Table(rows, fields, delimiter)
     return table.name(at, names) if is_header else table, stop
+
+
+def _is_code(rows: list[str], delimiter: str) -> bool:
+    """Whether the delimiters stand within brackets, as those of a call or of SQL's values do."""
+    some = [cell for row in rows[:MIN_ROWS] for cell in _cells(row, delimiter) if cell[:1] != '"']
+    unclosed = sum(sum(map(cell.count, "([{")) > sum(map(cell.count, ")]}")) for cell in some)
+    return unclosed * 2 > MIN_ROWS
 
 
 def _are_names(cells: list[str], below: list[str]) -> bool:
@@ -133,6 +141,7 @@ def _aligned(texts: list[str], at: int) -> tuple[Table | None, int]:
     if not (aligned.is_header(header) or (is_ruled and "  " in header)):
         return None, at + 1
     first = stop = at + 1 + is_ruled
+    rule = texts[at + 1] if is_ruled else ""
     has_no_numbers = re.compile(_WITHOUT_NUMBERS).fullmatch
     while stop < len(texts) and (text := texts[stop]).strip():
         if has_no_numbers(text) and (is_rule(text) or aligned.starts_another(text, header)):
@@ -142,7 +151,7 @@ def _aligned(texts: list[str], at: int) -> tuple[Table | None, int]:
     # A closing remark, or the title of the next table, has no padding.
     while end > max(first, stop - 2) and "  " not in texts[end - 1] and "  " in texts[first]:
         end -= 1
-    if end - first < MIN_ROWS or (parsed := aligned.read(header, texts[first:end])) is None:
+    if end - first < MIN_ROWS or (parsed := aligned.read(header, rule, texts[first:end])) is None:
         return None, at + 1 if end - first < MIN_ROWS else stop
     names, fields = parsed
     table = Table(range(first, end), fields).name(at, names)

@@ -91,10 +91,15 @@ def _write_hits(draft: Draft, hits: dict[int, Hit], job: Job) -> None:
     # With context a result is a piece of code, and its indentation is part of it. A column
     # counts it too.
     is_code = not all(hit.is_match for hit in hits.values())
+    # It also stays where it is all that tells two lines of a file apart.
+    spellings = Counter(
+        (path, body.strip()) for path, body in {(one.path, one.body) for one in hits.values()}
+    )
     for index, hit in hits.items():
         if index in job.literal and hit.path is None:
             continue
         is_exact = is_code or index in job.literal or ":" in hit.number
+        is_exact = is_exact or spellings[hit.path, hit.body.strip()] > 1
         draft.restate(index, f"{hit.number}{hit.sign}{hit.body if is_exact else hit.body.strip()}")
 
 
@@ -157,7 +162,7 @@ def _merge_equal_lines(draft: Draft, hits: dict[int, Hit], job: Job) -> None:
         line, has_column, _ = hit.number.partition(":")
         if hit.number and len(hit.body.strip()) >= _MIN_MERGED_CHARS and index not in draft.clips:
             # Only within one unbroken run, which is one file's part of one command's result.
-            equal[index - position, hit.path, has_column and line, hit.body.strip()].append(index)
+            equal[index - position, hit.path, has_column and line, hit.body].append(index)
     draft.allow_moves(hits)
     for indexes in (indexes for indexes in equal.values() if len(indexes) > 1):
         for start in range(0, len(indexes), _MAX_MERGED):

@@ -7,7 +7,7 @@ from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
 
-_CLOCK = r" +(?:Start at  [\d:]+|Duration  [\d.]+m?s(?: \(.*\))?)"
+_CLOCK = r" +Start at  [\d:]+|( +Duration  [\d.]+m?s)(?: \(transform .*\))?"
 _FILE = r"✓ (?:\|?[\w@/-]+\|? +)?\S+ +\(\d+ tests?(?: \| \d+ (?:skipped|todo))*\)(?: +[\d.]+m?s)?"
 _SKIPPED_FILE = r"↓ (?:\|?[\w@/-]+\|? +)?\S+ +\((\d+) tests? \| \1 skipped\)"
 _SKIPPED_FILES = Label("skipped files", HideReason.ROUTINE)
@@ -18,8 +18,12 @@ _ROW_STARTS = (" ✓ ", " ❯ ", " ↓ ", " × ", "⎯⎯", " FAIL ", *_CONSOLE)
 def claim(sheet: Sheet) -> None:
     totals = [at for at, _ in runs.matches(sheet, "Test", r" +(?:Test Files|Tests)  \d+ \w+.*\)")]
     runs.totals(sheet, totals)
-    for index, _ in runs.matches(sheet, "  ", _CLOCK) if totals else ():
-        sheet.hide([index], runs.TIMINGS)
+    for index, clock in runs.matches(sheet, "  ", _CLOCK) if totals else ():
+        sheet.draft.leave_out("start time and phases", r"Start at  [\d:]+$| \(transform .*\)$")
+        if clock[1]:
+            sheet.show(index, Rank.TOTALS, clock[1])
+        else:
+            sheet.drop(index)
     found = _failures(sheet)
     _claim_failed_rows(sheet, found)
     rows = runs.find(sheet, (" test", _FILE, runs.FILES), ("↓ ", _SKIPPED_FILE, _SKIPPED_FILES))
