@@ -5,7 +5,7 @@ set -eu
 
 NPM_HOSTS='@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0
 opencode-ai@1.19.5 @github/copilot@1.0.102'
-NODE=24.16.0 PI=1.10.0 CLINE=3.0.76 KILO=7.7.9 OPENCLAW=2026.9.6
+NODE=24.16.0 OPENCODE2=2.2.5 PI=1.11.0 CLINE=3.0.76 KILO=7.7.9 OPENCLAW=2026.9.6
 AIDER='aider-chat==0.86.2' VIBE='mistral-vibe==3.0.2' HERMES='hermes-agent==0.19.0'
 
 fail() { echo "install-hosts.sh: $1" >&2; exit 1; }
@@ -62,6 +62,8 @@ link codex node_modules/.bin/codex
 link gemini node_modules/.bin/gemini
 link opencode "node_modules/opencode-$platform/bin/opencode"
 link copilot "node_modules/@github/copilot-$platform/copilot"
+npm_install opencode2 opencode2 "@opencode/cli-$platform@$OPENCODE2"
+link opencode2 "opencode2/node_modules/@opencode/cli-$platform/bin/opencode"
 
 # Pi and OpenClaw need a later Node.js than the others. Only their drivers put it on the PATH.
 npm_install node node "node-$platform@$NODE"

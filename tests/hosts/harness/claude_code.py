@@ -5,7 +5,6 @@ The CLI gets the given HOME, a dummy key and none of the caller's environment.
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import shutil
@@ -22,6 +21,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
+
+from .messages import encode, refusal_of, signature_of
 
 Json = dict[str, Any]
 PROMPT = "run the scripted tool calls"
@@ -80,33 +81,6 @@ def _text(content: str | list[Json]) -> str:
     return "\n".join(block.get("text", f"[{block['type']}]") for block in content)
 
 
-def blocks_of(message: Json) -> list[Json]:
-    content = message["content"]
-    return [{"type": "text", "text": content}] if isinstance(content, str) else content
-
-
-def _signature(prefix: list[Json]) -> str:
-    """Binds a thinking block to the messages before it, less their thinking and cache marks."""
-    blocks = (block for message in prefix for block in blocks_of(message))
-    bound = [block | {"cache_control": None} for block in blocks if block["type"] != "thinking"]
-    return hashlib.sha256(json.dumps(bound, sort_keys=True).encode()).hexdigest()
-
-
-def _refusal(messages: list[Json]) -> str | None:
-    """The provider's checks: thinking follows the prefix that it was made for, and each call is
-    answered by the next message."""
-    unanswered: set[str] = set()
-    for n, message in enumerate(messages):
-        blocks = blocks_of(message)
-        if unanswered != {one["tool_use_id"] for one in blocks if one["type"] == "tool_result"}:
-            return f"messages.{n}: `tool_use` and `tool_result` blocks do not pair"
-        unanswered = {block["id"] for block in blocks if block["type"] == "tool_use"}
-        for m, block in enumerate(blocks):
-            if block["type"] == "thinking" and block["signature"] != _signature(messages[:n]):
-                return f"messages.{n}.content.{m}: Invalid `signature` in `thinking` block"
-    return None
-
-
 class _Model:
     """Plays each script's next call once the last one's result has come, so retries are safe."""
 
@@ -130,7 +104,7 @@ class _Model:
             return [{"type": "text", "text": "<summary>Some tools ran.</summary>"}], 1
         blocks, tokens = [], 1
         if self.thinks:
-            signature = _signature(request["messages"])
+            signature = signature_of(request["messages"])
             blocks.append({"type": "thinking", "thinking": "Let me see.", "signature": signature})
             tokens = len(json.dumps(request["messages"])) // 4
         if request.get("tools") and (calls := self.scripts[key][len(received) :]):
@@ -150,35 +124,6 @@ class _Model:
         return {"type": "tool_use", "id": call_id, "name": call.name, "input": arguments}
 
 
-def _streamed(block: Json) -> tuple[Json, list[Json]]:
-    """A block's empty start, and the deltas that fill it."""
-    if block["type"] == "tool_use":
-        arguments = json.dumps(block["input"])
-        return block | {"input": {}}, [{"type": "input_json_delta", "partial_json": arguments}]
-    keys = [key for key in block if key != "type"]
-    deltas = [{"type": f"{key}_delta", key: block[key]} for key in keys]
-    return block | dict.fromkeys(keys, ""), deltas
-
-
-def _encode(blocks: list[Json], tokens: int, request: Json) -> tuple[str, str]:
-    """The content type and the body of an assistant message."""
-    is_tool = blocks[-1]["type"] == "tool_use"
-    stop = {"stop_reason": "tool_use" if is_tool else "end_turn", "stop_sequence": None}
-    usage = {"input_tokens": 1, "cache_creation_input_tokens": tokens - 1, "output_tokens": 1}
-    message = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant"}
-    message |= {"model": request["model"], "usage": usage}
-    if not request.get("stream"):
-        return "application/json", json.dumps({**message, **stop, "content": blocks})
-    events: list[Json] = [{"type": "message_start", "message": {**message, "content": []}}]
-    for index, (start, deltas) in enumerate(map(_streamed, blocks)):
-        events.append({"type": "content_block_start", "index": index, "content_block": start})
-        events += [{"type": "content_block_delta", "index": index, "delta": one} for one in deltas]
-        events.append({"type": "content_block_stop", "index": index})
-    events += [{"type": "message_delta", "delta": stop, "usage": usage}, {"type": "message_stop"}]
-    body = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
-    return "text/event-stream", body
-
-
 @contextmanager
 def _mock_api(model: _Model) -> Iterator[str]:
     """Serve the model on a free loopback port, and yield the base URL."""
@@ -190,12 +135,12 @@ def _mock_api(model: _Model) -> Iterator[str]:
                 self.send_error(404)  # includes count_tokens: the CLI then estimates
                 return
             request = json.loads(raw)
-            if refusal := _refusal(request["messages"]):
+            if refusal := refusal_of(request["messages"]):
                 model.run.refusals.append(refusal)
                 error = {"type": "invalid_request_error", "message": refusal}
                 kind, body = "application/json", json.dumps({"type": "error", "error": error})
             else:
-                kind, body = _encode(*model.reply(request), request)
+                kind, body = encode(*model.reply(request), request)
             self.send_response(400 if refusal else 200)
             self.send_header("Content-Type", kind)
             self.send_header("Content-Length", str(len(body.encode())))
