@@ -3,11 +3,14 @@
 from tinyjuice import adapters, compressors, hosts, install
 from tinyjuice.compressors import table
 from tinyjuice.compressors.log import formats
+from tinyjuice.reports import transcripts
 
 SHELL_HOOKS = [f"{name}-{host.shell_hook}" for name, host in hosts.HOSTS.items() if host.shell_hook]
 MODULES = {
     formats.Format: [f"{formats.__name__}.{name}" for name in formats.FORMATS],
     table.Compressor: [f"{compressors.__name__}.{name}" for name in table.COMPRESSORS],
+    transcripts.Transcripts: [module.__name__ for module in transcripts.readers().values()],
+    adapters.HostFolder: [adapters.folder_of(name).__name__ for name in hosts.HOSTS],
     adapters.Adapter: [hosts.hook_module(name) for name in hosts.HOSTS],
     adapters.ShellAdapter: [hosts.hook_module(hook) for hook in SHELL_HOOKS],
     install.InstallModule: [hosts.module_name(name, "install") for name in hosts.HOSTS],

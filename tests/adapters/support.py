@@ -98,6 +98,8 @@ def openclaw(output=LOG, command="pytest -v", **fields):
 
 
 def vibe(output=LOG, command="pytest -v"):
+    (config := Path.home() / ".vibe/config.toml").parent.mkdir(exist_ok=True)
+    config.write_text('[tools.bash]\nallowlist = ["tinyjuice retrieve"]\n')
     payload = recorded("vibe/bash_fail", tool_input={"command": command})
     payload["tool_output"]["stdout"] = output
     return payload

@@ -14,6 +14,7 @@ from tinyjuice.adapters.copilot import hook as copilot
 from tinyjuice.adapters.gemini import hook as gemini
 from tinyjuice.adapters.gemini.settings import Restrictions
 from tinyjuice.adapters.opencode import hook as opencode
+from tinyjuice.adapters.vibe import hook as vibe
 
 PROGRAM = Path(TINYJUICE).with_suffix("").as_posix()
 
@@ -137,3 +138,35 @@ def test_opencodes_footer_is_spelled_as_its_rules_allow(rules, footer, monkeypat
     flags = Flags(("--program", PROGRAM, "--by-name"))
     text = str(opencode.answer(support.opencode() | {"rules": listed}, flags))
     assert footer in text if footer else "retrieve" not in text
+
+
+@pytest.mark.parametrize(
+    ("config", "started_as", "has_gaps"),
+    [
+        ("", "python", False),
+        ("", "/lib/vibe-rs -p go", False),
+        ("", "/lib/vibe-rs --prompt-file=task", False),
+        ("", "/lib/vibe-rs", True),
+        ("", "/lib/vibe-rs -p go --yolo", True),
+        ("", "/lib/vibe-rs --agent auto-approve -p go", True),
+        ("tools.bash.allowlist = ['tinyjuice *']", "/lib/vibe-rs -p go", True),
+        ("tools.bash.allowlist = ['tinyjuice retrieve']", "python", True),
+        ("tools.bash.allowlist = ['tiny', '/opt/tinyjuice retrieve']", "python", False),
+        ("tools.bash = { permission = 'always', denylist = ['tinyjuice'] }", "vibe-rs", False),
+        ("= not TOML", "/lib/vibe-rs", False),
+    ],
+)
+def test_vibe_gets_gaps_only_if_it_can_open_them(config, started_as, has_gaps, home, monkeypatch):
+    monkeypatch.setattr(ancestors, "_processes", lambda: {0: started_as.split()})
+    payload = support.vibe()
+    write(home / ".vibe/config.toml", config)
+    view = (vibe.answer(payload, Flags()) or {}).get("reason", "")
+    assert ("[… " in view, "retrieve" in view) == (has_gaps, has_gaps)
+
+
+def test_a_trusted_projects_allowlist_replaces_the_users_in_vibe(home, project):
+    payload = support.vibe()
+    write(project / ".vibe/config.toml", "tools.bash.allowlist = ['ls']")
+    assert "retrieve" in str(vibe.answer(payload, Flags()))
+    write(home / ".vibe/trusted_folders.toml", f"trusted = ['{project.parent}']")
+    assert "retrieve" not in str(vibe.answer(payload, Flags()))

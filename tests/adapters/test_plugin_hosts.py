@@ -1,19 +1,20 @@
 """What Pi, Cline, OpenClaw, Vibe and Hermes send in cases that tests/hosts does not play."""
 
 import json
+from importlib import import_module
 
 import pytest
 
 from tests.adapters import support
 from tests.adapters.support import LOG, original_of, recorded
 from tests.hosts.logs import FAILURE, pytest_log
-from tinyjuice import install
+from tinyjuice import hosts
 from tinyjuice.adapters import payloads
 from tinyjuice.adapters.command import Flags
 
 
 def answer(host, payload):
-    return install.load(host).adapter.answer(payload, Flags())
+    return import_module(hosts.hook_module(host)).answer(payload, Flags())
 
 
 def test_pi_reads_no_saved_output_past_another_extensions_edit(project):

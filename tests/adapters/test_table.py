@@ -2,6 +2,7 @@
 
 import json
 import time
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -32,14 +33,11 @@ def sample(name, output, scratch):
 
 
 @each_host
-def test_the_installer_names_the_modules_that_the_hook_loads(name):
-    installer, suffix = install.load(name), hosts.HOSTS[name].shell_hook
-    assert installer.name == name
-    assert installer.adapter.__name__ == hosts.hook_module(name)
-    assert bool(installer.shell_adapter) == bool(suffix)
-    if suffix:
-        assert f"{name}-{suffix}" == installer.shell_adapter.NAME
-        assert installer.shell_adapter.__name__ == hosts.hook_module(f"{name}-{suffix}")
+def test_the_installer_and_the_hooks_go_by_the_hosts_name(name):
+    assert install.load(name).name == name
+    suffix = hosts.HOSTS[name].shell_hook
+    for one in (name, *([f"{name}-{suffix}"] if suffix else [])):
+        assert one == import_module(hosts.hook_module(one)).NAME
 
 
 @each_host
@@ -56,7 +54,9 @@ def test_the_host_has_a_page_and_a_row(name):
 
 
 @each_host
-def test_another_hosts_payload_gets_no_reply_and_is_no_fault(name, home, capfd):
+def test_another_hosts_payload_gets_no_reply_and_is_no_fault(name, home, capfd, monkeypatch):
+    for variable in install.load(name).sample_environment(home).items():
+        monkeypatch.setenv(*variable)
     others = [sample(other, LOG, home) for other in hosts.HOSTS if other != name]
     for payload in (*others, *(json.dumps(one).encode() for one in FOREIGN.values())):
         hook.run(name, payload, [])
@@ -97,7 +97,7 @@ def test_one_deadline_covers_all_blocks_and_keeps_the_views_made_in_time(monkeyp
 
 
 def test_the_deadline_covers_an_adapters_own_work(monkeypatch, capfd):
-    adapter = install.load("aider").adapter
+    adapter = import_module(hosts.hook_module("aider"))
     monkeypatch.setattr(adapter, "answer", lambda *_: time.sleep(5) or {"output": "late"})
     monkeypatch.setattr(limits, "HOOK_DEADLINE_SECONDS", 0.05)
     hook.run("aider", json.dumps(support.aider()).encode(), [])

@@ -14,7 +14,7 @@ from tests.hosts.common import (
     suite,
 )
 from tests.hosts.harness import codex
-from tinyjuice.adapters.codex.install import approvals_needed
+from tinyjuice.adapters.codex import approval as approvals
 
 CODE_MODE_MODEL = "gpt-6.3-astra"
 CONFIG = f"""# My settings
@@ -38,9 +38,9 @@ def run(binary, home, project, host_env):
     return run
 
 
-def approve(config):
+def approve(config, hooks=None):
     """Write what Codex writes when its user approves the hook, and return it."""
-    ((key, digest),) = approvals_needed().items()
+    ((key, digest),) = approvals.needed(str(hooks or approvals.users_hooks())).items()
     approval = f'\n[hooks.state.{json.dumps(key)}]\ntrusted_hash = "{digest}"\n'
     config.write_text(config.read_text() + approval)
     return approval

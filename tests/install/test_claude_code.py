@@ -10,11 +10,11 @@ import pytest
 from tests.adapters.support import claude_code
 from tests.install.test_settings import hook_in, write
 from tests.support import program
+from tinyjuice.adapters import hook_line
 from tinyjuice.adapters.claude_code import config
 from tinyjuice.adapters.claude_code.install import INSTALLER
 from tinyjuice.adapters.command import hook_argv
 from tinyjuice.cli import hosts
-from tinyjuice.install import commands
 from tinyjuice.install.doctor import trial
 from tinyjuice.install.host import Scope
 
@@ -44,7 +44,7 @@ def test_installing_again_keeps_the_choice_about_failures():
 
 
 def test_a_shell_line_is_upgraded_in_place(settings):
-    line = commands.line(hook_argv("claude-code", "--program", "/old/tinyjuice"), powershell=False)
+    line = hook_line.line(hook_argv("claude-code", "--program", "/old/tinyjuice"), powershell=False)
     hooks = {"PostToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": line}]}]}
     rules = ["Bash(/old/tinyjuice retrieve:*)", "Bash(uv run tinyjuice retrieve:*)"]
     write(settings, json.dumps({"hooks": hooks, "permissions": {"allow": rules}}))

@@ -1,17 +1,22 @@
 import json
 import os
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 import typer
 
+from tests.adapters.support import PAYLOADS, reply
 from tests.install.test_settings import write
-from tests.support import cli, cli_here, path_with_only, program
+from tests.support import TINYJUICE, cli, cli_here, path_with_only, program
 from tinyjuice import install
+from tinyjuice.adapters.codex import config as codex_config
 from tinyjuice.cli import hosts
 from tinyjuice.hosts import HOSTS
-from tinyjuice.install import doctor, versions
+from tinyjuice.install import versions
+from tinyjuice.install.doctor import trial
+from tinyjuice.install.host import Scope
 
 
 @pytest.fixture(autouse=True)
@@ -112,16 +117,101 @@ def test_purging_names_only_the_hosts_that_were_set_up():
     assert cli_here("uninstall", "--purge").stdout.count("Nothing to remove") == 1
 
 
-# Claude Code has a known oldest version, and Aider's launcher checks the internals that it needs.
-@pytest.mark.parametrize("host", [name for name in HOSTS if name not in ("claude-code", "aider")])
-def test_a_host_older_than_the_tested_one(host, home, monkeypatch):
-    tested = versions.spelled(install.load(host).tested_version)
-    assert tested in (Path(__file__).parents[1] / "hosts/install-hosts.sh").read_text()
+# Aider's launcher checks the internals that it needs.
+@pytest.mark.parametrize("name", [name for name in HOSTS if name != "aider"])
+def test_a_host_that_is_older_than_the_tested_one_or_has_a_new_major_version(name, home):
+    host, pins = install.load(name), Path(__file__).parents[1] / "hosts/install-hosts.sh"
+
+    def warning_about(version):
+        program(home / "bin" / host.program, f"{name} {version}.")
+        return " ".join(one.message for one in versions.untested(host))
+
+    for tested in host.tested_versions:
+        major = int(tested.partition(".")[0])
+        assert tested in pins.read_text()
+        assert warning_about(tested) == warning_about(f"{major}.999.0") == ""
+    assert "is older" in warning_about("0.9.1")
+    assert "newer major version" in warning_about(f"{major + 1}.0.0")
+
+
+@pytest.mark.parametrize(
+    ("host", "old", "new", "status", "said"),
+    [
+        ("gemini", "run_shell_command|", "", "broken", "matcher leaves out the shell"),
+        ("claude-code", "^(Bash|", "^((", "broken", "matcher leaves out the shell"),
+        ("gemini", "30000", "3", "warning", "was edited"),
+        ("copilot", '"permissionRequest"', '"other"', "warning", "was edited"),
+        ("vibe", "file_system.bash", "bash", "warning", "was edited"),
+        ("opencode", "tool.execute.after", "tool.after", "warning", "was edited"),
+    ],
+)
+@pytest.mark.unix("on Windows, Copilot has no hook for permissions")
+def test_a_command_that_works_in_an_entry_that_does_not(host, old, new, status, said):
     cli_here("install", host)
-    monkeypatch.setattr(doctor, "_active", lambda hooks: [])  # running the hook takes a second
-    for version, is_old in (("0.9.1", True), (tested, False)):
-        program(home / "bin" / host, f"{host} {version}.")
-        assert any("is older" in one.message for one in doctor.examine()) is is_old
+    path = install.load(host).path(Scope.USER)
+    path.write_text(path.read_text().replace(old, new))
+    assert said in findings(status, int(status == "broken"))
+
+
+def test_the_ledger_shows_whether_the_host_runs_the_hook():
+    cli_here("install", "copilot")
+    assert "copilot: no large output has come" in findings("tip", 0)
+    assert reply("copilot", PAYLOADS["copilot"]())
+    assert "copilot: results since its hook was written: 1; views: 1" in findings("ok", 0)
+
+
+@pytest.mark.unix("symbolic links that need no privilege")
+@pytest.mark.parametrize("folder", ["O'Brien", 'a "b" c', "it's Jo's"])
+def test_quotes_in_the_path_of_the_installation(folder, home):
+    (script := home / folder / "tinyjuice").parent.mkdir()
+    script.symlink_to(TINYJUICE)
+    subprocess.run([script, "install", "hermes"], check=True, capture_output=True)
+    hermes = install.load("hermes")
+    assert trial.run(hermes, *hermes.hooks(), False).status == "ok"
+
+
+def codex_findings():
+    return "\n".join(f"{one.message}; {one.fix}" for one in install.load("codex").findings())
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("requirements.toml", "allow_managed_hooks_only = true"),
+        ("requirements.toml", "features = { hooks = false }"),
+        ("managed_config.toml", "\ufeff[features]\r\nhooks = false\r\n"),
+    ],
+)
+def test_an_administrator_can_stop_codexs_hook(name, text, home, monkeypatch):
+    monkeypatch.setattr(codex_config, "SYSTEM_DIR", home / "etc")
+    cli_here("install", "codex")
+    assert "ask its" not in codex_findings()
+    path = write(home / "etc" / name, text)
+    assert f"says {path}; ask its administrator" in codex_findings()
+
+
+def test_codexs_servers_come_from_projects_and_plugins_too(home, project):
+    plugins = '[plugins."on@m"]\nenabled = true\n[plugins."off@m"]\nenabled = false\n'
+    trust = f"[projects.{json.dumps(str(project))}]\ntrust_level = 'trusted'\n"
+    write(home / ".codex/config.toml", plugins + trust)
+    cli_here("install", "codex")
+    for name in ("on", "off"):
+        servers = json.dumps({"mcpServers": {f"{name}-db": {}}})
+        write(home / f".codex/plugins/cache/m/{name}/1.0/.mcp.json", servers)
+    write(project / ".codex/config.toml", "[mcp_servers.team]\n")
+    assert "models call mcp__on_db, mcp__team from scripts" in codex_findings()
+    cli_here("install", "codex")
+    assert "from scripts" not in codex_findings()
+    cli_here("install", "codex", "--scope", "project")
+    assert "on_db" not in (project / ".codex/config.toml").read_text()
+    assert "add mcp__on_db to direct_only" in codex_findings()
+
+
+@pytest.mark.parametrize(("level", "is_off"), [("DO_NOT_TRUST", True), ("TRUST_FOLDER", False)])
+def test_gemini_runs_no_hook_in_an_untrusted_folder(level, is_off, home, project):
+    rules = {str(project.parent): "TRUST_FOLDER", str(project): level}
+    write(home / ".gemini/trustedFolders.json", json.dumps(rules))
+    assert any("untrusted" in one.message for one in install.load("gemini").findings()) is is_off
 
 
 def test_a_policy_that_blocks_views_is_not_blamed_on_the_install(home):
@@ -149,13 +239,6 @@ def test_openclaws_settings_that_keep_views_from_the_model(change, said, home):
     assert said in findings("broken", 1)
 
 
-def test_an_edited_plugin(home):
-    cli_here("install", "pi")
-    with (home / ".pi/agent/extensions/tinyjuice.js").open("a") as file:
-        file.write("}")
-    assert "was edited" in findings("warning", 0)
-
-
 @pytest.mark.parametrize(
     ("text", "is_on"),
     [
@@ -164,6 +247,9 @@ def test_an_edited_plugin(home):
         ("model: x\rplugins:\r  enabled:\r  - tinyjuice\r", True),
         ("plugins:\r\n\r\n  enabled:\n  - a\r\n\r\n  - tinyjuice\r\n", True),
         ("plugins:\n  enabled:\n  # - tinyjuice\n  disabled:\n  - tinyjuice\n", False),
+        ('{"plugins": {"enabled": ["tinyjuice"]}}', True),
+        ("plugins: {enabled: [tinyjuice], disabled: [tinyjuice]}", False),
+        ("plugins:\n  entries:\n    enabled: [tinyjuice]\n", False),
         ("plugins: {}\nskills:\n  enabled: [tinyjuice]\n", False),
     ],
 )

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from tinyjuice.install import commands
-from tinyjuice.install.plugin import Plugin
+from tinyjuice.install import commands, load
+from tinyjuice.install.host import Scope
 
 NODE = shutil.which("node")
 pytestmark = pytest.mark.skipif(NODE is None, reason="needs Node.js")
@@ -16,12 +16,9 @@ pytestmark = pytest.mark.skipif(NODE is None, reason="needs Node.js")
 @pytest.fixture
 def run(project, monkeypatch):
     def run(hook, script):
-        monkeypatch.setattr(commands, "personal_argv", lambda *_, **__: hook)
-        plugin = Plugin(
-            "opencode", project / "plugin.mjs", ("opencode/plugin.js",), {"TOOLS": ["bash"]}
-        )
-        plugin.path.write_text(plugin.source() + script)
-        return json.loads(subprocess.check_output([NODE, plugin.path], timeout=20))
+        monkeypatch.setattr(commands, "argv", lambda *_, **__: hook)
+        (path := project / "plugin.mjs").write_text(load("opencode").source(Scope.USER) + script)
+        return json.loads(subprocess.check_output([NODE, path], timeout=20))
 
     return run
 
@@ -69,9 +66,8 @@ def test_the_context_changes_whenever_a_result_is_lost(run):
 
 def test_openclaws_middleware_never_throws_nor_returns_a_malformed_result(project, monkeypatch):
     malformed = [NODE, "-e", "console.log(JSON.stringify({ text: 7 }))"]
-    monkeypatch.setattr(commands, "personal_argv", lambda host, **_: malformed)
-    constants = {"TOOLS": ["exec"], "RUNTIMES": []}
-    source = Plugin("openclaw", project, ("openclaw/plugin.js",), constants).source()
+    monkeypatch.setattr(commands, "argv", lambda *_, **__: malformed)
+    source = load("openclaw").source(Scope.USER)
     (project / "plugin.mjs").write_text(source)
     script = """
     import plugin from "./plugin.mjs";

@@ -4,13 +4,13 @@ import json
 import os
 import shlex
 import subprocess
-import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from tests.adapters.support import LOG, claude_code
-from tests.support import SHELL, TINYJUICE, cli_here
+from tests.support import TINYJUICE, cli_here
 
 THEIRS = '{"matcher": "Bash", "hooks": [{"type": "command", "command": "audit"}]}'
 # For each host, a file of the user's that the installer changes or stands beside.
@@ -133,17 +133,6 @@ def test_a_hosts_own_variable_moves_its_files(host, variable, home, tmp_path, mo
     assert not files_in(home)
 
 
-def test_a_project_entry_has_no_path_and_is_harmless_without_tinyjuice(project):
-    cli_here("install", "claude-code", "--scope", "project")
-    settings = project / ".claude/settings.json"
-    assert str(Path(sys.executable).parent) not in settings.read_text()
-    env = os.environ | {"PATH": ""}
-    done = subprocess.run([*SHELL, hook_in(settings)["command"]], env=env, capture_output=True)
-    assert (done.returncode, done.stdout) == (0, b"")
-    # PowerShell complains of a missing program before it applies the redirection.
-    assert b"not recognized" in done.stderr if os.name == "nt" else done.stderr == b""
-
-
 @pytest.mark.unix("quotes and backslashes in a file name")
 def test_hook_and_footer_run_from_a_folder_with_quotes_and_backslashes(home):
     script = home / 'it\'s "my" \\ $(touch made) bin' / "tinyjuice"
@@ -160,3 +149,21 @@ def test_hook_and_footer_run_from_a_folder_with_quotes_and_backslashes(home):
     assert "(touch made)" in view
     assert shell(view.rpartition("): ")[2]) == LOG
     assert not Path("made").exists()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[[ hooks ]]  # first\nname = "a"\ncommand = """\n[[hooks]]\n"""\n',
+        'hooks = [{ name = "a", command = "a" }]  # inline\n',
+        "hooks = []\n",
+    ],
+)
+def test_vibes_entry_comes_out_of_a_file_that_has_changed_since(text, home):
+    path = write(home / ".vibe/hooks.toml", text)
+    assert cli_here("install", "vibe").returncode == 0
+    assert tomllib.loads(path.read_text())["hooks"][-1]["name"] == "tinyjuice"
+    later = "\n# about the next table\n[other]\nkey = 1\n"
+    write(path, path.read_text().replace('name = "tinyjuice"', "'name'='ours'") + later)
+    assert cli_here("uninstall", "vibe").returncode == 0
+    assert path.read_text() == text + later

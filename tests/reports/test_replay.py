@@ -9,9 +9,9 @@ import pytest
 
 from tests.reports.books import report, run
 from tests.support import cli
-from tinyjuice import hosts, install
+from tinyjuice import hosts
 from tinyjuice.engine import pipeline
-from tinyjuice.reports import names, replay
+from tinyjuice.reports import names, replay, transcripts
 from tinyjuice.view.tokens import estimate
 
 RECORDED = Path(__file__).with_name("transcripts")
@@ -286,7 +286,7 @@ def test_a_history_is_streamed_and_every_byte_is_reported():
     row = {"type": "assistant", "uuid": "u", "message": {"content": "x" * 50_000}}
     path, sizes = Path(write([row] * 200)), []
     tracemalloc.start()
-    replay.Replay(install.transcript_readers(), sizes.append, failures=False).play(path)
+    replay.Replay(transcripts.readers(), sizes.append, failures=False).play(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert sum(sizes) == path.stat().st_size > 10 * peak

@@ -1,10 +1,29 @@
-"""One small module per host, over one shared pipeline."""
+"""One folder per host, over one shared pipeline."""
 
 from typing import Any, Protocol
 
 from tinyjuice.adapters.command import Flags
 
 Json = dict[str, Any]
+
+
+class HostFolder(Protocol):
+    """What `adapters/HOST/__init__.py` provides: where the user's own hook is.
+
+    If that file lists hooks by event, `EVENT` names the one that follows a tool. A host that may
+    skip a hook in that file adds `is_personal_hook_on() -> bool`.
+    """
+
+    # The path from `config_dir`.
+    HOOK_FILE: str
+
+    def config_dir(self) -> str:
+        """The folder of the user's settings."""
+
+
+def folder_of(host: str) -> HostFolder:
+    folder: HostFolder = __import__(f"{__name__}.{host.replace('-', '_')}", fromlist=["HOOK_FILE"])
+    return folder
 
 
 class Adapter(Protocol):

@@ -1,22 +1,43 @@
-"""The flags that a host was started with, which no payload tells."""
+"""How a host was started, which no payload tells."""
 
 import os
 
-# How far up to look: the host, the shell that it starts the hook with, and two wrappers.
+# How far up to look: the shell that starts the hook, the host, and two helpers or wrappers.
 _ANCESTORS = 4
 
 
 def command_words() -> list[str] | None:
     """The command lines of the processes above this one, or None if they cannot be seen."""
-    words, process = [], os.getppid()
+    found = _processes()
+    return None if found is None else [word for words in found.values() for word in words]
+
+
+def is_interactive(program: str, headless_flags: tuple[str, ...]) -> bool:
+    """Whether `program` is seen to run above this process, with a user at its terminal."""
+    for process, words in (_processes() or {}).items():
+        if any(os.path.basename(word).startswith(program) for word in words):
+            return not any(word.startswith(headless_flags) for word in words) and _reads_keys(
+                process
+            )
+    return False
+
+
+def _reads_keys(process: int) -> bool:
+    """False if the process's input is known to be a pipe or a file. Only Linux tells."""
+    source = f"/proc/{process}/fd/0"
+    return not os.path.islink(source) or os.readlink(source).startswith(("/dev/pts", "/dev/tty"))
+
+
+def _processes() -> dict[int, list[str]] | None:
+    found, process = {}, os.getppid()
     try:
         for _ in range(_ANCESTORS):
             if process > 0:
-                process, line = _parent_and_command(process)
-                words += line.split()
+                parent, line = _parent_and_command(process)
+                found[process], process = line.split(), parent
     except (OSError, ValueError):
         return None
-    return words
+    return found
 
 
 def _parent_and_command(process: int) -> tuple[int, str]:

@@ -5,7 +5,7 @@ import sys
 
 from tinyjuice import hosts
 from tinyjuice.adapters import Adapter, ShellAdapter
-from tinyjuice.adapters.command import Flags, read_flags
+from tinyjuice.adapters.command import SHARED, Flags, read_flags
 from tinyjuice.base import deadline, limits
 from tinyjuice.base.reasons import Reason
 from tinyjuice.base.text import to_bytes
@@ -41,6 +41,11 @@ def reply_to(hook: str, payload: bytes | bytearray, flags: list[str]) -> str | N
 def _answer(hook: str, payload: bytes | bytearray, flags: Flags) -> str | None:
     if len(payload) > _MAX_PAYLOAD_BYTES:
         raise limits.LimitError(f"a payload of more than {_MAX_PAYLOAD_BYTES} bytes")
+    if flags.has(SHARED) and hook in hosts.HOSTS:
+        from tinyjuice.adapters import personal_hook
+
+        if personal_hook.answers_for(hook):
+            return None
     module = __import__(hosts.hook_module(hook), fromlist=["answer"])
     text = payload.decode("utf-8", "surrogateescape").removeprefix("\ufeff")
     if isinstance(payload, bytearray):

@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Sequence
+from typing import Any
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
@@ -16,6 +17,18 @@ from tinyjuice.storage import store
 _SHORT_BLOCK = 128
 # Room for a transcript's records of many calls that ended together.
 TAIL_BYTES = 4 * 1024 * 1024
+
+
+def value_at(fields: object, *keys: str) -> Any:
+    """The value under these nested keys, or None."""
+    for key in keys:
+        fields = fields.get(key) if isinstance(fields, dict) else None
+    return fields
+
+
+def list_at(fields: object, *keys: str) -> list[Any]:
+    """The list under these nested keys, or an empty one."""
+    return value if isinstance(value := value_at(fields, *keys), list) else []
 
 
 def text_at(fields: object, *keys: str) -> str | None:

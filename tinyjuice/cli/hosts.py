@@ -17,10 +17,12 @@ from tinyjuice import install as installers
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
 from tinyjuice.hosts import HOSTS
 from tinyjuice.install import commands, settings
-from tinyjuice.install.host import Edit, Installer, Scope, SettingsError, Setup, Status, Switch
+from tinyjuice.install.host import Edit, Finding, Scope, SettingsError, Setup, Status, Switch
+from tinyjuice.install.installer import Installer
 from tinyjuice.storage import purge, store
 
 _HOST_HELP = f"One of {', '.join(HOSTS)}."
+_TOP_SUGGESTIONS = 3
 _INSTALLED, _NOT_FOUND = "installed", "not found"
 ScopeOption = Annotated[
     Scope,
@@ -138,6 +140,8 @@ def _install(host: Installer, setup: Setup, dry_run: bool) -> None:
     if not _change(host, setup, settings.plan_install, dry_run):
         say(f"Nothing to change for {host.name}.")
     if not dry_run:
+        if setup.scope is Scope.PROJECT:
+            say("Check this in. It runs the tinyjuice on PATH, and does nothing without one.")
         for note in host.notes(setup):
             say(note)
         _warn_of_doubles(host)
@@ -206,8 +210,10 @@ def _uninstall(host: Installer, scope: Scope, dry_run: bool) -> None:
 def doctor(output_format: FormatOption = Format.TEXT) -> None:
     """Run each installed hook on a sample, and say what is broken and how to fix it."""
     from tinyjuice.install.doctor import examine
+    from tinyjuice.reports import discover
 
-    findings = examine()
+    tips = discover.suggestions()[:_TOP_SUGGESTIONS]
+    findings = [*examine(), *(Finding("discover", Status.TIP, tip) for tip in tips)]
     is_well = all(finding.status is not Status.BROKEN for finding in findings)
     if output_format is Format.JSON:
         print(json.dumps({"ok": is_well, "findings": [asdict(one) for one in findings]}, indent=2))

@@ -18,7 +18,6 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from tinyjuice import install
 from tinyjuice.cli.common import Format, FormatOption, emit, refuse
 from tinyjuice.reports import chart, discover, show, stats, summary, tally
 from tinyjuice.storage import ledger, store
@@ -159,9 +158,9 @@ def _replay(
     # These load the whole pipeline, which no other command should wait for.
     from rich.progress import Progress
 
-    from tinyjuice.reports import replay, replay_report
+    from tinyjuice.reports import replay, replay_report, transcripts
 
-    readers = install.transcript_readers()
+    readers = transcripts.readers()
     places = paths or replay.default_folders(readers)
     try:
         for path in paths or ():

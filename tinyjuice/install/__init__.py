@@ -1,17 +1,17 @@
-"""One small module per host, over one safe settings editor."""
+"""Editing hosts' settings, and `doctor`. What is true of one host is in its own folder."""
 
 from importlib import import_module
 from typing import Protocol
 
 from tinyjuice import hosts
-from tinyjuice.install.host import Installer
-from tinyjuice.reports.transcripts import Transcripts
+from tinyjuice.install.installer import Installer
 
 
 class InstallModule(Protocol):
-    """What `install/NAME.py` provides."""
+    """What `adapters/HOST/install.py` provides."""
 
-    INSTALLER: Installer
+    @property
+    def INSTALLER(self) -> Installer: ...
 
 
 def load(name: str) -> Installer:
@@ -21,7 +21,3 @@ def load(name: str) -> Installer:
 
 def all_hosts() -> list[Installer]:
     return [load(name) for name in hosts.HOSTS]
-
-
-def transcript_readers() -> dict[str, Transcripts]:
-    return {host.name: host.transcripts for host in all_hosts() if host.transcripts}

@@ -7,15 +7,13 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from tinyjuice.adapters.command import BOOTSTRAP, QUIET_BOOTSTRAP, for_powershell, hook_argv
+from tinyjuice.adapters import hook_line
+from tinyjuice.adapters.bare_name import BARE_NAME
+from tinyjuice.adapters.command import SHARED, for_powershell, hook_argv
+from tinyjuice.install.host import Scope
 
-# On Windows, Claude Code runs commands in Git Bash and the other hosts in PowerShell.
+# On Windows, most hosts run commands in PowerShell.
 POWERSHELL = sys.platform == "win32"
-# Gemini CLI and Codex give the model a failing hook's error in place of the output.
-_QUIET = " 2>/dev/null || true"
-_QUIET_POWERSHELL = " 2>$null; exit 0"
-# To sh this target is /dev/null. To PowerShell it is a variable that is not set, like `$null`.
-_QUIET_ANYWHERE = " 2>${unset:-/dev/null}; exit 0"
 
 
 def _script() -> Path | None:
@@ -49,54 +47,26 @@ def program(powershell: bool = POWERSHELL) -> str:
     return for_powershell(spelled) if powershell else spelled
 
 
-def personal_argv(host: str, *flags: str, powershell: bool = POWERSHELL) -> list[str]:
+def argv(host: str, scope: Scope, *flags: str, powershell: bool = POWERSHELL) -> list[str]:
+    """A hook's words. A project's are checked in, so they find each teammate's copy on PATH."""
+    if scope is Scope.PROJECT:
+        return [BARE_NAME, "hook", host, SHARED, *flags]
     return hook_argv(host, "--program", program(powershell), *flags)
 
 
-def personal(host: str, *flags: str, powershell: bool = POWERSHELL) -> str:
-    """A hook command that names this installation."""
-    return line(personal_argv(host, *flags, powershell=powershell), powershell)
+def line(host: str, scope: Scope, *flags: str, powershell: bool = POWERSHELL) -> str:
+    """The same as a shell line, which does nothing where tinyjuice is missing."""
+    words = argv(host, scope, *flags, powershell=powershell)
+    if scope is Scope.PROJECT:
+        return hook_line.line_for_any_shell(words)
+    return hook_line.line(words, powershell)
 
 
-def line(argv: list[str], powershell: bool = POWERSHELL) -> str:
-    """`argv` as a command that cannot fail."""
-    if powershell:
-        words = (re.sub("['‘’]", r"\g<0>\g<0>", word) for word in argv)
-        return "& " + " ".join(f"'{word}'" for word in words) + _QUIET_POWERSHELL
-    return shlex.join(argv) + _QUIET
+def hook_name(scope: Scope) -> str:
+    """Some hosts load only one hook or plugin of a name, so a project's has a name of its own."""
+    return f"{BARE_NAME}-project" if scope is Scope.PROJECT else BARE_NAME
 
 
-def line_for_any_shell(plain_words: list[str]) -> str:
-    """The same for both sh and PowerShell. They quote differently, so no word may need it."""
-    return " ".join(plain_words) + _QUIET_ANYWHERE
-
-
-def suits_any_shell(command: str) -> bool:
-    return command == line_for_any_shell(words(command))
-
-
-def is_powershell(command: str) -> bool:
-    return command.startswith("& '")
-
-
-def unmuted(command: str) -> str:
-    """A command from `line` that shows its errors again."""
-    return (
-        command.removesuffix(_QUIET).removesuffix(_QUIET_POWERSHELL).removesuffix(_QUIET_ANYWHERE)
-    )
-
-
-def words(command: str) -> list[str]:
-    """The reverse of `line`. Empty for a command that does not parse."""
-    if is_powershell(command):
-        return [word.replace("''", "'") for word in re.findall(r"'((?:[^']|'')*)'", command)]
-    try:
-        return shlex.split(unmuted(command))
-    except ValueError:
-        return []
-
-
-def is_ours(command: object) -> bool:
-    argv = words(command) if isinstance(command, str) else []
-    by_name = argv[1:2] == ["hook"] and Path(argv[0]).stem == "tinyjuice"
-    return by_name or argv[3:5] in ([BOOTSTRAP, "hook"], [QUIET_BOOTSTRAP, "hook"])
+def reinstall(host: str, scope: Scope = Scope.USER) -> str:
+    """The advice that mends most faults."""
+    return f"run `tinyjuice install {host}{'' if scope is Scope.USER else f' --scope {scope}'}`"

@@ -1,20 +1,15 @@
-"""The `hooks` table that Claude Code, Codex and Gemini CLI share.
+"""The `hooks` table that several hosts have in their JSON settings.
 
 {"hooks": {EVENT: [{"matcher": REGEX, "hooks": [{"type": "command", "command": ...}]}]}}
 """
 
-import re
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tinyjuice.adapters import Json
-from tinyjuice.install import commands, json_text, settings
-from tinyjuice.install.host import Edit, Finding, Hook, Scope, SettingsError, Status
-
-# Programs that are known to rewrite tool output, or the commands that print it.
-_RIVALS = re.compile(r"\b(tokenjuice|rtk|headroom|lean-ctx|context-mode)\b")
+from tinyjuice.adapters import Json, hook_line
+from tinyjuice.install import json_text, rivals, settings
+from tinyjuice.install.host import Edit, Finding, Hook, Scope, SettingsError
 
 
 def group(matcher: str | None, command: str, **fields: object) -> Json:
@@ -40,28 +35,22 @@ def handlers(value: Json, event: str) -> Iterator[tuple[tuple[int, int], Json, J
                 yield (n, m), entry, handler
 
 
-def command_of(handler: Json) -> str:
-    """A handler's command as one line. With `args`, the host runs it without a shell."""
-    command, arguments = str(handler.get("command")), handler.get("args")
-    return shlex.join([command, *map(str, arguments)]) if isinstance(arguments, list) else command
-
-
-def _our_handlers(value: Json, event: str) -> list[Json]:
-    return [one for _, _, one in handlers(value, event) if commands.is_ours(command_of(one))]
+def is_ours(handler: object) -> bool:
+    return hook_line.is_ours(hook_line.of_entry(handler))
 
 
 def our_commands(value: Json, event: str) -> list[str]:
-    return [command_of(handler) for handler in _our_handlers(value, event)]
+    return [hook_line.of_entry(one) for _, _, one in handlers(value, event) if is_ours(one)]
 
 
 def put(value: Json, event: str, ours: Json | None) -> None:
     """Make `ours` our only group of the event, or with None leave none.
 
-    It takes an earlier one's place, because Codex records approvals by position.
+    It takes an earlier one's place, because a host may record approvals by position.
     """
     place = None
     for (n, m), entry, handler in reversed(list(handlers(value, event))):
-        if commands.is_ours(command_of(handler)):
+        if is_ours(handler):
             del entry["hooks"][m]
             if not entry["hooks"]:
                 del value["hooks"][event][n]
@@ -81,10 +70,8 @@ def drop_if_empty(value: Json, table: str, key: str) -> None:
 
 
 def edit(path: Path, event: str, ours: Json, comments: bool = False) -> Edit:
-    return Edit(
-        path,
-        lambda text: json_text.edited(text, lambda value: put(value, event, ours), comments),
-        lambda text: json_text.edited(text, lambda value: put(value, event, None), comments),
+    return json_text.edit(
+        path, lambda value: put(value, event, ours), lambda value: put(value, event, None), comments
     )
 
 
@@ -93,28 +80,20 @@ def read(path: Path, comments: bool = False) -> Json:
         return json_text.parse(settings.text_of(path), comments)
 
 
-def installed(path: Path, value: Json, event: str, scope: Scope = Scope.USER) -> list[Hook]:
-    found = []
-    for handler in _our_handlers(value, event):
-        line = command_of(handler)
-        is_plain = "args" in handler or commands.suits_any_shell(line)
-        found.append(Hook(path, scope, line, needs_shell=not is_plain))
-    return found
+def hook_of(path: Path, scope: Scope, handler: Json, matcher: object = None) -> Hook:
+    line = hook_line.of_entry(handler)
+    is_plain = "args" in handler or hook_line.suits_any_shell(line)
+    return Hook(path, scope, line, not is_plain, None if matcher in (None, "*") else str(matcher))
 
 
-def rivals(host: str, path: Path, value: Json, *events: str) -> list[Finding]:
-    found = (handler for event in events for _, _, handler in handlers(value, event))
-    others = (line for line in map(command_of, found) if not commands.is_ours(line))
-    return rivals_in(host, path, "\n".join(others))
-
-
-def rivals_in(host: str, path: Path, text: str) -> list[Finding]:
+def installed(path: Path, scope: Scope, event: str, comments: bool = False) -> list[Hook]:
+    found = handlers(read(path, comments), event)
     return [
-        Finding(
-            host,
-            Status.BROKEN,
-            f"{name} rewrites the same output, so the model may get its version and not ours",
-            f"keep one of the two: remove {name} from {path}, or `tinyjuice uninstall {host}`",
-        )
-        for name in sorted(set(_RIVALS.findall(text)))
+        hook_of(path, scope, one, group.get("matcher")) for _, group, one in found if is_ours(one)
     ]
+
+
+def rivals_in(host: str, path: Path, value: Json, *events: str) -> list[Finding]:
+    found = (handler for event in events for _, _, handler in handlers(value, event))
+    others = (hook_line.of_entry(handler) for handler in found if not is_ours(handler))
+    return rivals.named_in(host, path, "\n".join(others))

@@ -1,15 +1,13 @@
-"""What an install module provides, and the values that it deals in."""
+"""The values that installers and `doctor` deal in."""
 
 import os
-import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import NoReturn
 
-from tinyjuice.adapters import Adapter, Json, ShellAdapter
-from tinyjuice.reports.transcripts import Transcripts
+from tinyjuice.adapters import hook_line
+from tinyjuice.adapters.command import SHARED
 from tinyjuice.storage import paths
 
 
@@ -65,8 +63,14 @@ class Hook:
     path: Path
     scope: Scope
     command: str
-    # False if starting the command's words does all that the host's way of running it does.
+    # False if the command's words can be started directly, with the same effect as in the host.
     needs_shell: bool = True
+    # The pattern for the names of the tools that the host runs it after, if the entry has one.
+    matcher: str | None = None
+
+    @property
+    def is_shared(self) -> bool:
+        return SHARED in hook_line.words(self.command)
 
 
 class Status(StrEnum):
@@ -92,48 +96,6 @@ class Coverage:
     failures: str = "yes"
     reads: str = "stay exact"
     repeats: str = "no"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Installer:
-    """All that tinyjuice has for one host. `install/NAME.py` ends with it, as `INSTALLER`."""
-
-    adapter: Adapter
-    # The host's own command.
-    program: str
-    # The folder of the user's settings.
-    home: Callable[[], Path]
-    edits: Callable[[Setup], list[Edit]]
-    # What the user should know after installing.
-    notes: Callable[[Setup], list[str]]
-    # Our commands that this host would run on a tool's output here.
-    hooks: Callable[[], list[Hook]]
-    # The payload for a command that succeeded, from the command, its output and a scratch folder.
-    sample: Callable[[str, str, Path], Json]
-    # This host's checks in `doctor`: what else would keep a view from its model.
-    findings: Callable[[], list[Finding]]
-    coverage: Callable[[], Coverage]
-
-    # The rest have defaults, so that a field added for one host changes no other.
-    scopes: tuple[Scope, ...] = (Scope.USER,)
-    switches: tuple[Switch, ...] = ()
-    # What `make test-hosts` runs. `doctor` warns of an older program.
-    tested_version: tuple[int, ...] | None = None
-    # The module of the `shell_hook` that the table of hosts names.
-    shell_adapter: ShellAdapter | None = None
-    # For `replay`.
-    transcripts: Transcripts | None = None
-    # Becomes `tinyjuice NAME ARGUMENTS`, which needs no settings. Its docstring is the help.
-    launcher: Callable[[list[str]], NoReturn] | None = None
-    # What a footer has before the command that a shell can run.
-    footer_prefix: str = ""
-
-    @property
-    def name(self) -> str:
-        return self.adapter.NAME
-
-    def is_present(self) -> bool:
-        return shutil.which(self.program) is not None or self.home().is_dir()
 
 
 def project_root() -> Path:

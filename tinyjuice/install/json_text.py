@@ -5,11 +5,12 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from tinyjuice.adapters import Json
 from tinyjuice.base.json_comments import blank_comments
-from tinyjuice.install.host import SettingsError
+from tinyjuice.install.host import Edit, SettingsError
 
 _BETWEEN = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
@@ -37,6 +38,15 @@ def parse(text: str, comments: bool = False) -> Json:
     if not isinstance(value, dict):
         raise SettingsError("the settings must be a JSON object", 1)
     return value
+
+
+def edit(
+    path: Path, add: Callable[[Json], None], remove: Callable[[Json], None], comments: bool = False
+) -> Edit:
+    """The edit of a JSON file, from two functions that alter its value."""
+    return Edit(
+        path, lambda text: edited(text, add, comments), lambda text: edited(text, remove, comments)
+    )
 
 
 def edited(text: str, change: Callable[[Json], None], comments: bool = False) -> str:

@@ -1,67 +1,51 @@
 """A JavaScript plugin, in one file of our own: constants, then `plugin.js`, then the host's part.
 
-The host's part is a module that may use `ask` and `guarded` from `plugin.js`.
+The host's part is a module that may use the constants and the functions of `plugin.js`.
 """
 
 import json
-import re
-import shlex
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from tinyjuice.adapters import hook_line
 from tinyjuice.install import commands, settings
-from tinyjuice.install.host import Edit, Finding, Hook, Scope, SettingsError, Status
+from tinyjuice.install.host import Edit, Hook, Scope, SettingsError, Setup
+from tinyjuice.install.installer import Installer
+
+_PACKAGE = Path(__file__).parents[1]
 
 
-@dataclass(frozen=True)
-class Plugin:
-    host: str
-    path: Path
-    # The files in this folder that hold the host's part.
+class PluginInstaller(Installer):
+    # The files under `adapters/` that hold the host's part.
     parts: tuple[str, ...]
-    # Values that the part needs from the adapter, by their names in JavaScript.
-    constants: Mapping[str, object] = field(default_factory=dict)
     hook_flags: tuple[str, ...] = ()
     # Whether the agent runs the footer's command in PowerShell.
-    powershell: bool = commands.POWERSHELL
+    powershell = commands.POWERSHELL
+
+    def constants(self, scope: Scope) -> dict[str, object]:
+        """Values that the host's part needs, by their names in JavaScript."""
+        return {}
 
     @property
     def _signature(self) -> str:
-        return f"// Written by `tinyjuice install {self.host}`"
+        return f"// Written by `tinyjuice install {self.name}`"
 
-    def source(self) -> str:
-        hook = commands.personal_argv(self.host, *self.hook_flags, powershell=self.powershell)
-        constants = {"HOST": self.host, "HOOK": hook, **self.constants}
+    def source(self, scope: Scope) -> str:
+        hook = commands.argv(self.name, scope, *self.hook_flags, powershell=self.powershell)
+        constants = {"HOST": self.name, "ID": commands.hook_name(scope), "HOOK": hook}
         head = f"{self._signature}, which overwrites any change to this file.\n"
-        head += "".join(f"const {key} = {json.dumps(value)};\n" for key, value in constants.items())
-        return f"{head}\n{self._code()}"
+        for key, value in (constants | self.constants(scope)).items():
+            head += f"const {key} = {json.dumps(value)};\n"
+        files = ["install/plugin.js", *(f"adapters/{part}" for part in self.parts)]
+        return "\n".join([head, *((_PACKAGE / file).read_text("utf-8") for file in files)])
 
-    def _code(self) -> str:
-        files = [
-            Path(__file__).with_name("plugin.js"),
-            *(Path(__file__).parents[1] / "adapters" / part for part in self.parts),
-        ]
-        return "\n".join(file.read_text("utf-8") for file in files)
+    def edits(self, setup: Setup) -> list[Edit]:
+        path = self.path(setup.scope)
+        return [settings.own_file(path, self._signature, lambda: self.source(setup.scope))]
 
-    def edit(self) -> Edit:
-        return settings.own_file(self.path, self._signature, self.source)
-
-    def hooks(self) -> list[Hook]:
-        with settings.naming(self.path):
-            if self._signature not in (text := settings.text_of(self.path)):
+    def hooks_in(self, path: Path, scope: Scope) -> list[Hook]:
+        with settings.naming(path):
+            if self._signature not in (text := settings.text_of(path)):
                 return []
-            found = re.search(r"^const HOOK = (\[.*\]);", text, re.MULTILINE)
-            try:
-                command = shlex.join(json.loads(found[1] if found else ""))
-            except (ValueError, TypeError):
-                raise SettingsError(f"it was edited; run `tinyjuice install {self.host}`") from None
-        return [Hook(self.path, Scope.USER, command, needs_shell=False)]
-
-    def findings(self) -> list[Finding]:
-        """The trial runs the hook alone, so it cannot tell that the code around it is damaged."""
-        with settings.naming(self.path):
-            if settings.text_of(self.path).endswith(self._code()):
-                return []
-        message = f"{self.path} was edited, or written by another version of tinyjuice"
-        return [Finding(self.host, Status.WARNING, message, f"run `tinyjuice install {self.host}`")]
+            if (command := hook_line.of_plugin(text)) is None:
+                raise SettingsError(f"it was edited; {commands.reinstall(self.name, scope)}")
+        return [Hook(path, scope, command, needs_shell=False)]

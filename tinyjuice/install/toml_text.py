@@ -2,8 +2,10 @@
 
 import re
 import tomllib
+from pathlib import Path
 
 from tinyjuice.adapters import Json
+from tinyjuice.install import settings
 from tinyjuice.install.host import SettingsError
 
 
@@ -13,3 +15,8 @@ def parse(text: str) -> Json:
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"at line (\d+)", str(error))
         raise SettingsError(f"not valid TOML: {error}", int(line[1]) if line else None) from None
+
+
+def read(path: Path) -> Json:
+    with settings.naming(path):
+        return parse(settings.text_of(path))

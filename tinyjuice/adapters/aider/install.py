@@ -2,32 +2,27 @@
 
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
-from tinyjuice.adapters import Json
-from tinyjuice.adapters.aider import config as aider_config
-from tinyjuice.adapters.aider import hook as adapter
-from tinyjuice.adapters.aider import launch as aider_launch
-from tinyjuice.adapters.aider import wrapped_hook as aider_wrapped
+from tinyjuice.adapters import Json, hook_line
+from tinyjuice.adapters.aider import HOOK_FILE, config, launch
 from tinyjuice.adapters.aider.config import Command
-from tinyjuice.adapters.aider.hook import WRAPPED
-from tinyjuice.install import commands, hook_table, settings
+from tinyjuice.adapters.aider.hook import NAME, RUN, WRAPPED
+from tinyjuice.adapters.bare_name import BARE_NAME
+from tinyjuice.install import commands, rivals, settings
 from tinyjuice.install.host import (
     Coverage,
     Edit,
     Finding,
     Hook,
-    Installer,
     Scope,
     SettingsError,
     Setup,
     Status,
-    project_root,
 )
-
-NAME = adapter.NAME
-_SCOPES = (Scope.USER, Scope.PROJECT)
+from tinyjuice.install.installer import Installer
 
 # The shell runs the command and keeps its output and status, so neither depends on tinyjuice.
 # $1 is the command. Aider appends the file to lint, which becomes $2.
@@ -37,20 +32,12 @@ _BEFORE_PROGRAM = r'; s=$?; v=$(printf "%s\0%s\0%s\0%s\n" $s "$1" "$2" "$o" | '
 _AFTER_PROGRAM = rf' {WRAPPED} 2>/dev/null) || v=; printf "%s\n" "${{v:-$o}}"; exit $s'
 
 
-def home() -> Path:
-    return Path.home() / ".aider"
-
-
-def _path(scope: Scope) -> Path:
-    return (Path.home() if scope is Scope.USER else project_root()) / ".aider.conf.yml"
-
-
 def _split(command: Command) -> tuple[str, str | None, str]:
     """A lint command's language, the tinyjuice in its wrapper if it has one, and the rest."""
     language = re.match(r"[a-z]+:\s*", command.text) if command.is_lint else None
     prefix = language[0] if language else ""
     rest = command.text.removeprefix(prefix)
-    match commands.words(rest):
+    match hook_line.words(rest):
         case ["sh", "-c", script, "sh", inner] if script.endswith(_AFTER_PROGRAM):
             return prefix, script.removesuffix(_AFTER_PROGRAM).partition(_BEFORE_PROGRAM)[2], inner
     return prefix, None, rest
@@ -66,92 +53,80 @@ def _wrapped(command: Command, program: str | None) -> str:
     return prefix + shlex.join(["sh", "-c", script + _AFTER_PROGRAM, "sh", inner])
 
 
-def edits(setup: Setup) -> list[Edit]:
-    # A project's file is shared, so it finds each teammate's tinyjuice on PATH.
-    program = commands.program() if setup.scope is Scope.USER else "tinyjuice"
+class Aider(Installer):
+    name, title = NAME, "Aider"
+    covers = Coverage(tools="commands, tests, lint")
+    project_file = HOOK_FILE
+    launcher = staticmethod(launch.launch)
+    footer_prefix = RUN
 
-    def add(text: str) -> str:
-        return aider_config.edited(text, lambda command: _wrapped(command, program))
+    def is_present(self) -> bool:
+        return shutil.which(self.program) is not None or (self.home() / ".aider").is_dir()
 
-    def remove(text: str) -> str:
-        return aider_config.edited(text, lambda c: _wrapped(c, None)) if WRAPPED in text else text
+    def edits(self, setup: Setup) -> list[Edit]:
+        program = commands.program() if setup.scope is Scope.USER else BARE_NAME
 
-    return [Edit(_path(setup.scope), add, remove)]
+        def add(text: str) -> str:
+            return config.edited(text, lambda command: _wrapped(command, program))
 
+        def remove(text: str) -> str:
+            return config.edited(text, lambda one: _wrapped(one, None)) if WRAPPED in text else text
 
-def _files() -> dict[Scope, str]:
-    """The text of each file, the one that wins first. In the home folder there is only one."""
-    found = {}
-    for scope in (Scope.PROJECT, Scope.USER) if len(set(map(_path, _SCOPES))) > 1 else _SCOPES[:1]:
-        with settings.naming(_path(scope)):
-            found[scope] = settings.text_of(_path(scope))
-    return found
+        return [Edit(self.path(setup.scope), add, remove)]
 
+    def hooks_in(self, path: Path, scope: Scope) -> list[Hook]:
+        with settings.naming(path):
+            text = settings.text_of(path)
+            found = [_split(one)[1] for one in config.commands(text)] if WRAPPED in text else []
+        argvs = ([*hook_line.words(program), "hook", NAME] for program in found if program)
+        return [Hook(path, scope, hook_line.line(argv, commands.POWERSHELL)) for argv in argvs]
 
-def _unwrapped_scopes() -> list[Scope]:
-    key = re.compile(r"^(test|lint)-cmd:", re.MULTILINE)
-    return [scope for scope, text in _files().items() if key.search(text) and WRAPPED not in text]
+    def hooks(self) -> list[Hook]:
+        """One at most: a command is wrapped once, and the project's file wins."""
+        return super().hooks()[-1:]
 
-
-def _advice(scope: Scope) -> str:
-    return f"run `tinyjuice install {NAME} --scope {scope}`"
-
-
-def notes(setup: Setup) -> list[str]:
-    files = _files()
-    said = [
-        "Plain `aider` now gets views of the test and lint commands in that file."
-        if WRAPPED in files.get(setup.scope, files[Scope.USER])
-        else f"{_path(setup.scope)} has no test-cmd or lint-cmd to wrap."
-    ]
-    others = (scope for scope in _unwrapped_scopes() if scope is not setup.scope)
-    said += [f"To wrap the commands in {_path(scope)}, {_advice(scope)}." for scope in others]
-    launcher = "Start Aider as `tinyjuice aider [its arguments]`, which needs no settings,"
-    return [*said, f"{launcher} to cover /run, /test, auto-test, suggested commands and lint."]
-
-
-def hooks() -> list[Hook]:
-    """One at most: a command is wrapped once, however many files name one."""
-    for scope, text in _files().items():
-        with settings.naming(_path(scope)):
-            for command in aider_config.commands(text) if WRAPPED in text else ():
-                if program := _split(command)[1]:
-                    argv = [*commands.words(program), "hook", NAME]
-                    return [Hook(_path(scope), scope, commands.line(argv))]
-    return []
-
-
-def sample(command: str, output: str, scratch: Path) -> Json:
-    return {"command": command, "exit_code": 0, "cwd": str(scratch), "output": output}
-
-
-def findings() -> list[Finding]:
-    found = []
-    for scope, text in _files().items():
-        found += hook_table.rivals_in(NAME, _path(scope), re.sub(r"(?m)^\s*#.*", "", text))
-    for scope in _unwrapped_scopes():
-        message = f"plain `aider` gets no views of the commands in {_path(scope)}"
-        found.append(Finding(NAME, Status.TIP, message, _advice(scope)))
-    if (aider := aider_launch.find_aider()) is None:
+    def _texts(self) -> dict[Scope, str]:
+        found = {}
+        for scope, path in self.paths().items():
+            with settings.naming(path):
+                found[scope] = settings.text_of(path)
         return found
-    if problem := aider_launch.problem(aider):
-        fix = f"upgrade tinyjuice, or run `tinyjuice install {NAME}` and use plain `aider`"
-        return [*found, Finding(NAME, Status.BROKEN, f"`tinyjuice aider`: {problem}", fix)]
-    return [*found, Finding(NAME, Status.OK, f"`tinyjuice aider` can launch {aider}")]
+
+    def _unwrapped_scopes(self) -> list[Scope]:
+        key, texts = re.compile(r"^(test|lint)-cmd:", re.MULTILINE), self._texts()
+        return [scope for scope, text in texts.items() if key.search(text) and WRAPPED not in text]
+
+    def notes(self, setup: Setup) -> list[str]:
+        texts = self._texts()
+        said = [
+            "Plain `aider` now gets views of the test and lint commands in that file."
+            if WRAPPED in texts.get(setup.scope, texts[Scope.USER])
+            else f"{self.path(setup.scope)} has no test-cmd or lint-cmd to wrap."
+        ]
+        said += [
+            f"To wrap the commands in {self.path(scope)}, {commands.reinstall(NAME, scope)}."
+            for scope in self._unwrapped_scopes()
+            if scope is not setup.scope
+        ]
+        launcher = "Start Aider as `tinyjuice aider [its arguments]`, which needs no settings,"
+        return [*said, f"{launcher} to cover /run, /test, auto-test, suggested commands and lint."]
+
+    def sample(self, command: str, output: str, scratch: Path) -> Json:
+        return {"command": command, "exit_code": 0, "cwd": str(scratch), "output": output}
+
+    def findings(self) -> list[Finding]:
+        found = []
+        for scope, text in self._texts().items():
+            found += rivals.named_in(NAME, self.path(scope), re.sub(r"(?m)^\s*#.*", "", text))
+        for scope in self._unwrapped_scopes():
+            message = f"plain `aider` gets no views of the commands in {self.path(scope)}"
+            found.append(Finding(NAME, Status.TIP, message, commands.reinstall(NAME, scope)))
+        if (aider := launch.find_aider()) is None:
+            return found
+        if problem := launch.problem(aider):
+            fix = f"upgrade tinyjuice, or {commands.reinstall(NAME)} and use plain `aider`"
+            return [*found, Finding(NAME, Status.BROKEN, f"`tinyjuice aider`: {problem}", fix)]
+        return [*found, Finding(NAME, Status.OK, f"`tinyjuice aider` can launch {aider}")]
 
 
-INSTALLER = Installer(
-    adapter=adapter,
-    program="aider",
-    home=home,
-    edits=edits,
-    notes=notes,
-    hooks=hooks,
-    sample=sample,
-    findings=findings,
-    coverage=lambda: Coverage(tools="commands, tests, lint"),
-    scopes=_SCOPES,
-    shell_adapter=aider_wrapped,
-    launcher=aider_launch.launch,
-    footer_prefix=adapter.RUN,
-)
+INSTALLER = Aider()

@@ -14,7 +14,7 @@ from tinyjuice.adapters.claude_code.entries import EVENT, START
 from tinyjuice.adapters.claude_code.footer import spelled_for
 from tinyjuice.adapters.claude_code.hook import FAILURES, NAME, RESET_EVENTS
 from tinyjuice.adapters.command import REPEATS, SHARED, Flags
-from tinyjuice.install import commands, hook_table, versions
+from tinyjuice.install import commands, hook_table, rivals, versions
 from tinyjuice.install.host import Coverage, Finding, Status, project_root
 from tinyjuice.storage import store
 
@@ -47,7 +47,7 @@ def coverage() -> Coverage:
         str(group.get("matcher") or "")
         for _, _, value in entries.files()
         for _, group, handler in hook_table.handlers(value, EVENT)
-        if commands.is_ours(hook_table.command_of(handler))
+        if hook_table.is_ours(handler)
     ]
     names = ("Bash", "PowerShell", "Grep", "Glob", "mcp")
     covered = [name for name in names if any(name in matcher for matcher in matchers)]
@@ -72,10 +72,10 @@ def _has_trap() -> bool:
 
 def _own_files() -> Iterator[Finding]:
     for scope, path, value in entries.files():
-        yield from hook_table.rivals(NAME, path, value, "PreToolUse", EVENT)
+        yield from hook_table.rivals_in(NAME, path, value, "PreToolUse", EVENT)
         if isinstance(plugins := value.get("enabledPlugins"), dict):
             enabled = "\n".join(name for name, is_on in plugins.items() if is_on)
-            yield from hook_table.rivals_in(NAME, path, enabled)
+            yield from rivals.named_in(NAME, path, enabled)
         allowed = Settings({str(path): value}).texts("permissions", "allow")
         reinstall = f"run `tinyjuice install {NAME} --scope {scope}`"
         is_told = all(entries.flags_in(value, event) for event in RESET_EVENTS)

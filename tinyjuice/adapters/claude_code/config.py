@@ -6,7 +6,7 @@ import os
 import sys
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.command import SHARED
+from tinyjuice.adapters.claude_code import EVENT, config_dir
 from tinyjuice.base.record import Record
 
 NAME = "claude-code"
@@ -17,10 +17,6 @@ MANAGED_DIR = {
 DEFAULT_SHELL_CHARS = 30_000
 # The host holds `bashOutputMaxChars` within these.
 LOWEST_SHELL_CHARS, _HIGHEST_SHELL_CHARS = 4_000, 128_000
-
-
-def config_dir() -> str:
-    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(os.path.expanduser("~"), ".claude")
 
 
 def is_task_output(path: str) -> bool:
@@ -67,10 +63,10 @@ class Settings(Record):
         return None
 
     def has_personal_hook(self) -> bool:
-        """Whether an entry of ours is not a project's shared one, as a line or as arguments."""
-        text = json.dumps(list(self.each("hooks", "PostToolUse").values())).replace('", "', " ")
-        rests = text.split(f"hook {NAME}")[1:]
-        return any(rest[0] in ' "' and not rest.startswith(f" {SHARED}") for rest in rests)
+        """Whether an entry of ours that is not a project's shared one can run."""
+        from tinyjuice.adapters import personal_hook
+
+        return any(personal_hook.runs_from(path, EVENT) for path in self.files)
 
 
 def load(project: str | None = None) -> Settings:

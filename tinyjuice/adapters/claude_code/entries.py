@@ -3,10 +3,9 @@
 import re
 from pathlib import Path
 
-from tinyjuice.adapters import Json
+from tinyjuice.adapters import Json, hook_line
 from tinyjuice.adapters.bare_name import BARE_NAME, BY_NAME
-from tinyjuice.adapters.claude_code import tools
-from tinyjuice.adapters.claude_code.config import config_dir
+from tinyjuice.adapters.claude_code import config_dir, tools
 from tinyjuice.adapters.claude_code.footer import spelled_for
 from tinyjuice.adapters.claude_code.hook import (
     FAILURES,
@@ -19,7 +18,6 @@ from tinyjuice.adapters.claude_code.hook import (
 from tinyjuice.adapters.command import (
     QUIET_BOOTSTRAP,
     REPEATS,
-    SHARED,
     Flags,
     hook_argv,
     read_flags,
@@ -54,7 +52,7 @@ def files() -> list[tuple[Scope, Path, Json]]:
 
 def flags_in(value: Json, event: str) -> list[Flags]:
     """The flags of each of our hooks for the event."""
-    return [read_flags(commands.words(line)) for line in hook_table.our_commands(value, event)]
+    return [read_flags(hook_line.words(line)) for line in hook_table.our_commands(value, event)]
 
 
 def rules_for(flags: Flags, shells: tuple[str, ...] = tools.SHELLS) -> list[str]:
@@ -80,8 +78,9 @@ def wants_reads(setup: Setup, value: Json) -> bool:
 def _group(scope: Scope, matcher: str | None, *flags: str) -> Json:
     if scope is Scope.PROJECT:
         # It is committed, and only a shell can keep quiet for a teammate who lacks tinyjuice.
-        line = commands.line_for_any_shell([BARE_NAME, "hook", NAME, SHARED, *flags])
-        return hook_table.group(matcher, line, timeout=_TIMEOUT_SECONDS)
+        return hook_table.group(
+            matcher, commands.line(NAME, scope, *flags), timeout=_TIMEOUT_SECONDS
+        )
     program = ("--program", commands.program(powershell=False), BY_NAME)
     python, *arguments = hook_argv(NAME, *program, *flags, bootstrap=QUIET_BOOTSTRAP)
     return hook_table.group(matcher, python, args=arguments, timeout=_TIMEOUT_SECONDS)

@@ -4,9 +4,9 @@ import os
 import shlex
 
 from tinyjuice.adapters import Json, bare_name
+from tinyjuice.adapters.claude_code import config_dir, tools
 from tinyjuice.adapters.claude_code import context as transcript
-from tinyjuice.adapters.claude_code import tools
-from tinyjuice.adapters.claude_code.config import Settings, config_dir
+from tinyjuice.adapters.claude_code.config import Settings
 from tinyjuice.adapters.command import Flags, for_powershell
 from tinyjuice.adapters.payloads import text_at
 from tinyjuice.base.call import ToolCall

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.claude_code import config, read, tools
+from tinyjuice.adapters.claude_code import config_dir, read, tools
 from tinyjuice.adapters.claude_code import exit_hook as trap
 from tinyjuice.adapters.claude_code import hook as adapter
 from tinyjuice.adapters.claude_code import transcript_reads as claude_code_reads
@@ -38,7 +38,7 @@ _CUT = re.compile(r"\n\.\.\. \[[0-9]+ characters truncated\] \.\.\.\n")
 
 
 def folders() -> list[Path]:
-    return [Path(config.config_dir(), "projects")]
+    return [Path(config_dir(), "projects")]
 
 
 def recognises(record: Json) -> bool:

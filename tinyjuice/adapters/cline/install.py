@@ -4,55 +4,40 @@ import os
 from pathlib import Path
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.cline import hook as adapter
-from tinyjuice.install import hook_table, neighbours
-from tinyjuice.install.host import Coverage, Finding, Installer, Setup, Status, project_root
-from tinyjuice.install.plugin import Plugin
-
-NAME = adapter.NAME
+from tinyjuice.adapters.cline import hook
+from tinyjuice.install import hook_table
+from tinyjuice.install.host import Coverage, Finding, Scope, Setup, Status
+from tinyjuice.install.plugin import PluginInstaller
 
 
-def home() -> Path:
-    return Path(os.environ.get("CLINE_DIR") or Path.home() / ".cline").absolute()
+class Cline(PluginInstaller):
+    name, title = hook.NAME, "Cline CLI"
+    tested_versions = ("3.0.76",)
+    covers = Coverage(tools="run_commands, MCP")
+    project_file = ".cline/plugins/tinyjuice-project.js"
+    neighbours = ("plugins/*.[jt]s",)
+    parts = ("cline/plugin.js",)
+
+    def constants(self, scope: Scope) -> dict[str, object]:
+        return {"SHELL": hook.SHELL}
+
+    def notes(self, setup: Setup) -> list[str]:
+        return [*super().notes(setup), "Cline's editor extensions load no plugins."]
+
+    def sample(self, command: str, output: str, scratch: Path) -> Json:
+        item = {"query": command, "result": output, "success": True}
+        return {"host": self.name, "cwd": str(scratch), "tool": hook.SHELL, "output": [item]}
+
+    def findings(self) -> list[Finding]:
+        data = os.environ.get("CLINE_DATA_DIR") or self.home() / "data"
+        path = Path(data, "settings/global-settings.json")
+        disabled = hook_table.read(path).get("disabledPlugins")
+        fix = f'remove it from "disabledPlugins" in {path}'
+        return [
+            Finding(self.name, Status.BROKEN, f"the plugin {ours.path} is switched off", fix)
+            for ours in self.active_hooks()
+            if isinstance(disabled, list) and str(ours.path) in disabled
+        ]
 
 
-def _plugin() -> Plugin:
-    path = home() / "plugins" / "tinyjuice.js"
-    return Plugin(NAME, path, ("cline/plugin.js",), {"SHELL": adapter.SHELL})
-
-
-def notes(setup: Setup) -> list[str]:
-    return ["Start a new Cline CLI session to use it. Cline's editor extensions load no plugins."]
-
-
-def sample(command: str, output: str, scratch: Path) -> Json:
-    item = {"query": command, "result": output, "success": True}
-    return {"host": NAME, "cwd": str(scratch), "tool": adapter.SHELL, "output": [item]}
-
-
-def findings() -> list[Finding]:
-    plugin, folders = _plugin(), (home(), project_root() / ".cline")
-    files = [file for folder in folders for file in sorted(folder.glob("plugins/*.[jt]s"))]
-    found = neighbours.findings(NAME, files, plugin.path) + plugin.findings()
-    path = Path(
-        os.environ.get("CLINE_DATA_DIR") or home() / "data", "settings/global-settings.json"
-    )
-    disabled = hook_table.read(path).get("disabledPlugins")
-    if isinstance(disabled, list) and str(plugin.path) in disabled:
-        fix = f'remove {plugin.path} from "disabledPlugins" in {path}'
-        found.append(Finding(NAME, Status.BROKEN, "the plugin is switched off", fix))
-    return found
-
-
-INSTALLER = Installer(
-    adapter=adapter,
-    program="cline",
-    tested_version=(3, 0, 76),
-    home=home,
-    edits=lambda setup: [_plugin().edit()],
-    notes=notes,
-    hooks=lambda: _plugin().hooks(),
-    sample=sample,
-    findings=findings,
-    coverage=lambda: Coverage(tools="run_commands, MCP"),
-)
+INSTALLER = Cline()

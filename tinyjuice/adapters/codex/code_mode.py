@@ -6,6 +6,7 @@ from typing import Any
 import tomlkit
 
 from tinyjuice.adapters import Json
+from tinyjuice.adapters.payloads import value_at
 from tinyjuice.install.host import SettingsError
 from tinyjuice.install.toml_text import parse
 
@@ -13,41 +14,37 @@ KEY = "direct_only_tool_namespaces"
 SHELL_NAMESPACE = "functions"
 
 _TABLES = ("features", "code_mode")
-# On a line of its own, because an inline table cannot hold a comment.
+KEYS = (*_TABLES, KEY)
+# Tells uninstall which names are ours. It is a line of its own, because
+# an inline table cannot hold a comment.
 _RECORD = f"# tinyjuice added to {KEY}: "
 _RECORD_LINE = re.compile(rf"^{_RECORD}([\w ]*)(?:\r?\n|\Z)", re.MULTILINE)
 
 
-def value_at(config: Json, *keys: str) -> Any:
-    value: Any = config
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def missing(config: Json) -> list[str]:
-    """The namespaces whose tools the model still calls from scripts."""
-    servers, listed = config.get("mcp_servers"), value_at(config, *_TABLES, KEY)
-    names = servers if isinstance(servers, dict) else ()
-    wanted = [SHELL_NAMESPACE, *("mcp__" + re.sub("[^A-Za-z0-9]", "_", name) for name in names)]
-    return [name for name in wanted if not isinstance(listed, list) or name not in listed]
+def missing(listed: object, servers: list[str]) -> list[str]:
+    """The namespaces, of the shell and these servers, whose tools are still called from scripts."""
+    wanted = [SHELL_NAMESPACE, *("mcp__" + re.sub("[^A-Za-z0-9]", "_", name) for name in servers)]
+    return [
+        one for one in dict.fromkeys(wanted) if not isinstance(listed, list) or one not in listed
+    ]
 
 
 def is_kept(text: str) -> bool:
     """Whether the shell is still called from scripts, and install never changed that."""
-    return not _recorded(text) and SHELL_NAMESPACE in missing(parse(text))
+    return not _recorded(text) and bool(missing(value_at(parse(text), *KEYS), []))
 
 
-def add(text: str) -> str:
+def add(text: str, servers: list[str]) -> str:
     config = parse(text)
-    if not (names := missing(config)):
+    if not (names := missing(value_at(config, *KEYS), servers)):
         return text
     _check_types(config)
     recorded = " ".join(dict.fromkeys([*_recorded(text), *names]))
     text = _RECORD_LINE.sub("", text)
     text += "\n" if text and not text.endswith("\n") else ""
-    listed = value_at(config, *_TABLES, KEY)
-    # A table at the end moves none of the user's lines, but is not legal beside every spelling.
+    listed = value_at(config, *KEYS)
+    # Appending a table moves none of the user's lines. That is illegal if the file has the table
+    # already, or writes `features` inline, and then tomlkit edits it in place.
     changed = f"{text}[{'.'.join(_TABLES)}]\n{tomlkit.dumps({KEY: names})}"
     try:
         parse(changed)
@@ -65,7 +62,7 @@ def add(text: str) -> str:
 def remove(text: str) -> str:
     if not (names := _recorded(text)):
         return text
-    listed = value_at(parse(text), *_TABLES, KEY)
+    listed = value_at(parse(text), *KEYS)
     text = _RECORD_LINE.sub("", text)
     if not isinstance(listed, list):
         return text
@@ -85,12 +82,11 @@ def _recorded(text: str) -> list[str]:
 
 
 def _check_types(config: Json) -> None:
-    keys = (*_TABLES, KEY)
     for depth, kind in enumerate((dict, dict, list), 1):
-        value = value_at(config, *keys[:depth])
+        value = value_at(config, *KEYS[:depth])
         if isinstance(value, bool) and depth == len(_TABLES):
             table = f"code_mode = {{ enabled = {str(value).lower()} }}"
             raise SettingsError(f"write the feature as `{table}`, or use --keep-code-mode")
         if not isinstance(value, kind | None):
             needed = "a table" if kind is dict else "an array"
-            raise SettingsError(f"`{'.'.join(keys[:depth])}` must be {needed}")
+            raise SettingsError(f"`{'.'.join(KEYS[:depth])}` must be {needed}")

@@ -31,10 +31,6 @@ class ExitCodeNotFoundError(Exception):
     """The transcript's format is Codex's own affair, and may have changed."""
 
 
-def config_dir() -> str:
-    return os.environ.get("CODEX_HOME") or os.path.join(os.path.expanduser("~"), ".codex")
-
-
 def recognises(payload: Json) -> bool:
     shape = str if payload.get("tool_name") == "Bash" else dict
     has_names = "tool_name" in payload and "tool_use_id" in payload

@@ -1,145 +1,121 @@
 """Codex: a hook in hooks.json, and direct tool calls in config.toml. The user approves the hook."""
 
-import hashlib
 import json
-import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.codex import code_mode
-from tinyjuice.adapters.codex import hook as adapter
-from tinyjuice.adapters.codex import transcript as transcripts
-from tinyjuice.install import commands, hook_table, neighbours, settings, toml_text
-from tinyjuice.install.host import (
-    Coverage,
-    Edit,
-    Finding,
-    Hook,
-    Installer,
-    Setup,
-    Status,
-    Switch,
-    project_root,
-)
-
-NAME = adapter.NAME
+from tinyjuice.adapters.codex import EVENT, approval, code_mode, config
+from tinyjuice.adapters.codex.hook import NAME
+from tinyjuice.install import commands, hook_table, settings, toml_text
+from tinyjuice.install.host import Coverage, Edit, Finding, Hook, Scope, Setup, Status, Switch
+from tinyjuice.install.installer import Installer
 
 _KEEP_CODE_MODE = Switch("--keep-code-mode", "leave config.toml alone.", "--no-keep-code-mode")
-_EVENT = "PostToolUse"
 _APPROVE = 'start `codex` and approve the hook when it says "Hooks need review"'
+_PROJECT_FILE = ".codex/hooks.json"
+# Keys, the value that stops our hook, and what that means.
+_STOPS = (
+    (("features", "hooks"), False, "all hooks are switched off"),
+    (("allow_managed_hooks_only",), True, "only an administrator's hooks may run"),
+)
 
 
-def home() -> Path:
-    return Path(adapter.config_dir()).absolute()
+class Codex(Installer):
+    name, title = NAME, "Codex"
+    tested_versions = ("0.177.3",)
+    covers = Coverage(tools="shell, MCP", repeats="yes")
+    project_file = _PROJECT_FILE
+    switches = (_KEEP_CODE_MODE,)
 
+    def edits(self, setup: Setup) -> list[Edit]:
+        def add_direct_calls(text: str) -> str:
+            # A checked-in file must not name one teammate's servers.
+            own = config.names_under(toml_text.parse(text), "mcp_servers")
+            return code_mode.add(text, config.all_servers() if setup.scope is Scope.USER else own)
 
-def _hooks_path() -> Path:
-    return home() / "hooks.json"
+        ours = hook_table.group("^(Bash|mcp__.*)$", commands.line(NAME, setup.scope), timeout=30)
+        hook = hook_table.edit(self.path(setup.scope), EVENT, ours)
+        direct_calls = Edit(config.path_of(setup.scope), add_direct_calls, code_mode.remove)
+        return [hook] if self._keeps_code_mode(setup) else [hook, direct_calls]
 
+    def _keeps_code_mode(self, setup: Setup) -> bool:
+        """Without a flag, an earlier install's choice stands. Its files show what that was."""
+        is_first = not self.hooks_in(self.path(setup.scope), setup.scope)
+        if _KEEP_CODE_MODE.flag in setup.choices or is_first:
+            return setup.is_on(_KEEP_CODE_MODE)
+        with settings.naming(path := config.path_of(setup.scope)):
+            return code_mode.is_kept(settings.text_of(path))
 
-def _config_path() -> Path:
-    return home() / "config.toml"
+    def hooks_in(self, path: Path, scope: Scope) -> list[Hook]:
+        return hook_table.installed(path, scope, EVENT)
 
-
-def _keeps_code_mode(setup: Setup) -> bool:
-    """Without a flag, as before: a hook with no direct calls to the shell was that choice."""
-    if _KEEP_CODE_MODE.flag in setup.choices or not hooks():
-        return setup.is_on(_KEEP_CODE_MODE)
-    with settings.naming(_config_path()):
-        return code_mode.is_kept(settings.text_of(_config_path()))
-
-
-def edits(setup: Setup) -> list[Edit]:
-    ours = hook_table.group("^(Bash|mcp__.*)$", commands.personal(NAME), timeout=30)
-    hook = hook_table.edit(_hooks_path(), _EVENT, ours)
-    direct_calls = Edit(_config_path(), code_mode.add, code_mode.remove)
-    return [hook] if _keeps_code_mode(setup) else [hook, direct_calls]
-
-
-def notes(setup: Setup) -> list[str]:
-    if _keeps_code_mode(setup):
-        effect = "config.toml was left alone. Tools that a model calls from scripts get no views."
-    else:
+    def notes(self, setup: Setup) -> list[str]:
         effect = (
-            f"With {code_mode.KEY}, the model calls the shell, apply_patch and your MCP servers"
+            f"With {code_mode.KEY}, the model calls the shell, apply_patch and MCP servers"
             " directly, and can no longer call them from code-mode scripts, where Codex ignores a"
             " hook's view. Install again after you add an MCP server."
         )
-    return [effect, f"Codex skips a new or changed hook until you approve it: {_APPROVE}."]
+        if self._keeps_code_mode(setup):
+            effect = "config.toml was left alone. Tools called from scripts get no views."
+        elif setup.scope is Scope.PROJECT:
+            effect += " Here that list replaces each teammate's own, with or without tinyjuice."
+        return [effect, f"Codex skips a new or changed hook until you approve it: {_APPROVE}."]
+
+    def sample(self, command: str, output: str, scratch: Path) -> Json:
+        item = {"id": "call_0", "aggregated_output": output, "exit_code": 0}
+        record = {"payload": {"type": "item_completed", "item": item}}
+        (transcript := scratch / "transcript.jsonl").write_text(json.dumps(record) + "\n")
+        return {
+            "hook_event_name": EVENT,
+            "cwd": str(scratch),
+            "transcript_path": str(transcript),
+            "tool_name": "Bash",
+            "tool_input": {"command": command},
+            "tool_response": output,
+            "tool_use_id": item["id"],
+        }
+
+    def trusts_project(self) -> bool:
+        return config.is_project_trusted()
+
+    def findings(self) -> list[Finding]:
+        found = [*_switched_off(), *_still_in_scripts()]
+        for path in self.paths().values():
+            found += hook_table.rivals_in(NAME, path, hook_table.read(path), "PreToolUse", EVENT)
+        for hook in self.active_hooks():
+            in_project = str(config.main_checkout() / _PROJECT_FILE)
+            why = approval.obstacle(
+                approval.users_hooks() if hook.scope is Scope.USER else in_project
+            )
+            if why:
+                switch_on = (
+                    f"remove `enabled = false` from its entry in {config.path_of(Scope.USER)}"
+                )
+                fix = _APPROVE if why == approval.UNAPPROVED else switch_on
+                found.append(Finding(NAME, Status.BROKEN, f"the hook in {hook.path} {why}", fix))
+        return found
 
 
-def hooks() -> list[Hook]:
-    return hook_table.installed(_hooks_path(), hook_table.read(_hooks_path()), _EVENT)
+def _switched_off() -> Iterator[Finding]:
+    for keys, stopping, message in _STOPS:
+        if (setting := config.last_to_set(*keys)) and setting[1] is stopping:
+            path = setting[0]
+            who = "ask its administrator to " if path.parent == config.SYSTEM_DIR else ""
+            fix = f"{who}remove `{keys[-1]} = {str(stopping).lower()}`"
+            yield Finding(NAME, Status.BROKEN, f"{message}, says {path}", fix)
 
 
-def sample(command: str, output: str, scratch: Path) -> Json:
-    item = {"id": "call_0", "aggregated_output": output, "exit_code": 0}
-    transcript = scratch / "transcript.jsonl"
-    transcript.write_text(json.dumps({"payload": {"type": "item_completed", "item": item}}) + "\n")
-    return {
-        "hook_event_name": _EVENT,
-        "cwd": str(scratch),
-        "transcript_path": str(transcript),
-        "tool_name": "Bash",
-        "tool_input": {"command": command},
-        "tool_response": output,
-        "tool_use_id": item["id"],
-    }
-
-
-def findings() -> list[Finding]:
-    path, value = _hooks_path(), hook_table.read(_hooks_path())
-    with settings.naming(_config_path()):
-        config = toml_text.parse(settings.text_of(_config_path()))
-    found = hook_table.rivals(NAME, path, value, "PreToolUse", _EVENT)
-    found += neighbours.findings(NAME, [project_root() / ".codex/hooks.json"], path)
-    if code_mode.value_at(config, "features", "hooks") is False:
-        fix = f"remove `hooks = false` from {_config_path()}"
-        found.append(Finding(NAME, Status.BROKEN, "all hooks are switched off", fix))
-    for key, digest in approvals_needed().items():
-        state = code_mode.value_at(config, "hooks", "state", key) or {}
-        if code_mode.value_at(state, "trusted_hash") != digest:
-            message = "the hook is not approved, or has changed since, so Codex skips it"
-            found.append(Finding(NAME, Status.BROKEN, message, _APPROVE))
-        elif state.get("enabled") is False:
-            fix = f"remove `enabled = false` from its entry in {_config_path()}"
-            found.append(Finding(NAME, Status.BROKEN, "the hook is switched off", fix))
-    if names := code_mode.missing(config):
+def _still_in_scripts() -> Iterator[Finding]:
+    users = config.path_of(Scope.USER)
+    path, listed = config.last_to_set(*code_mode.KEYS) or (users, None)
+    if names := code_mode.missing(listed, config.all_servers()):
         tools = ", ".join("the shell" if n == code_mode.SHELL_NAMESPACE else n for n in names)
         message = f"code mode: most models call {tools} from scripts, which get no views"
         fix = f"run `tinyjuice install {NAME} {_KEEP_CODE_MODE.opposite}`"
-        found.append(Finding(NAME, Status.WARNING, message, fix))
-    return found
+        if path != users:
+            fix = f"add {', '.join(names)} to {code_mode.KEY} in {path}"
+        yield Finding(NAME, Status.WARNING, message, fix)
 
 
-def approvals_needed() -> dict[str, str]:
-    """The key and the hash under which Codex records the user's approval of each hook of ours."""
-    # Codex resolves links in CODEX_HOME, but not in its default.
-    folder = home().resolve() if os.environ.get("CODEX_HOME") else home()
-    needed = {}
-    for (n, m), group, handler in hook_table.handlers(hook_table.read(_hooks_path()), _EVENT):
-        if commands.is_ours(handler.get("command")):
-            identity = group | {
-                "event_name": "post_tool_use",
-                "hooks": [{"async": False} | handler],
-            }
-            text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-            digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()
-            needed[f"{folder / 'hooks.json'}:post_tool_use:{n}:{m}"] = f"sha256:{digest}"
-    return needed
-
-
-INSTALLER = Installer(
-    adapter=adapter,
-    program="codex",
-    tested_version=(0, 177, 3),
-    home=home,
-    edits=edits,
-    notes=notes,
-    hooks=hooks,
-    sample=sample,
-    findings=findings,
-    coverage=lambda: Coverage(tools="shell, MCP", repeats="yes"),
-    switches=(_KEEP_CODE_MODE,),
-    transcripts=transcripts,
-)
+INSTALLER = Codex()

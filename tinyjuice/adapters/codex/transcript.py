@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tinyjuice.adapters import Json
+from tinyjuice.adapters.codex import config_dir
 from tinyjuice.adapters.codex import hook as adapter
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import text_at
@@ -38,7 +39,7 @@ _CUT = re.compile("…[0-9]+ (?:tokens|chars) truncated…")
 
 
 def folders() -> list[Path]:
-    return [Path(adapter.config_dir(), name) for name in ("sessions", "archived_sessions")]
+    return [Path(config_dir(), name) for name in ("sessions", "archived_sessions")]
 
 
 def recognises(record: Json) -> bool:

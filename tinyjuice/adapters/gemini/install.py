@@ -2,157 +2,140 @@
 
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.bare_name import BARE_NAME, BY_NAME
-from tinyjuice.adapters.gemini import hook as adapter
-from tinyjuice.adapters.gemini.settings import (
-    READER,
-    SHELL,
-    Restrictions,
-    config_dir,
-    listed,
-    turns_off,
-)
-from tinyjuice.install import commands, hook_table, json_text, neighbours, settings
+from tinyjuice.adapters.gemini import EVENT
+from tinyjuice.adapters.gemini.hook import NAME, TOOLS
+from tinyjuice.adapters.gemini.settings import READER, SHELL, Restrictions, turns_off
+from tinyjuice.install import commands, hook_table, json_text, settings
 from tinyjuice.install.host import (
     Coverage,
     Edit,
     Finding,
     Hook,
-    Installer,
+    Scope,
     SettingsError,
     Setup,
     Status,
-    project_root,
 )
+from tinyjuice.install.installer import Installer
 
-NAME = adapter.NAME
-
-_EVENT = "AfterTool"
-_HOOK_NAME = "tinyjuice"
+_POLICY_FILE = "policies/tinyjuice.toml"
 _SIGNATURE = f"# Written by `tinyjuice install {NAME}`"
 # Gemini ranks a user's rule among its own flags. This is above the denial of other commands that
 # comes with `--allowed-tools`, at 290, and below `tools.confirmationRequired` and `tools.exclude`.
 _PRIORITY = 295
 
 
-def home() -> Path:
-    return Path(config_dir()).absolute()
-
-
-def _path() -> Path:
-    return home() / "settings.json"
-
-
-def _policy_path() -> Path:
-    return home() / "policies" / "tinyjuice.toml"
-
-
-def _retrievals() -> list[str]:
-    return [f"{program} retrieve" for program in (commands.program(), BARE_NAME)]
-
-
 def _policy() -> str:
+    retrievals = [f"{program} retrieve" for program in (commands.program(), BARE_NAME)]
     return (
         f"{_SIGNATURE}, which overwrites any change to this file.\n"
         "# It lets the model fetch the original behind a view.\n"
         f'[[rule]]\ntoolName = "{SHELL}"\n'
-        f"commandPrefix = {json.dumps(_retrievals(), ensure_ascii=False)}\n"
+        f"commandPrefix = {json.dumps(retrievals, ensure_ascii=False)}\n"
         f'decision = "allow"\npriority = {_PRIORITY}\n'
     )
 
 
-def edits(setup: Setup) -> list[Edit]:
-    matcher, command = f"^({'|'.join(adapter.TOOLS)}|mcp_.*)$", commands.personal(NAME, BY_NAME)
-    ours = hook_table.group(matcher, command, name=_HOOK_NAME, timeout=30_000)
-    edit = hook_table.edit(_path(), _EVENT, ours, comments=True)
+class Gemini(Installer):
+    name, title = NAME, "Gemini CLI"
+    tested_versions = ("0.72.0",)
+    covers = Coverage(tools="shell, grep, glob, MCP; not in sub-agents")
+    project_file = ".gemini/settings.json"
+    looks_upwards = False
 
-    def add(text: str) -> str:
-        added = edit.add(text)
-        value = json_text.parse(text, comments=True)
-        if isinstance(value.get("tools"), dict) and turns_off(value, READER):
-            raise SettingsError(f"`tools` turns {READER} off, and views come through that tool")
-        return added
+    def edits(self, setup: Setup) -> list[Edit]:
+        matcher, name = f"^({'|'.join(TOOLS)}|mcp_.*)$", commands.hook_name(setup.scope)
+        command = commands.line(NAME, setup.scope, BY_NAME)
+        ours = hook_table.group(matcher, command, name=name, timeout=30_000)
+        edit = hook_table.edit(self.path(setup.scope), EVENT, ours, comments=True)
 
-    return [
-        Edit(edit.path, add, edit.remove),
-        settings.own_file(_policy_path(), _SIGNATURE, _policy),
-    ]
+        def add(text: str) -> str:
+            added = edit.add(text)
+            value = json_text.parse(text, comments=True)
+            if isinstance(value.get("tools"), dict) and turns_off(value, READER):
+                raise SettingsError(f"`tools` turns {READER} off, and views come through that tool")
+            return added
 
+        hook = Edit(edit.path, add, edit.remove)
+        # Gemini loads no policy from a project, and `tools.allowed` would deny all other commands.
+        policy = settings.own_file(self.home() / _POLICY_FILE, _SIGNATURE, _policy)
+        return [hook, policy] if setup.scope is Scope.USER else [hook]
 
-def notes(setup: Setup) -> list[str]:
-    said = [f"Warning: {one.message}. To get views, {one.fix}." for one in _obstacles()]
-    return [*said, "Start a new Gemini CLI session to use it."]
+    def hooks_in(self, path: Path, scope: Scope) -> list[Hook]:
+        return hook_table.installed(path, scope, EVENT, comments=True)
 
+    def notes(self, setup: Setup) -> list[str]:
+        obstacles = _on_reader(Restrictions(os.getcwd()))
+        said = [f"Warning: {one.message}. To get views, {one.fix}." for one in obstacles]
+        return [*said, *super().notes(setup)]
 
-def _obstacles() -> list[Finding]:
-    return [
-        Finding(
-            NAME,
-            Status.BROKEN,
-            f"{path} {why}. Views come through that tool, so all output is left as it is",
-            f"let {READER} always run",
-        )
-        for path, why in Restrictions(os.getcwd()).on_reader.items()
-    ]
+    def sample(self, command: str, output: str, scratch: Path) -> Json:
+        text = f"<untrusted_context>\nOutput: {output}\nProcess Group PGID: 2\n</untrusted_context>"
+        # The model has read a file, and now waits for this command.
+        calls = [
+            {"name": READER, "args": {}, "status": "success"},
+            {"name": SHELL, "args": {"command": command}, "status": "scheduled"},
+        ]
+        (transcript := scratch / "chats/session.jsonl").parent.mkdir(parents=True, exist_ok=True)
+        transcript.write_text(json.dumps({"toolCalls": calls}) + "\n")
+        return {
+            "hook_event_name": EVENT,
+            "cwd": str(scratch / "project"),
+            "transcript_path": str(transcript),
+            "tool_name": SHELL,
+            "tool_input": {"command": command},
+            "tool_response": {"llmContent": text, "returnDisplay": output},
+        }
 
+    def findings(self) -> list[Finding]:
+        restrictions, found = Restrictions(os.getcwd()), []
+        for path in self.paths().values():
+            value = hook_table.read(path, comments=True)
+            found += hook_table.rivals_in(NAME, path, value, "BeforeTool", EVENT)
+        for hook in self.active_hooks():
+            if where := restrictions.switches_off(commands.hook_name(hook.scope)):
+                fix = f'change "hooksConfig" in {where}'
+                found.append(Finding(NAME, Status.BROKEN, "the hook is switched off", fix))
+        return [*found, *self._this_folder(restrictions), *_on_reader(restrictions)]
 
-def hooks() -> list[Hook]:
-    return hook_table.installed(_path(), hook_table.read(_path(), comments=True), _EVENT)
-
-
-def sample(command: str, output: str, scratch: Path) -> Json:
-    content = f"<untrusted_context>\nOutput: {output}\nProcess Group PGID: 2\n</untrusted_context>"
-    # The model has read a file, and now waits for this command.
-    calls = [
-        {"name": READER, "args": {}, "status": "success"},
-        {"name": SHELL, "args": {"command": command}, "status": "scheduled"},
-    ]
-    (transcript := scratch / "chats" / "session.jsonl").parent.mkdir(parents=True, exist_ok=True)
-    transcript.write_text(json.dumps({"toolCalls": calls}) + "\n")
-    return {
-        "hook_event_name": _EVENT,
-        "cwd": str(scratch / "project"),
-        "transcript_path": str(transcript),
-        "tool_name": SHELL,
-        "tool_input": {"command": command},
-        "tool_response": {"llmContent": content, "returnDisplay": output},
-    }
-
-
-def findings() -> list[Finding]:
-    in_project = project_root() / ".gemini/settings.json"
-    found = hook_table.rivals(NAME, _path(), hook_table.read(_path(), True), "BeforeTool", _EVENT)
-    found += neighbours.findings(NAME, [in_project], _path())
-    for path in dict.fromkeys((_path(), in_project)):
-        value = hook_table.read(path, comments=True)
-        switches = value.get("hooksConfig")
-        is_off = isinstance(switches, dict) and switches.get("enabled") is False
-        if is_off or _HOOK_NAME in listed(value, "hooksConfig", "disabled"):
-            fix = f'change "hooksConfig" in {path}'
-            found.append(Finding(NAME, Status.BROKEN, "the hook is switched off", fix))
-        if listed(value, "policyPaths") and _policy_path().name not in str(value["policyPaths"]):
+    def _this_folder(self, restrictions: Restrictions) -> Iterator[Finding]:
+        path, places = restrictions.last_to_set("policyPaths")
+        if places and Path(_POLICY_FILE).name not in str(places):
             message = "`policyPaths` replaces the folder with the rule that allows retrieval"
-            fix = f"add {_policy_path()} to it in {path}"
-            found.append(Finding(NAME, Status.WARNING, message, fix))
-    with settings.naming(_policy_path()):
-        if settings.text_of(_policy_path()) != _policy():
-            message = "no rule allows the footer's command, so a headless run cannot retrieve"
-            found.append(Finding(NAME, Status.WARNING, message, f"run `tinyjuice install {NAME}`"))
-    return found + _obstacles()
+            fix = f"add {self.home() / _POLICY_FILE} to it in {path}"
+            yield Finding(NAME, Status.WARNING, message, fix)
+        checks_trust = restrictions.last_to_set("security", "folderTrust", "enabled")[1]
+        if checks_trust is not False and self._is_distrusted():
+            message = "this folder is marked as untrusted, and Gemini runs no hook in such a folder"
+            yield Finding(NAME, Status.BROKEN, message, "type /permissions in Gemini to trust it")
+        if self.home().resolve().is_relative_to(Path.cwd()):
+            message = "started in this folder, Gemini gets no views: its temporary files are in it"
+            yield Finding(NAME, Status.WARNING, message, "start it in a project's folder")
+
+    def _is_distrusted(self) -> bool:
+        chosen = os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")
+        if chosen in ("true", "false"):
+            return chosen == "false"
+        usual = self.home() / "trustedFolders.json"
+        rules = hook_table.read(
+            Path(os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or usual), True
+        )
+        for place in sorted(rules, key=len, reverse=True):  # the longest path decides
+            folder = Path(place).parent if rules[place] == "TRUST_PARENT" else Path(place)
+            if Path.cwd().is_relative_to(folder.resolve()):
+                return bool(rules[place] == "DO_NOT_TRUST")
+        return False
 
 
-INSTALLER = Installer(
-    adapter=adapter,
-    program="gemini",
-    tested_version=(0, 72, 0),
-    home=home,
-    edits=edits,
-    notes=notes,
-    hooks=hooks,
-    sample=sample,
-    findings=findings,
-    coverage=lambda: Coverage(tools="shell, grep, glob, MCP; not in sub-agents"),
-)
+def _on_reader(restrictions: Restrictions) -> Iterator[Finding]:
+    for path, why in restrictions.on_reader.items():
+        message = f"{path} {why}. Views come through that tool, so all output is left as it is"
+        yield Finding(NAME, Status.BROKEN, message, f"let {READER} always run")
+
+
+INSTALLER = Gemini()

@@ -11,7 +11,8 @@ import sys
 from collections.abc import Iterator
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.payloads import read_saved, text_at
+from tinyjuice.adapters.gemini import config_dir
+from tinyjuice.adapters.payloads import list_at, read_saved, text_at, value_at
 from tinyjuice.base.json_comments import blank_comments
 
 READER, SHELL = "read_file", "run_shell_command"
@@ -26,21 +27,11 @@ _PLAIN_KEYS = {"toolName", "decision", "priority", "denyMessage", "deny_message"
 _UNREADABLE = (OSError, ValueError, TypeError, AttributeError, LookupError, re.error)
 
 
-def config_dir() -> str:
-    return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
-
-
-def listed(value: object, *keys: str) -> list[object]:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, list) else []
-
-
 def turns_off(settings: Json, tool: str) -> bool:
     """Whether settings, or an extension's manifest, take a tool away."""
 
     def is_in(*keys: str) -> bool:
-        names = (str(name).partition("(")[0] for name in listed(settings, *keys))
+        names = (str(name).partition("(")[0] for name in list_at(settings, *keys))
         return any(name in (tool, _CLASS_NAMES[tool], "*") for name in names)
 
     has_core = isinstance((settings.get("tools") or {}).get("core"), list)
@@ -49,12 +40,14 @@ def turns_off(settings: Json, tool: str) -> bool:
 
 
 class Restrictions:
-    """Those in force in one working folder."""
+    """What the settings and policies of one working folder forbid."""
 
     def __init__(self, cwd: str) -> None:
         # By file, why `read_file` might be refused.
         self.on_reader: dict[str, str] = {}
         self.has_shell = True
+        # The content of each settings file, by its path. A later one wins.
+        self.settings: dict[str, Json] = {}
         system = _SYSTEM_FOLDERS.get(sys.platform, "/etc/gemini-cli")
         folders = [config_dir(), os.path.join(cwd, ".gemini")]
         extensions = [one for folder in folders for one in _extensions(folder)]
@@ -62,8 +55,8 @@ class Restrictions:
 
         main = os.environ.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or f"{system}/settings.json"
         defaults = os.path.join(os.path.dirname(main), "system-defaults.json")
-        files = [main, os.environ.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or defaults]
-        files += [os.path.join(folder, "settings.json") for folder in folders]
+        files = [os.environ.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or defaults]
+        files += [*(os.path.join(folder, "settings.json") for folder in folders), main]
         for name in ("gemini-extension.json", "hooks/hooks.json"):
             files += [os.path.join(folder, name) for folder in extensions]
         for path in filter(os.path.isfile, files):
@@ -73,26 +66,41 @@ class Restrictions:
                 if path.endswith(".toml"):
                     self._read(path, cwd)
 
+    def last_to_set(self, *keys: str) -> tuple[str, object]:
+        """The file whose value under these nested keys holds, and that value, or "" and None."""
+        values = ((path, value_at(one, *keys)) for path, one in reversed(self.settings.items()))
+        return next((pair for pair in values if pair[1] is not None), ("", None))
+
+    def switches_off(self, hook_name: str) -> str | None:
+        """The file that stops the hook of this name, if one does."""
+        path, is_enabled = self.last_to_set("hooksConfig", "enabled")
+        lists = ((at, list_at(one, "hooksConfig", "disabled")) for at, one in self.settings.items())
+        naming = next((at for at, names in lists if hook_name in names), None)
+        return path if is_enabled is False else naming
+
     def _read(self, path: str, cwd: str) -> None:
         try:
             text = read_saved(path).removeprefix("\ufeff")
-            why = self._policy(text) if path.endswith(".toml") else self._settings(text, cwd)
+            if path.endswith(".toml"):
+                why = self._policy(text)
+            else:
+                self.settings[path] = json.loads(blank_comments(text).strip() or "{}")
+                why = self._settings(self.settings[path], cwd)
         except _UNREADABLE:
             why = "cannot be read"
         if why:
             self.on_reader[path] = why
 
-    def _settings(self, text: str, cwd: str) -> str | None:
-        settings = json.loads(blank_comments(text).strip() or "{}")
+    def _settings(self, settings: Json, cwd: str) -> str | None:
         for key in ("policyPaths", "adminPolicyPaths"):
-            places = (os.path.expanduser(str(place)) for place in listed(settings, key))
+            places = (os.path.expanduser(str(place)) for place in list_at(settings, key))
             self._policies += [os.path.join(cwd, place) for place in places]
         self.has_shell &= not turns_off(settings, SHELL)
         if turns_off(settings, READER):
             return f"turns {READER} off"
-        if READER in listed(settings, "tools", "confirmationRequired"):
+        if READER in list_at(settings, "tools", "confirmationRequired"):
             return f"asks before {READER}"
-        matchers = (text_at(group, "matcher") for group in listed(settings, "hooks", "BeforeTool"))
+        matchers = (text_at(group, "matcher") for group in list_at(settings, "hooks", "BeforeTool"))
         if any(matcher == "*" or re.search(matcher or "", READER) for matcher in matchers):
             return f"has a BeforeTool hook that could refuse {READER}"
         if (settings.get("security") or {}).get("enableConseca"):
@@ -124,7 +132,7 @@ def _names(rule: Json, tool: str) -> bool:
 
 
 def _in_force(rules: list[Json], tool: str) -> list[Json]:
-    """A file's rules for a tool, less those that a plain one outranks."""
+    """A file's rules for a tool, less those that a rule for all of its calls outranks."""
     named = [rule for rule in rules if _names(rule, tool)]
     floor = max((one.get("priority", 0) for one in named if one.keys() <= _PLAIN_KEYS), default=0)
     return [rule for rule in named if rule.get("priority", 0) >= floor]

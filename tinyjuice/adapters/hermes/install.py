@@ -2,77 +2,58 @@
 
 import json
 import os
-import re
 import shlex
-import sys
 from pathlib import Path
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.hermes import hook as adapter
-from tinyjuice.adapters.hermes import plugin as hermes_plugin
-from tinyjuice.install import commands, hook_table, settings
-from tinyjuice.install.host import Coverage, Edit, Finding, Hook, Installer, Scope, Setup, Status
+from tinyjuice.adapters.hermes import hook, plugin
+from tinyjuice.install import commands, hook_table, rivals, settings, yaml_text
+from tinyjuice.install.host import Coverage, Edit, Finding, Hook, Scope, Setup, Status
+from tinyjuice.install.installer import Installer
 
-NAME = adapter.NAME
-
-_ENABLE = "hermes plugins enable tinyjuice"
-_MANIFEST = "name: tinyjuice\ndescription: Compact, recoverable views of large output\n"
-# The list as Hermes writes it, with an item on each line, or as people do, on one line.
-_ENABLED = re.compile(
-    r"""^plugins:.*\n(?:[ \t#].*\n|\n)*?[ \t]+enabled:(.*(?:\n[ \t]*(?:[-#].*)?(?=\n|\Z))*)""",
-    re.MULTILINE,
-)
+_ID = "tinyjuice"
+_ENABLE = f"run `hermes plugins enable {_ID}`"
+_MANIFEST = f"name: {_ID}\ndescription: Compact, recoverable views of large output\n"
+_SAFE_MODE = "HERMES_SAFE_MODE"
 
 
-def home() -> Path:
-    local = os.environ.get("LOCALAPPDATA") if sys.platform == "win32" else None
-    usual = Path(local, "hermes") if local else Path.home() / ".hermes"
-    return Path(os.environ.get("HERMES_HOME") or usual).absolute()
+class Hermes(Installer):
+    name, title = hook.NAME, "Hermes"
+    tested_versions = ("0.19.0",)
+    covers = Coverage(tools="terminal outside scripts")
+
+    def edits(self, setup: Setup) -> list[Edit]:
+        path, argv = self.path(setup.scope), commands.argv(self.name, setup.scope, powershell=False)
+        files = {
+            path: lambda: json.dumps({"argv": argv}),
+            path.with_name("__init__.py"): lambda: Path(plugin.__file__).read_text("utf-8"),
+            path.with_name("plugin.yaml"): lambda: _MANIFEST,
+        }
+        return [settings.own_file(file, _ID, content) for file, content in files.items()]
+
+    def hooks_in(self, path: Path, scope: Scope) -> list[Hook]:
+        argv = hook_table.read(path).get("argv")
+        return [Hook(path, scope, shlex.join(argv), needs_shell=False)] if argv else []
+
+    def notes(self, setup: Setup) -> list[str]:
+        return [f"Hermes loads only the plugins that you switch on: {_ENABLE}."]
+
+    def sample(self, command: str, output: str, scratch: Path) -> Json:
+        call = {"backend": "local", "tool_call_id": "sample", "args": {"command": command}}
+        result = json.dumps({"output": output, "exit_code": 0})
+        return {"host": self.name, "cwd": str(scratch), **call, "result": result}
+
+    def findings(self) -> list[Finding]:
+        if os.environ.get(_SAFE_MODE, "").strip().lower() in ("1", "true", "yes", "on"):
+            return [
+                Finding(self.name, Status.BROKEN, f"{_SAFE_MODE} stops all plugins", "unset it")
+            ]
+        with settings.naming(path := self.home() / "config.yaml"):
+            config = yaml_text.parse("\n".join(settings.text_of(path).splitlines()).encode())
+        enabled = yaml_text.texts_at(config, "plugins", "enabled")
+        if _ID in enabled and _ID not in yaml_text.texts_at(config, "plugins", "disabled"):
+            return rivals.named_in(self.name, path, "\n".join(enabled))
+        return [Finding(self.name, Status.BROKEN, "the plugin is not switched on", _ENABLE)]
 
 
-def _folder() -> Path:
-    return home() / "plugins" / "tinyjuice"
-
-
-def edits(setup: Setup) -> list[Edit]:
-    argv = commands.personal_argv(NAME, powershell=False)
-    files = {
-        hermes_plugin.HOOK_FILE: lambda: json.dumps({"argv": argv}),
-        "__init__.py": lambda: Path(hermes_plugin.__file__).read_text("utf-8"),
-        "plugin.yaml": lambda: _MANIFEST,
-    }
-    return [settings.own_file(_folder() / name, "tinyjuice", text) for name, text in files.items()]
-
-
-def hooks() -> list[Hook]:
-    argv = hook_table.read(path := _folder() / hermes_plugin.HOOK_FILE).get("argv")
-    return [Hook(path, Scope.USER, shlex.join(argv), needs_shell=False)] if argv else []
-
-
-def sample(command: str, output: str, scratch: Path) -> Json:
-    call = {"backend": "local", "tool_call_id": "sample", "args": {"command": command}}
-    result = json.dumps({"output": output, "exit_code": 0})
-    return {"host": NAME, "cwd": str(scratch), **call, "result": result}
-
-
-def findings() -> list[Finding]:
-    with settings.naming(path := home() / "config.yaml"):
-        listed = _ENABLED.search(re.sub("\r\n?", "\n", settings.text_of(path)))
-    enabled = re.sub("#.*", "", listed[1]) if listed else ""
-    if "tinyjuice" in re.findall(r"\w[\w/-]*", enabled):
-        return hook_table.rivals_in(NAME, path, enabled)
-    return [Finding(NAME, Status.BROKEN, "the plugin is not switched on", f"run `{_ENABLE}`")]
-
-
-INSTALLER = Installer(
-    adapter=adapter,
-    program="hermes",
-    tested_version=(0, 19, 0),
-    home=home,
-    edits=edits,
-    notes=lambda setup: [f"Hermes loads only the plugins that you switch on: run `{_ENABLE}`."],
-    hooks=hooks,
-    sample=sample,
-    findings=findings,
-    coverage=lambda: Coverage(tools="terminal outside scripts"),
-)
+INSTALLER = Hermes()

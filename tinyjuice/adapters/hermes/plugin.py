@@ -9,8 +9,6 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-HOOK_FILE = "hook.json"
-
 
 def _transform(tool_name: str, args: object, result: str, **call: object) -> str | None:
     """Hermes keeps the result if this returns None or raises."""
@@ -24,7 +22,7 @@ def _transform(tool_name: str, args: object, result: str, **call: object) -> str
         "args": args,
         "result": result,
     }
-    argv = json.loads(Path(__file__).with_name(HOOK_FILE).read_bytes())["argv"]
+    argv = json.loads(Path(__file__).with_name("hook.json").read_bytes())["argv"]
     done = subprocess.run(argv, input=json.dumps(payload).encode(), capture_output=True, timeout=30)
     return str(json.loads(done.stdout)["result"]) if done.stdout else None
 

@@ -1,1 +1,11 @@
-"""Kilo Code CLI, a fork of OpenCode."""
+"""Kilo Code CLI."""
+
+import os
+
+from tinyjuice.storage import paths
+
+HOOK_FILE = "plugins/tinyjuice.js"
+
+
+def config_dir() -> str:
+    return os.environ.get("KILO_CONFIG_DIR") or paths.config_dir("kilo")

@@ -1,1 +1,10 @@
 """OpenClaw."""
+
+import os
+
+HOOK_FILE = "extensions/tinyjuice/index.js"
+
+
+def config_dir() -> str:
+    usual = os.path.join(os.environ.get("OPENCLAW_HOME") or "~", ".openclaw")
+    return os.path.expanduser(os.environ.get("OPENCLAW_STATE_DIR") or usual)

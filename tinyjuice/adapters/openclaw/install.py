@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.openclaw import hook as adapter
-from tinyjuice.install import hook_table, json_text, settings
+from tinyjuice.adapters.openclaw import config_dir, hook
+from tinyjuice.install import hook_table, json_text, rivals, settings
 from tinyjuice.install.hook_table import child
-from tinyjuice.install.host import Coverage, Edit, Finding, Installer, SettingsError, Setup, Status
-from tinyjuice.install.plugin import Plugin
+from tinyjuice.install.host import Coverage, Edit, Finding, Scope, SettingsError, Setup, Status
+from tinyjuice.install.plugin import PluginInstaller
 
-NAME = adapter.NAME
+NAME = hook.NAME
 
 _ID = "tinyjuice"
 _RUNTIMES = ["openclaw"]
@@ -29,24 +29,13 @@ _MANIFESTS = {
 }
 # The shell keeps the end of a long output, but middleware gets only the start of what it kept.
 # Keeping no more than middleware gets saves the last lines and the exit code.
-_KEPT_VARIABLE, _KEPT_CHARS = "OPENCLAW_BASH_MAX_OUTPUT_CHARS", str(adapter.MIDDLEWARE_CHARS - 1000)
+_KEPT_VARIABLE, _KEPT_CHARS = "OPENCLAW_BASH_MAX_OUTPUT_CHARS", str(hook.MIDDLEWARE_CHARS - 1000)
 _ENABLE = f"openclaw config set plugins.entries.{_ID}.enabled true"
 
 
-def home() -> Path:
-    usual = Path(os.environ.get("OPENCLAW_HOME") or "~", ".openclaw")
-    return Path(os.environ.get("OPENCLAW_STATE_DIR") or usual).expanduser().absolute()
-
-
 def _settings_path() -> Path:
-    return Path(os.environ.get("OPENCLAW_CONFIG_PATH") or home() / "openclaw.json").expanduser()
-
-
-def _plugin() -> Plugin:
-    constants = {"TOOLS": list(adapter.TOOLS), "RUNTIMES": _RUNTIMES}
-    return Plugin(
-        NAME, home() / "extensions" / _ID / "index.js", ("openclaw/plugin.js",), constants
-    )
+    usual = Path(config_dir(), "openclaw.json").absolute()
+    return Path(os.environ.get("OPENCLAW_CONFIG_PATH") or usual).expanduser()
 
 
 def _add(value: Json) -> None:
@@ -89,22 +78,8 @@ def _editing(change: Callable[[Json], None]) -> Callable[[str], str]:
     return edit
 
 
-def edits(setup: Setup) -> list[Edit]:
-    plugin = _plugin()
-    manifests = [
-        settings.own_file(plugin.path.with_name(name), _ID, partial(json.dumps, value))
-        for name, value in _MANIFESTS.items()
-    ]
-    return [plugin.edit(), *manifests, Edit(_settings_path(), _editing(_add), _editing(_remove))]
-
-
-def sample(command: str, output: str, scratch: Path) -> Json:
-    call = {"tool": "exec", "command": command, "canRetrieve": True}
-    return {"host": NAME, "cwd": str(scratch), **call, "text": output}
-
-
-def findings() -> list[Finding]:
-    path, found = _settings_path(), _plugin().findings()
+def _findings() -> list[Finding]:
+    path, found = _settings_path(), []
     value = hook_table.read(path, comments=True)
     with settings.naming(path):
         plugins, variables = _table(value, "plugins"), _table(value, "env", "vars")
@@ -121,18 +96,37 @@ def findings() -> list[Finding]:
         message = "a very long output loses its end and its exit code"
         fix = f'set "env.vars.{_KEPT_VARIABLE}" to "{_KEPT_CHARS}" in {path}'
         found.append(Finding(NAME, Status.BROKEN, message, fix))
-    return found + hook_table.rivals_in(NAME, path, "\n".join(enabled))
+    return found + rivals.named_in(NAME, path, "\n".join(enabled))
 
 
-INSTALLER = Installer(
-    adapter=adapter,
-    program="openclaw",
-    tested_version=(2026, 9, 6),
-    home=home,
-    edits=edits,
-    notes=lambda setup: ["Restart OpenClaw's gateway to use it."],
-    hooks=lambda: _plugin().hooks(),
-    sample=sample,
-    findings=findings,
-    coverage=lambda: Coverage(tools="exec, polls of a background command, MCP"),
-)
+class OpenClaw(PluginInstaller):
+    name, title = NAME, "OpenClaw"
+    tested_versions = ("2026.9.6",)
+    covers = Coverage(tools="exec, polls of a background command, MCP")
+    parts = ("openclaw/plugin.js",)
+
+    def constants(self, scope: Scope) -> dict[str, object]:
+        return {"TOOLS": list(hook.TOOLS), "RUNTIMES": _RUNTIMES}
+
+    def edits(self, setup: Setup) -> list[Edit]:
+        manifests = [
+            settings.own_file(
+                self.path(setup.scope).with_name(name), _ID, partial(json.dumps, value)
+            )
+            for name, value in _MANIFESTS.items()
+        ]
+        switch = Edit(_settings_path(), _editing(_add), _editing(_remove))
+        return [*super().edits(setup), *manifests, switch]
+
+    def notes(self, setup: Setup) -> list[str]:
+        return ["Restart OpenClaw's gateway to use it."]
+
+    def sample(self, command: str, output: str, scratch: Path) -> Json:
+        call = {"tool": "exec", "command": command, "canRetrieve": True}
+        return {"host": NAME, "cwd": str(scratch), **call, "text": output}
+
+    def findings(self) -> list[Finding]:
+        return _findings()
+
+
+INSTALLER = OpenClaw()

@@ -3,6 +3,7 @@
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import shared_out, text_at, tool_call, view, with_notice_of_cut
+from tinyjuice.adapters.vibe import permissions
 
 NAME = "vibe"
 EVENT, SHELL = "post_tool", "file_system.bash"
@@ -23,7 +24,8 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         return None
     call = tool_call(NAME, "shell", payload["tool_input"], text_at(payload, "cwd"), flags, call_id)
     call = call.replace(exit_code=result["returncode"]).with_reader(
-        max_chars=_INLINE_CHARS - _MARGIN
+        max_chars=_INLINE_CHARS - _MARGIN,
+        can_retrieve=permissions.may_run(f"{flags.program} retrieve", payload["cwd"]),
     )
     views = {}
     for stream, part in zip(_STREAMS, shared_out(call, [result[s] for s in _STREAMS]), strict=True):

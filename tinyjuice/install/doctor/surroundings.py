@@ -7,11 +7,9 @@ from tinyjuice import policies
 from tinyjuice.base.reasons import Reason
 from tinyjuice.install.host import Finding, Status
 from tinyjuice.policies import settings
-from tinyjuice.reports import discover
 from tinyjuice.rules import checks, layers
 from tinyjuice.storage import files, ledger, store
 
-_TOP_SUGGESTIONS = 3
 _VERIFY = "correct the file, and check it with `tinyjuice verify`"
 _FAULT_FIXES = {
     Reason.PAST_LIMIT: "none needed: such output reaches the model unchanged",
@@ -22,7 +20,6 @@ _FAULT_FIXES = {
 
 def findings() -> list[Finding]:
     cwd = os.getcwd()
-    tips = discover.suggestions()[:_TOP_SUGGESTIONS]
     claims = ledger.recent_failed_claims()
     return [
         _store(),
@@ -30,8 +27,11 @@ def findings() -> list[Finding]:
         *(list(_rules(cwd)) or [Finding("rules", Status.OK, "valid")]),
         *(Finding("faults", Status.WARNING, line, _fix(line)) for line in ledger.recent_faults()),
         *([Finding("audit", Status.OK, claims)] if claims else []),
-        *(Finding("discover", Status.TIP, tip) for tip in tips),
     ]
+
+
+def keeps_ledger() -> bool:
+    return bool(settings.load(os.getcwd()).values["ledger"])
 
 
 def _store() -> Finding:

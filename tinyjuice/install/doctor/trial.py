@@ -10,10 +10,12 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from tinyjuice.adapters import hook_line
 from tinyjuice.adapters.command import BOOTSTRAP, QUIET_BOOTSTRAP, Flags, hook_argv, read_flags
 from tinyjuice.base.text import from_bytes, to_bytes
 from tinyjuice.install import commands
-from tinyjuice.install.host import Finding, Hook, Installer, Scope, Status
+from tinyjuice.install.host import Finding, Hook, Scope, Status
+from tinyjuice.install.installer import Installer
 
 _TIMEOUT_SECONDS = 30
 _FAILURE = "FAILED tests/test_doctor.py::test_sample - assert 3 == 2"
@@ -41,8 +43,8 @@ class _StoodAsideError(_TrialError):
 
 def run(host: Installer, hook: Hook, is_obstructed: bool) -> Finding:
     """`is_obstructed` says that the host's own checks found a cause for the hook to do nothing."""
-    subject, reinstall = host.name, f"run `tinyjuice install {host.name} --scope {hook.scope}`"
-    argv = commands.words(hook.command)
+    subject, reinstall = host.name, commands.reinstall(host.name, hook.scope)
+    argv = hook_line.words(hook.command)
     if argv and shutil.which(argv[0]) is None:
         if argv[0] == "tinyjuice":
             fix = f"put tinyjuice on PATH, or run `tinyjuice install {host.name}`"
@@ -70,21 +72,23 @@ def _runs_only_us(host: Installer, hook: Hook) -> bool:
     starts = (hook_argv(host.name), ["tinyjuice", "hook", host.name])
     programs = (Flags().program, commands.program(), commands.program(powershell=False))
     return (
-        (not hook.needs_shell or command == commands.line(argv, commands.is_powershell(command)))
+        (not hook.needs_shell or command == hook_line.line(argv, hook_line.is_powershell(command)))
         and any(argv[: len(start)] == start for start in starts)
         and read_flags(argv).program in programs
     )
 
 
 def _unmuted_words(hook: Hook) -> list[str]:
-    return [BOOTSTRAP if word == QUIET_BOOTSTRAP else word for word in commands.words(hook.command)]
+    return [
+        BOOTSTRAP if word == QUIET_BOOTSTRAP else word for word in hook_line.words(hook.command)
+    ]
 
 
 def _argv(command: str, hook: Hook) -> list[str]:
-    """How to run a command where this hook runs. A hook that needs no shell may have none."""
+    """Runs a command as the host runs this hook. Where that takes no shell, there may be none."""
     if not hook.needs_shell:
         return shlex.split(command)
-    if commands.is_powershell(hook.command):
+    if hook_line.is_powershell(hook.command):
         return ["powershell", "-NoProfile", "-Command", command]
     return ["sh", "-c", command]
 
@@ -92,8 +96,11 @@ def _argv(command: str, hook: Hook) -> list[str]:
 def _try(host: Installer, hook: Hook, scratch: Path) -> int:
     """The length of the sample's view."""
     payload = host.sample("pytest -v", _SAMPLE, scratch)
-    line = commands.unmuted(hook.command) if hook.needs_shell else shlex.join(_unmuted_words(hook))
-    reply, errors = _run(_argv(line, hook), scratch, json.dumps(payload))
+    if hook.matcher and not _matches(hook.matcher, payload["tool_name"]):
+        raise _TrialError(f"its matcher leaves out the shell tool, {payload['tool_name']}")
+    env = _environment(scratch) | host.sample_environment(scratch)
+    line = hook_line.unmuted(hook.command) if hook.needs_shell else shlex.join(_unmuted_words(hook))
+    reply, errors = _run(_argv(line, hook), scratch, env, json.dumps(payload))
     if not reply.strip():
         raise (_TrialError if errors else _StoodAsideError)(f"it gave no reply{errors}")
     try:
@@ -103,11 +110,18 @@ def _try(host: Installer, hook: Hook, scratch: Path) -> int:
     for text in texts:
         if _FAILURE in text and (found := _FOOTER_COMMAND.search(text)):
             command = found[1].removeprefix(host.footer_prefix)
-            original, errors = _run(_argv(command, hook), scratch)
+            original, errors = _run(_argv(command, hook), scratch, env)
             if original.replace("\r\n", "\n").strip() != _SAMPLE:
                 raise _TrialError(f"`{command}` did not give the original back{errors}")
             return len(text)
     raise _TrialError("its reply holds no view of the sample")
+
+
+def _matches(matcher: str, tool: str) -> bool:
+    try:
+        return re.search(matcher, tool) is not None
+    except re.error:
+        return False
 
 
 def _texts(reply: object, scratch: Path) -> Iterator[str]:
@@ -115,21 +129,23 @@ def _texts(reply: object, scratch: Path) -> Iterator[str]:
     if isinstance(reply, dict | list):
         for value in reply.values() if isinstance(reply, dict) else reply:
             yield from _texts(value, scratch)
+    elif isinstance(reply, str) and reply.startswith('{"'):  # a result that is itself JSON
+        yield from _texts(json.loads(reply), scratch)
     elif isinstance(reply, str):
         is_file = reply.startswith(str(scratch)) and os.path.isfile(reply)
         yield from_bytes(Path(reply).read_bytes()) if is_file else reply
 
 
-def _run(argv: list[str], scratch: Path, stdin: str = "") -> tuple[str, str]:
-    """What a command printed, and its last complaint as the end of a sentence.
-
-    It runs with the default policy and a store of its own, so that a failure has one cause and
-    the user's accounts stay as they were.
-    """
+def _environment(scratch: Path) -> dict[str, str]:
+    """The default policy and a store of its own: a failure has one cause, and is not counted."""
     env = {name: value for name, value in os.environ.items() if not name.startswith("TINYJUICE_")}
     env |= {"TINYJUICE_LEDGER": "0", "TINYJUICE_CCR_DIR": str(scratch / "store")}
-    env["XDG_CONFIG_HOME"] = str(scratch)
     (scratch / ".git").mkdir(exist_ok=True)  # ends the search for a project's policy and rules
+    return env | {"XDG_CONFIG_HOME": str(scratch)}
+
+
+def _run(argv: list[str], scratch: Path, env: dict[str, str], stdin: str = "") -> tuple[str, str]:
+    """What a command printed, and its last line of errors as the end of a sentence."""
     try:
         done = subprocess.run(
             argv,

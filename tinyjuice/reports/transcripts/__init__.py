@@ -1,9 +1,12 @@
 """Readers of the hosts' transcripts. Each turns one file's records into the events of `events`."""
 
 from collections.abc import Callable, Iterator
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
+from tinyjuice import hosts
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
 from tinyjuice.reports.transcripts.events import Event
@@ -19,7 +22,7 @@ class RecordReader(Protocol):
 
 
 class Transcripts(Protocol):
-    """What `reports/transcripts/NAME.py` provides. The host's `Installer` names the module."""
+    """What `adapters/HOST/transcript.py` provides, for a host whose history we can read."""
 
     @property
     def Reader(self) -> Callable[[Path, Flags], RecordReader]: ...
@@ -39,3 +42,8 @@ class OtherFormat(Protocol):
 
     def stored_records(self, path: Path, opening: bytes) -> Iterator[Json] | None:
         """The records of the file that starts with these bytes, or None if it is another kind."""
+
+
+def readers() -> dict[str, Transcripts]:
+    modules = {host: hosts.module_name(host, "transcript") for host in hosts.HOSTS}
+    return {host: import_module(module) for host, module in modules.items() if find_spec(module)}
