@@ -31,8 +31,8 @@ def write(folder, text):
 
 def write_trusted(folder, text):
     path = write(folder, text)
-    table, _ = policy_file.load(str(path), is_users=False)
-    trust.grant(str(folder), policy_file.digest(table))
+    file = policy_file.load(str(path), is_users=False)
+    trust.grant(str(folder), file.digest)
     return path
 
 

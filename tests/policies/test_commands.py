@@ -22,7 +22,7 @@ def test_init_writes_the_defaults_at_the_root_and_never_overwrites(project):
     path = project / ".tinyjuice" / "policy.toml"
     enabled = re.sub(r"(?m)^# (\w+ = |\[\[)", r"\1", path.read_text())
     path.write_text(enabled)
-    assert settings.load(None).values == keys.DEFAULTS
+    assert settings.load(None).values == keys.Values()
     assert reason("terraform plan") == "policy-override"
 
     again = cli_here("init")

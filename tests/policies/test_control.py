@@ -91,7 +91,7 @@ def test_trust_is_asked_for_given_and_ended(project):
 
 def test_trust_follows_content_until_it_is_revoked(project, tmp_path):
     def budgets():
-        return [settings.load(str(folder)).values["budget"] for folder in (project, worktree)]
+        return [settings.load(str(folder)).values.budget for folder in (project, worktree)]
 
     worktree = tmp_path / "worktree"
     write(worktree, "budget = 50")

@@ -9,7 +9,7 @@ import pytest
 
 from tests.policies.support import LISTING, TEST_RUN, decide, reason, write, write_trusted
 from tests.support import hook
-from tinyjuice import CompressOptions, policies
+from tinyjuice import policies
 from tinyjuice.policies import keys, schema
 from tinyjuice.storage import paths, store
 
@@ -21,15 +21,10 @@ def test_the_shipped_schema_is_current():
     assert json.loads(shipped) == schema.json_schema()
 
 
-def test_the_schema_has_every_option_with_its_default():
-    defaults = schema.Policy().model_dump(exclude={"version", "override"})
-    assert defaults == keys.DEFAULTS
-    assert defaults.keys() >= vars(CompressOptions()).keys()
-
-
 def test_the_manual_gives_every_default():
     manual = (Path(__file__).parents[2] / "docs" / "policy.md").read_text(encoding="utf-8")
-    for key, value in keys.DEFAULTS.items():
+    for key in keys.TOP_LEVEL:
+        value = getattr(keys.Values, key)
         assert f"| `{key}` | {'unset' if value is None else f'`{json.dumps(value)}`'} |" in manual
 
 
@@ -39,7 +34,7 @@ def test_each_layer_wins_over_those_below(project, monkeypatch):
     def budget():
         return decide("make", cwd=str(api / "src")).budget
 
-    assert budget() == keys.DEFAULTS["budget"]
+    assert budget() == 3000
     write(None, "budget = 101\nsearch_enabled = false")
     assert budget() == 101
     write_trusted(project, "budget = 102")
@@ -187,6 +182,11 @@ def test_a_repository_cannot_write_what_the_user_refused(project):
         ("[[override]]\nraw = true", "it matches nothing"),
         ('[[override]]\ntool = "x"', "it changes nothing"),
         ("[[override]]\npath = []\nraw = true", "`path` cannot be []"),
+        ('version = "1"', "write `version = 1`, without quotes"),
+        ('version = "0.2.0"', "`min_version` asks for a release"),
+        ("min_version = 0.2", 'in quotes, such as "0.2.0"'),
+        ('min_version = "latest"', "`min_version` cannot be 'latest'"),
+        ('min_version = "99.1"\nprofile = "new"', "needs tinyjuice 99.1 or later, and this is"),
         ("version = 2", "reads only `version = 1`"),
         ('budget = "2000"', "`budget` cannot be '2000'; use a whole number from 1"),
         ("budget = 0", "`budget` cannot be 0"),

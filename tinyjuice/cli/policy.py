@@ -11,6 +11,7 @@ from typer.core import TyperCommand
 from tinyjuice import policies, rules, shell
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import Reason
+from tinyjuice.base.version import VERSION
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
 from tinyjuice.policies import keys, settings
 from tinyjuice.policies.verdict import Compact
@@ -19,10 +20,11 @@ from tinyjuice.shell.stage import Pipeline
 from tinyjuice.storage import files, paths
 
 _STARTER = """\
-# tinyjuice's policy. Remove a line's `#` to use it; the values shown are the defaults.
+# tinyjuice's policy. Remove a line's `#` to use it.
 # `tinyjuice explain 'COMMAND'` shows every key in force, and `tinyjuice verify` checks this file.
 version = 1
 
+# min_version = "{release}"  # an older tinyjuice then changes nothing here, and says why
 # profile = "{profile}"  # "light" only folds, "max" also cuts file reads, "off" changes nothing
 # budget = {budget}  # tokens past which a view is ranked and cut
 # inventory = "{inventory}"  # "skip-all" leaves every listing of paths raw
@@ -44,7 +46,7 @@ _MEANINGS = {
     Reason.FILE_READ: "it prints a file, which the agent may edit from",
     Reason.EDIT_ECHO: "it echoes a file that was edited",
     Reason.NOT_UNDERSTOOD: "it could not be read in full, and may print a file",
-    Reason.POLICY_BROKEN: "a policy file is broken",
+    Reason.POLICY_BROKEN: "a policy file is broken, or needs a newer tinyjuice",
     Reason.ROUTER_DISABLED: "`router_enabled` is false",
     Reason.PROFILE_OFF: "`profile` is off",
     Reason.POLICY_OVERRIDE: "an override sets `raw`",
@@ -58,7 +60,7 @@ _MEANINGS = {
 
 
 class _TakesWords(TyperCommand):
-    """`explain pytest -q` is `explain 'pytest -q'`. In `explain make --format json` it is ours."""
+    """Reads `explain pytest -q` as `explain 'pytest -q'`, unless only our own flags follow."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         ours = "--tool --path --format"
@@ -96,9 +98,8 @@ def on() -> None:
         refuse(f"cannot remove {keys.off_file()}: {error.strerror}")
     say("tinyjuice is on.")
     in_force = settings.load(None)
-    for key, value in (("router_enabled", False), ("profile", "off")):
-        if in_force.values[key] == value:
-            say(f"But {in_force.sources[key]} still turns it off here, with `{key}`.")
+    if key := in_force.turned_off_by:
+        say(f"But {in_force.sources[key]} still turns it off here, with `{key}`.")
 
 
 def init(
@@ -113,7 +114,7 @@ def init(
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
         with open(path, "x", encoding="utf-8") as file:
-            file.write(_STARTER.format_map(keys.DEFAULTS))
+            file.write(_STARTER.format_map(vars(keys.Values()) | {"release": VERSION}))
     except OSError as error:
         refuse(f"cannot write {path}: {error.strerror}")
     say(f"Wrote {path}")
@@ -150,10 +151,11 @@ def _report(call: ToolCall) -> dict[str, Any]:
         "stored": verdict.options.ccr_enabled,
         "rule": rules.describe(call.command, call.cwd) if call.command else None,
         "options": {
-            key: {"value": value, "source": in_force.sources[key]}
-            for key, value in in_force.values.items()
+            key: {"value": getattr(in_force.values, key), "source": source}
+            for key, source in in_force.sources.items()
         },
-        "problems": policies.problems(call.cwd),
+        "problems": list(dict.fromkeys(in_force.problems + policies.problems(call.cwd))),
+        "skipped": in_force.skipped,
         "waiting": in_force.waiting,
     }
 
@@ -179,6 +181,7 @@ def _print(report: dict[str, Any]) -> None:
         ("Verdict", f"{verdict}: {_MEANINGS[report['reason']]} ({report['reason']})"),
         ("Rule", report["rule"]),
         *(("Problem", problem) for problem in report["problems"]),
+        *(("Skipped", note) for note in report["skipped"]),
         *(("Not trusted", note) for note in report["waiting"]),
     ]
     for label, text in rows:

@@ -46,7 +46,8 @@ def verify(
         files, notice = checks.examine(folder)
         rules += files
         notices += [notice] if notice else []
-    notices += settings.load(cwd).waiting
+    in_force = settings.load(cwd)
+    notices += in_force.waiting
     ran = fixture_runner.run(cwd) if fixtures else []
     policy_problems = policies.problems(cwd)
     errors = [f"{file.path}: {text}" for file in rules + ran for text in file.errors]
@@ -57,10 +58,11 @@ def verify(
         rows = [_row(file) for file in rules]
         report = {"rules": rows, "fixtures": [_row(file) for file in ran]} if fixtures else rows
         print(json.dumps(report, indent=2))
-        for text in notices + policy_problems:
+        for text in notices + in_force.skipped + policy_problems:
             print(printable(text), file=sys.stderr)
     else:
         warnings = [f"{file.path}: {text}" for file in rules + ran for text in file.warnings]
+        warnings += in_force.skipped
         for kind, texts in (("note", notices), ("warning", warnings), ("error", errors)):
             for text in texts:
                 say(f"{kind}: {text}")
@@ -118,16 +120,16 @@ def _trust_rules(folder: layers.Folder, revoke: bool) -> None:
 
 def _trust_policy(root: str, revoke: bool) -> None:
     path = keys.project_file(root)
-    table, problems = policy_file.load(path, is_users=False)
+    file = policy_file.load(path, is_users=False)
     if revoke:
-        _revoke(root, policy_file.digest(table), path)
+        _revoke(root, file.digest, path)
         return
-    if problems:
+    if file.problems:
         say(f"Not trusted, as it is broken (run `tinyjuice verify`): {path}")
         return
-    trust_records.grant(root, policy_file.digest(table))
+    trust_records.grant(root, file.digest)
     say(f"Trusted until its settings change: {path}")
-    for key, value in table.items():
+    for key, value in file.table.items():
         for each in value if key == "override" else [value]:
             say(f"  {key} = {json.dumps(each, ensure_ascii=False)}")
 

@@ -74,7 +74,7 @@ def _print_ledger_notes(console: Console, is_empty: bool, since: str | None, dam
     from tinyjuice.policies import settings
 
     policy = settings.load(None)
-    if not policy.values["ledger"]:
+    if not policy.values.ledger:
         note = f"No calls are being added: the ledger is turned off by {policy.sources['ledger']}."
         console.print(Text(chart.plain(note)), soft_wrap=True)
     if damaged:

@@ -11,6 +11,6 @@ def record(host: str, reason: str, cwd: str | None = None) -> None:
     with contextlib.suppress(Exception):
         from tinyjuice.policies import settings
 
-        if not settings.load(cwd).values["ledger"]:
+        if not settings.load(cwd).values.ledger:
             return
     ledger.record_fault(host, reason)

@@ -5,8 +5,9 @@ import os
 from tinyjuice import shell
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import Reason
-from tinyjuice.base.types import CompressOptions, ContentHint, ContentKind
-from tinyjuice.policies import keys, own_output, reads, secrecy, settings
+from tinyjuice.base.types import ContentHint, ContentKind
+from tinyjuice.policies import own_output, reads, secrecy, settings
+from tinyjuice.policies.keys import Values
 from tinyjuice.policies.settings import Settings
 from tinyjuice.policies.verdict import Asked, Compact, Mixed, Raw, Read, Verdict
 from tinyjuice.view.job import MlCallback
@@ -17,18 +18,18 @@ _FILE_TEXT = (Reason.FILE_READ, Reason.EDIT_ECHO, Reason.RETRIEVAL)
 def decide(call: ToolCall, asked: Asked | None = None) -> Verdict:
     asked = asked or Asked()
     # With the library's options, reads still stay exact and secrets off the disk.
-    base = settings.defaults(inventory="compact-all") if asked.options else None
+    base = Settings(Values(inventory="compact-all")) if asked.options else None
     in_force = settings_for(call, base)
     values = in_force.values
     own = own_output.reason(call)
     is_raw, reason = (True, own) if own else _is_raw(call, in_force)
 
-    may_store = values["ccr_enabled"] and values.get("store", True)
+    may_store = values.ccr_enabled and values.store
     has_way_back = may_store and call.reader.can_retrieve
-    lossless = asked.lossless or values["profile"] == "light" or not has_way_back
-    options = asked.options or CompressOptions(**{k: values[k] for k in vars(keys.HOOK_OPTIONS)})
-    is_max = values["profile"] == "max"
-    may_repeat = not is_raw or (reason == Reason.FILE_READ and (is_max or values["repeat_reads"]))
+    lossless = asked.lossless or values.profile == "light" or not has_way_back
+    options = asked.options or values.options
+    is_max = values.profile == "max"
+    may_repeat = not is_raw or (reason == Reason.FILE_READ and (is_max or values.repeat_reads))
     shared = (
         reason,
         options.replace(
@@ -36,15 +37,15 @@ def decide(call: ToolCall, asked: Asked | None = None) -> Verdict:
             code_enabled=options.code_enabled or asked.outline_code,
         ),
         _hint(call, asked, in_force),
-        values["budget"],
+        values.budget,
         lossless,
-        values["repeats"] and may_store and may_repeat,
-        values["repeats"] and may_store and (not is_raw or reason in _FILE_TEXT),
-        values["ledger"] and asked.ledger and not (own and own_output.is_counted(call)),
+        values.repeats and may_store and may_repeat,
+        values.repeats and may_store and (not is_raw or reason in _FILE_TEXT),
+        values.ledger and asked.ledger and not (own and own_output.is_counted(call)),
     )
     if not is_raw:
-        named = values["ml_callback"]
-        callback = asked.ml_callback or (named and (lambda text: _callback(named)(text)))
+        named = values.ml_callback
+        callback = asked.ml_callback or ((lambda text: _callback(named)(text)) if named else None)
         return Compact(*shared, asked.classifier, None if lossless else callback)
     if (exact_lines := _exact_lines(call, reason)) is not None:
         return Mixed(*shared, exact_lines)
@@ -54,8 +55,8 @@ def decide(call: ToolCall, asked: Asked | None = None) -> Verdict:
 def _hint(call: ToolCall, asked: Asked, in_force: Settings) -> ContentHint:
     extension = os.path.splitext(call.content_path)[1][1:] or None
     hint = asked.hint or ContentHint(call.mime, extension, call.tool, call.query)
-    if hint.explicit is None and "kind" in in_force.values:
-        return hint.replace(explicit=ContentKind(in_force.values["kind"]))
+    if hint.explicit is None and in_force.values.kind:
+        return hint.replace(explicit=ContentKind(in_force.values.kind))
     return hint
 
 
@@ -72,7 +73,7 @@ def problems(cwd: str | None) -> list[str]:
     """What is wrong with the policy in force in `cwd`, each with its file, key and fix."""
     found = settings.load(cwd)
     messages = found.problems + found.ignored
-    if name := found.values["ml_callback"]:
+    if name := found.values.ml_callback:
         try:
             _callback(name)
         except Exception as error:  # importing runs the user's module, which may raise anything
@@ -85,15 +86,19 @@ def problems(cwd: str | None) -> list[str]:
 
 def settings_for(call: ToolCall, base: Settings | None = None) -> Settings:
     """The folder's settings, with `raw`, `store`, `kind` and `budget` as they are for this call."""
-    found = base or settings.load(call.cwd)
+    found, command = base or settings.load(call.cwd), call.command or ""
     if why := secrecy.why_secret(call):
-        found.values["store"], found.sources["store"] = False, f"default: {why}"
-    for override in found.overrides:
+        found.put("store", False, f"default: {why}")
+    if base is None and ("/" in command or "cd" in command or "pushd" in command):
+        from tinyjuice.shell import scripts
+
+        for folder in scripts.folders_used(command, os.path.abspath(call.cwd or os.curdir)):
+            found.add_overrides_from(folder)
+    if found.overrides:
         from tinyjuice.policies import overrides
 
-        if overrides.matches(override, call):
-            settings.add_override(found, override)
-    settings.add_typed_profile(found, call.command or "")
+        overrides.apply(found, call)
+    found.apply_typed_profile(command)
     return found
 
 
@@ -101,21 +106,21 @@ def _is_raw(call: ToolCall, in_force: Settings) -> tuple[bool, Reason]:
     """Whether the output stays raw, and why or why not."""
     values, command = in_force.values, call.command or ""
     exact = reads.why_tool_is_exact(call.tool) or reads.why_exact(
-        command, values["exact_logs"], call.output
+        command, values.exact_logs, call.output
     )
     if exact == Reason.RETRIEVAL:  # reports count these, whatever else is true
         return True, exact
     if in_force.problems:
         return True, Reason.POLICY_BROKEN
-    if not values["router_enabled"]:
+    if not values.router_enabled:
         return True, Reason.ROUTER_DISABLED
-    if values["profile"] == "off":
+    if values.profile == "off":
         return True, Reason.PROFILE_OFF
-    if values.get("raw"):
+    if values.raw:
         return True, Reason.POLICY_OVERRIDE
     if exact:
         return True, exact
-    return _listing_verdict(command, values["inventory"])
+    return _listing_verdict(command, values.inventory)
 
 
 def _listing_verdict(command: str, mode: str) -> tuple[bool, Reason]:

@@ -1,33 +1,97 @@
 """Whether an `[[override]]` table matches a call."""
 
 import os
+from functools import cached_property
 
 from tinyjuice import shell
 from tinyjuice.base.call import ToolCall
-from tinyjuice.policies.settings import Override
-from tinyjuice.shell import reach
+from tinyjuice.policies.settings import Override, Settings
+from tinyjuice.shell import folders, scripts
+from tinyjuice.shell.scripts import Run
 from tinyjuice.shell.stage import Stage
 
 _TOOL_ALIASES = {"bash": "shell", "exec": "shell"}
 
 
-def matches(override: Override, call: ToolCall) -> bool:
-    commands, tools, paths = (_globs(override, key) for key in ("command", "tool", "path"))
-    if tools and not any(_is_tool(glob.lower(), call.tool.lower()) for glob in tools):
-        return False
-    if commands:
-        spellings = _spellings(call.command or "")
-        if not any(_starts(text, _as_words(glob), " ") for glob in commands for text in spellings):
-            return False
-    if paths:
-        named = _paths_named(call)
-        return any(_is_path(glob, path, override.root) for glob in paths for path in named)
-    return True
+def apply(found: Settings, call: ToolCall) -> None:
+    """Apply each override that matches the call, in order."""
+    sure, wary = _Matcher(call, is_wary=False), _Matcher(call, is_wary=True)
+    for override in found.overrides:
+        if sure.matches(override):
+            found.apply(override)
+        elif override.effects.get("store") is False and wary.matches(override):
+            # A leak cannot be undone, so this one effect also holds where the script only may run.
+            found.apply(override.replace(effects={"store": False}))
 
 
-def _globs(override: Override, key: str) -> list[str]:
-    given = override.table.get(key, [])
-    return [given] if isinstance(given, str) else given
+class _Matcher:
+    """One call. With `is_wary`, a script that it may run counts as one that it does run."""
+
+    def __init__(self, call: ToolCall, is_wary: bool) -> None:
+        self.call, self.is_wary = call, is_wary
+        self.command, self.cwd = call.command or "", os.path.abspath(call.cwd or os.curdir)
+
+    def matches(self, override: Override) -> bool:
+        tools, commands, paths = override.tools, override.commands, override.paths
+        return (
+            (not tools or any(map(self._is_tool, tools)))
+            and (not commands or any(self._has_command(glob, override.root) for glob in commands))
+            and (not paths or any(self._has_path(glob, override.root) for glob in paths))
+        )
+
+    def _is_tool(self, glob: str) -> bool:
+        glob, tool = glob.lower(), self.call.tool.lower()
+        return _is_match(tool, glob) or tool == _TOOL_ALIASES.get(glob)
+
+    def _has_command(self, glob: str, root: str | None) -> bool:
+        words = _as_words(glob)
+        if any(_starts(text, words, " ") for text in self._spellings):
+            return True
+        script = _script_in(glob)
+        return bool(script) and self._runs_script(script[0], " ".join(script[1:]), root)
+
+    def _has_path(self, glob: str, root: str | None) -> bool:
+        is_named = any(_is_path(glob, path, root) for path in self._paths)
+        return is_named or (_is_like_a_script(glob) and self._runs_script(glob, "", root))
+
+    def _runs_script(self, glob: str, arguments: str, root: str | None) -> bool:
+        if self.is_wary and scripts.runs_unnamed_script(self.command, self.cwd):
+            return True
+        runs = (run for run in self._runs if _is_script(glob, run, root))
+        return any(not arguments or _starts(" ".join(r.arguments), arguments, " ") for r in runs)
+
+    @cached_property
+    def _runs(self) -> list[Run]:
+        if self.is_wary:
+            return list(scripts.possible_runs(self.command, self.cwd))
+        runs = list(scripts.runs(self.command, self.cwd))
+        located = (run for run in runs if os.path.isabs(run.path) and "\0" not in run.path)
+        return runs + [run.replace(path=os.path.realpath(run.path)) for run in located]
+
+    @cached_property
+    def _spellings(self) -> set[str]:
+        """The whole command, and each one in it with and without its wrappers and folder."""
+        found = {" ".join(self.command.split())} - {""}
+        for step in folders.walk(self.command, self.cwd):
+            argv, starts = step.stage.argv, shell.layers(step.stage.argv)
+            inner = [argv[start:] for start in {0, *starts[:8], starts[-1]}]
+            inner.append(scripts.started_by(shell.unwrap(step.stage)))
+            for stage in map(Stage, filter(None, inner)):
+                found |= {" ".join(stage.argv), " ".join((stage.program, *stage.argv[1:]))}
+                if arguments := shell.git_arguments(stage):
+                    found.add(" ".join(("git", *arguments)))
+        return found
+
+    @cached_property
+    def _paths(self) -> set[str]:
+        """Absolute forms of the call's path and of each word of its command that could be one."""
+        named = {folders.absolute(self.call.path, self.cwd)} if self.call.path else set()
+        for step in folders.walk(self.command, self.cwd):
+            argv = step.stage.argv
+            words = [word.partition("=")[2] if word[:1] == "-" else word for word in argv[1:]]
+            words += step.stage.input_files
+            named |= {folders.absolute(word, step.folder) for word in words if word}
+        return named
 
 
 def _is_match(text: str, glob: str) -> bool:
@@ -46,59 +110,50 @@ def _starts(text: str, glob: str, separator: str) -> bool:
     return text.startswith(start) or _is_match(text, f"{start}*")
 
 
-def _is_tool(glob: str, tool: str) -> bool:
-    return _is_match(tool, glob) or tool == _TOOL_ALIASES.get(glob)
-
-
 def _as_words(glob: str) -> str:
     """Spacing and quotes make no difference, as they make none to the shell."""
     typed = shell.read(glob).typed
     return " ".join(typed[0].argv if len(typed) == 1 else glob.split())
 
 
-def _stages(command: str) -> list[Stage]:
-    reached = reach.of(command)
-    return [*reached.typed, *(stage for pipeline in reached.pipelines for stage in pipeline)]
+def _script_in(glob: str) -> tuple[str, ...]:
+    """The script and arguments that a `command` glob names, as `sh bin/x.sh all` does."""
+    typed = shell.read(glob).typed
+    # A glob that sets a variable is meant only for the runs that set it.
+    if len(typed) != 1 or shell.layers(typed[0].argv)[0]:
+        return ()
+    inner = shell.unwrap(typed[0])
+    argv = scripts.started_by(inner) or inner.argv
+    return argv if argv and _is_like_a_script(argv[0]) else ()
 
 
-def _spellings(command: str) -> set[str]:
-    """The whole command, and each one in it with and without its wrappers and folder."""
-    found = {" ".join(command.split())} if command else set()
-    for stage in _stages(command):
-        starts = shell.layers(stage.argv)
-        for start in {0, *starts[:8], starts[-1]}:
-            inner = Stage(stage.argv[start:])
-            found |= {" ".join(inner.argv), " ".join((inner.program, *inner.argv[1:]))}
-            if arguments := shell.git_arguments(inner):
-                found.add(" ".join(("git", *arguments)))
-    return found
+def _is_like_a_script(glob: str) -> bool:
+    """`bin/x` and `x.sh` are. `make` is not, and neither is `./*`, which would match any file."""
+    return ("/" in glob or "." in glob) and any(map(str.isalnum, glob))
 
 
-def _paths_named(call: ToolCall) -> set[str]:
-    """Absolute forms of the call's path and of each word of its command that could be one."""
-    folder = os.path.abspath(call.cwd or os.curdir)
-    named = {_absolute(call.path, folder)} if call.path else set()
-    for stage in _stages(call.command or ""):
-        words = [word.partition("=")[2] if word[:1] == "-" else word for word in stage.argv[1:]]
-        words += [file for operator, file in stage.redirects if operator == "<"]
-        named |= {_absolute(word, folder) for word in words if word}
-        if stage.typed_name in ("cd", "pushd") and words and len(folder) < 4096:
-            folder = _absolute(words[-1], folder)
-    return named
+def _is_script(glob: str, run: Run, root: str | None) -> bool:
+    if os.path.isabs(run.path) and _is_path(glob, run.path, root):
+        return True
+    # Where the folder is not known, the file's name decides, unless the glob does not give one.
+    parts = _tidy(glob).split("/")
+    pairs = zip(reversed(run.known_end), reversed(parts), strict=False)
+    is_folder = glob.endswith(("/", "/*", "/**"))
+    is_named = bool(run.known_end) and parts[-1][:1] not in "*?[" and not is_folder
+    return is_named and all(_is_match(part, pattern) for part, pattern in pairs)
 
 
-def _absolute(path: str, folder: str) -> str:
-    return os.path.normpath(os.path.join(folder, _with_home(path)))
-
-
-def _with_home(path: str) -> str:
-    return os.path.expanduser(path) if path.startswith("~/") else path
+def _tidy(glob: str) -> str:
+    """Without what makes no difference at its start and end, since it matches at any depth."""
+    glob = folders.with_home(glob).replace("\\", "/")
+    while glob.startswith(("./", "../", "**/")):
+        glob = glob.partition("/")[2]
+    return glob.removesuffix("/**").removesuffix("/*").rstrip("/")
 
 
 def _is_path(glob: str, path: str, root: str | None) -> bool:
     """A relative glob matches at any depth under `root`, and a folder matches what it holds."""
-    glob = _with_home(glob).replace("\\", "/").removeprefix("./").removeprefix("**/")
-    glob = glob.removesuffix("/**").removesuffix("/*").rstrip("/")
+    glob = _tidy(glob)
     if not os.path.isabs(glob):
         path = path.removeprefix(root) if root and path.startswith(root + os.sep) else path
         glob = f"*/{glob}"

@@ -107,7 +107,7 @@ class Replay:
 
     def __init__(self, readers: Readers, advance: Callable[[int], None], failures: bool) -> None:
         self._readers = readers
-        is_max = settings.load(None).values["profile"] == "max"
+        is_max = settings.load(None).values.profile == "max"
         self._flags = Flags(("--no-failures",) * (not failures) + (READS,) * is_max)
         self.outcome = Outcome(outlined=[] if is_max else None)
         self._advance = advance

@@ -7,7 +7,7 @@ from tinyjuice.base.record import Record
 from tinyjuice.rules import layers, readings
 from tinyjuice.rules.layers import FALLBACK, IndexedRule
 from tinyjuice.rules.readings import Reading
-from tinyjuice.shell.lexer import Simple
+from tinyjuice.shell.stage import Stage
 from tinyjuice.view.job import Job
 
 # Hosts' names for one tool. A rule that lists any of them gets all.
@@ -115,7 +115,7 @@ def _holds(match: dict[str, Any], reading: Reading, tools: set[str | None]) -> b
     if "toolNames" in match and tools.isdisjoint(match["toolNames"]):
         return False
     if "gitSubcommands" in match:
-        arguments = shell.git_arguments(Simple(argv))
+        arguments = shell.git_arguments(Stage(argv))
         if not (arguments and arguments[0] in match["gitSubcommands"]):
             return False
     words = set(argv)

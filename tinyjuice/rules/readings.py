@@ -4,9 +4,8 @@ import shlex
 
 from tinyjuice import shell
 from tinyjuice.base.record import Record
-from tinyjuice.shell import scripts
 from tinyjuice.shell.lexer import parse
-from tinyjuice.shell.stage import Pipeline, Simple
+from tinyjuice.shell.stage import Pipeline, Stage
 
 _TESTS = ("test", "[", "[[")
 # They pass on a program's lines without choosing among them by content.
@@ -61,12 +60,14 @@ def of(command: str) -> list[Reading]:
 
 def of_each_part(command: str) -> list[Reading]:
     """The readings of every real command in a sequence, and of every script that it runs."""
+    from tinyjuice.shell import scripts
+
     found = [Reading("original", command)]
     for pipeline in shell.read(command).pipelines:
         first = pipeline[0]
         for argv in (first.argv, scripts.started_by(first)):
             if argv:
-                spellings = (argv, (Simple(argv).program, *argv[1:]))
+                spellings = (argv, (Stage(argv).program, *argv[1:]))
                 found += [Reading("effective", shlex.join(each), each) for each in spellings]
     return found + of(command)
 
@@ -83,7 +84,7 @@ def _prints_nothing(pipeline: Pipeline) -> bool:
     return sets_title or first.program in _TESTS
 
 
-def _step_running(program: Simple, pipelines: tuple[Pipeline, ...]) -> tuple[Simple, str | None]:
+def _step_running(program: Stage, pipelines: tuple[Pipeline, ...]) -> tuple[Stage, str | None]:
     """The step of a script that runs `program`, and the script that it hands to a shell."""
     for first, *_ in pipelines:
         inner = shell.unwrap(first)
@@ -96,5 +97,5 @@ def _step_running(program: Simple, pipelines: tuple[Pipeline, ...]) -> tuple[Sim
 def _without_variables(argv: tuple[str, ...]) -> tuple[str, ...]:
     """Past leading `NAME=value` words and `env`, unless `env` is itself the command."""
     starts = shell.layers(argv)
-    start = next((at for at in starts if Simple(argv[at:]).name != "env"), len(argv))
+    start = next((at for at in starts if Stage(argv[at:]).name != "env"), len(argv))
     return argv[start:] or argv

@@ -13,7 +13,7 @@ from tinyjuice.policies import keys, settings
 
 
 def _is_max() -> bool:
-    return bool(settings.load(os.getcwd()).values["profile"] == "max")
+    return settings.load(os.getcwd()).values.profile == "max"
 
 
 def _how_to_turn_on() -> str:
@@ -39,7 +39,7 @@ def findings(active: list[Flags]) -> Iterator[Finding]:
     elif is_hooked and not is_guarded:
         message = f"our {GUARD_EVENT} hook is missing, so a Write can destroy lines never seen"
         yield Finding(NAME, Status.BROKEN, message, install)
-    elif is_hooked and not _is_max() and not settings.load(os.getcwd()).values["repeat_reads"]:
+    elif is_hooked and not _is_max() and not settings.load(os.getcwd()).values.repeat_reads:
         message = f'the hooks of {READS} slow each Read, and do nothing here without "max"'
         fix = f"{_how_to_turn_on()}, or run `tinyjuice install {NAME} --no-reads`"
         yield Finding(NAME, Status.TIP, message, fix)

@@ -31,7 +31,7 @@ def findings() -> list[Finding]:
 
 
 def keeps_ledger() -> bool:
-    return bool(settings.load(os.getcwd()).values["ledger"])
+    return settings.load(os.getcwd()).values.ledger
 
 
 def _store() -> Finding:
@@ -51,13 +51,13 @@ def _policy(cwd: str) -> Iterator[Finding]:
     for problem in policies.problems(cwd):
         yield Finding("policy", Status.BROKEN, problem, "correct it, then run `tinyjuice verify`")
     in_force = settings.load(cwd)
-    for key, off in (("router_enabled", False), ("profile", "off")):
-        if in_force.values[key] == off:
-            message = f"{in_force.sources[key]} turns tinyjuice off here"
-            is_switched = in_force.sources[key] == settings.OFF_SOURCE
-            undo = "run `tinyjuice on`" if is_switched else f"remove `{key}`"
-            yield Finding("policy", Status.WARNING, message, f"{undo} if that is not meant")
-    yield from (Finding("policy", Status.WARNING, note) for note in in_force.waiting)
+    if key := in_force.turned_off_by:
+        message = f"{in_force.sources[key]} turns tinyjuice off here"
+        is_switched = in_force.sources[key] == settings.OFF_SOURCE
+        undo = "run `tinyjuice on`" if is_switched else f"remove `{key}`"
+        yield Finding("policy", Status.WARNING, message, f"{undo} if that is not meant")
+    for note in in_force.skipped + in_force.waiting:
+        yield Finding("policy", Status.WARNING, note)
 
 
 def _rules(cwd: str) -> Iterator[Finding]:
