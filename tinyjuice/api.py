@@ -1,9 +1,10 @@
 """The library's functions. Import them from `tinyjuice`; every other module is private."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
 
-from tinyjuice import policies
+from tinyjuice import conversation, policies
 from tinyjuice.adapters import payloads
 from tinyjuice.adapters.command import Flags
 from tinyjuice.base.call import ToolCall
@@ -15,6 +16,7 @@ from tinyjuice.base.types import (
     ContentKind,
 )
 from tinyjuice.compressors import detect
+from tinyjuice.conversation import formats
 from tinyjuice.engine import pipeline
 from tinyjuice.policies.verdict import Asked
 from tinyjuice.storage import retrieval, store
@@ -26,13 +28,17 @@ __all__ = [
     "CompressOutput",
     "ContentHint",
     "ContentKind",
+    "age",
     "compress_content",
     "compress_tool_result",
     "detect_only",
+    "refusal",
     "retrieve",
     "route",
     "set_ml_callback",
 ]
+
+_Message = TypeVar("_Message")
 
 _ml_callback: MlCallback | None = None
 
@@ -85,6 +91,41 @@ def compress_tool_result(
     if tool == retrieval_tool:
         call = call.replace(asked_token=payloads.token_in(dict(arguments or {})))
     return pipeline.process(call, may_interrupt=False)
+
+
+def age(
+    messages: Sequence[_Message],
+    *,
+    retrieval_tool: str | None = None,
+    cwd: str | None = None,
+    session: str | None = None,
+    writes: bool = True,
+) -> list[_Message]:
+    """A new list in which old tool results are stubs that say how to get them back.
+
+    `messages` is for Anthropic's Messages, or OpenAI's Chat Completions or Responses, and is left
+    alone. With `writes`, long texts that the model wrote into files go too: see `refusal`. A fault
+    gives the same messages back. Raises TypeError or ValueError for what is not a conversation.
+    """
+    history = formats.read(messages)
+    agent = _agent(cwd).replace(session=session, retrieval_tool=retrieval_tool, ages_writes=writes)
+    return history.aged(conversation.age(history.messages, agent))
+
+
+def refusal(messages: Sequence[Any], tool: str, arguments: Mapping[str, object]) -> str | None:
+    """What to tell the model in place of running this call in an aged conversation, or None.
+
+    A call is refused if it would copy a stub into a file. It is refused once if it would replace
+    a file whose text the model now has only as a stub.
+    """
+    return conversation.refusal(formats.read(messages).messages, _agent(None), tool, arguments)
+
+
+def _agent(cwd: str | None) -> conversation.Agent:
+    def call_of(tool: str, arguments: Mapping[str, object]) -> ToolCall:
+        return payloads.tool_call("library", tool, dict(arguments), cwd, Flags())
+
+    return conversation.Agent("library", call_of, cwd)
 
 
 def detect_only(content: str, hint: ContentHint | None = None) -> ContentKind:

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 class Reason(StrEnum):
     COMPRESSED = "compressed"
+    # Only in the ledger: old results of a conversation became stubs.
+    AGED = "aged"
 
     # The router's.
     ROUTER_DISABLED = "router-disabled"

@@ -58,7 +58,7 @@ def run(
     keep: Callable[[str], str] = publish.keep,
 ) -> CompressOutput:
     """Carry out a verdict, and remember what the model then has."""
-    task = Task(call, verdict, memory, _label(call) if memory else "", keep)
+    task = Task(call, verdict, memory, repeats.name_of(call) if memory else "", keep)
     match verdict:
         case Compact():
             result = views.compact(task, verdict)
@@ -79,15 +79,3 @@ def run(
         repeats.remember(memory, task.label, split_lines(call.output))
     # The body may be only the text inside a tool's JSON wrapper.
     return result.replace(body=call.output)
-
-
-def _label(call: ToolCall) -> str:
-    """What a later reference calls this result: what tells it from other calls, but no secret."""
-    from tinyjuice.shell import label
-
-    if call.command:
-        return label.of(call.command)
-    asked = label.of(call.query) if call.query else ""
-    if call.window and not call.window.is_asked_whole:
-        asked = f"from line {call.output.replace('→', ' ').split(maxsplit=1)[0]} of"
-    return " ".join(filter(None, (call.tool, asked, "/".join(call.content_path.split("/")[-2:]))))

@@ -65,6 +65,17 @@ def record_failed_claims(host: str, compressor: str, counts: dict[str, int]) -> 
             _append(host=host, reason=_FAILED_CLAIMS, compressor=compressor, claims=claims)
 
 
+def record_ageing(host: str, size: int, freed: int, originals: list[str]) -> None:
+    """Enter one ageing of a conversation of `size` tokens. Never raises.
+
+    The entry has no family, so no release counts it as a result.
+    """
+    if _is_on():
+        with contextlib.suppress(Exception):
+            named = tuple(dict.fromkeys(originals))
+            _append(host=host, reason=Reason.AGED, before=size, after=size - freed, originals=named)
+
+
 def _enter_call(call: ToolCall, result: CompressOutput, seconds: float) -> None:
     before = _estimate(call.output if call.reader.host_shows is None else call.reader.host_shows)
     originals: tuple[str, ...] = (result.ccr_token,) if result.ccr_token else ()

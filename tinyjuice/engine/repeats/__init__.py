@@ -1,5 +1,6 @@
 """Lines that a model already has become references, which say where it has them."""
 
+from tinyjuice.base.call import ToolCall
 from tinyjuice.engine.repeats import gutters
 from tinyjuice.storage.memory import MAX_LINES, Memory, Result, checksums
 from tinyjuice.view.draft import Draft
@@ -9,6 +10,19 @@ from tinyjuice.view.labels import Reference
 _NAME_CHARS = 80
 # Four lines are the least that are referred to, so fewer repeated ones need no search.
 _MIN_REPEATED_LINES = 4
+
+
+def name_of(call: ToolCall) -> str:
+    """What a later reference calls this result: what tells it from other calls, but no secret."""
+    from tinyjuice.shell import label
+
+    if call.command:
+        return _short(label.of(call.command))
+    asked = label.of(call.query) if call.query else ""
+    if call.window and not call.window.is_asked_whole:
+        asked = f"from line {call.output.replace('→', ' ').split(maxsplit=1)[0]} of"
+    file = "/".join(call.content_path.split("/")[-2:])
+    return _short(" ".join(filter(None, (call.tool, asked, file))))
 
 
 def refer_back(

@@ -1,0 +1,181 @@
+"""Which results and writes age, and which stay whole. It touches neither disk nor policy."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+
+from tinyjuice import shell
+from tinyjuice.base.record import Record
+from tinyjuice.conversation import stubs
+from tinyjuice.conversation.exchanges import Exchange, Kind, is_same_file
+from tinyjuice.conversation.model import strings_in
+
+# The calls of this many of the model's last replies stay whole, as do the files that they touch.
+RECENT_TURNS = 2
+# A stub takes about 100 characters, and a retrieval costs a whole request.
+MIN_CHARS = 300
+# A file that was read for the user's latest request and not yet changed may be the next to be
+# edited. The chance falls with time and the price grows with size, so their product is bounded.
+_CHAR_TURNS = 45_000
+# A project's planning document can be read again like any file, and may fill a fifth of a context.
+_LONGEST_PLAN_CHARS = 16_000
+
+# Skills, rules for agents, and the plan that a host keeps for the conversation.
+_INSTRUCTIONS = re.compile(
+    r"(?:^|/)(?:(?:agents|claude|gemini|skill)(?:\.local)?|(?:skills|\.\w+/plans?)/.*)\.md$",
+    re.IGNORECASE,
+)
+_PLAN = re.compile(r"(?:^|/)(?:plans/.*|(?:[^/]*[-_.])?(?:plan|todo))\.md$", re.IGNORECASE)
+# How hosts put the user's own words into a result: a refusal's reason, or a queued message.
+_USERS_WORDS = re.compile(
+    r"^(?:Error: )?(?:The user (?:doesn't want to|rejected|sent|provided)|User has answered)",
+    re.MULTILINE,
+)
+# Claude Code's answer to a second read of a file refers the model to the first.
+_UNCHANGED = re.compile(r"[^\n]{0,40}unchanged since (?:your |the )?last read", re.IGNORECASE)
+
+
+class Part(Enum):
+    RESULT = auto()
+    # One string of what the model wrote into a file, and one that it replaced there.
+    WRITTEN = auto()
+    REPLACED = auto()
+
+
+class Piece(Record):
+    """One text that ages."""
+
+    exchange: Exchange
+    part: Part
+    text: str
+    # For a result: whether the same call was made again, so that this one's failures are history.
+    is_superseded: bool = False
+    # Whether it refers to earlier results.
+    refers_back: bool = False
+
+
+class References(Record):
+    """How the engine spells "the same as earlier"."""
+
+    # The names of the results that a text refers to, and the name of one result.
+    names_in: Callable[[str], list[str]]
+    name_of: Callable[[Exchange], str]
+
+
+def choose(
+    exchanges: Sequence[Exchange],
+    ages_writes: bool,
+    may_store: Callable[[Piece], bool],
+    references: References,
+) -> list[Piece]:
+    """The pieces to age, oldest first."""
+    in_use = _in_use(exchanges)
+    latest = {_repeat_key(exchange): exchange for exchange in exchanges}
+    targets = _targets(exchanges, references)
+    needed: set[str] = set()
+    chosen: list[Piece] = []
+    # Newest first, since a result that stays keeps those that it refers to.
+    for exchange in reversed(exchanges):
+        id, text = exchange.call.id, exchange.result.text
+        pieces = []
+        is_old = exchange.turns_ago >= RECENT_TURNS
+        if is_old and id not in in_use and exchange.kind is not Kind.GUIDANCE:
+            if ages_writes and exchange.kind is Kind.WRITE and exchange.files:
+                pieces += _written(exchange)
+            # A reference goes however short it is, or it would hold its target for ever.
+            is_worth_it = len(text) >= MIN_CHARS or id in targets
+            if is_worth_it and id not in needed and _is_replaceable(exchange):
+                is_superseded = latest[_repeat_key(exchange)] is not exchange
+                pieces.append(Piece(exchange, Part.RESULT, text, is_superseded, id in targets))
+        pieces = list(filter(may_store, pieces))
+        if not any(piece.part is Part.RESULT for piece in pieces):
+            needed.update(targets.get(id, ()))
+        chosen += reversed(pieces)
+    return chosen[::-1]
+
+
+def is_plan(file: str) -> bool:
+    return _PLAN.search(file) is not None
+
+
+def _is_replaceable(exchange: Exchange) -> bool:
+    result = exchange.result
+    has_users_words = "ser " in result.text and _USERS_WORDS.search(result.text)
+    return result.is_text and not stubs.is_stub(result.text) and not has_users_words
+
+
+def _written(exchange: Exchange) -> list[Piece]:
+    keys = {text: key for key, text in strings_in(exchange.call.arguments)}
+    return [
+        Piece(exchange, Part.REPLACED if key.startswith("old") else Part.WRITTEN, text)
+        for text, key in keys.items()
+        if len(text) >= MIN_CHARS and not stubs.is_stub(text) and text != exchange.described.path
+    ]
+
+
+def _in_use(exchanges: Sequence[Exchange]) -> set[str]:
+    """The calls that tell what is in the plans, the instructions and the files in use."""
+    calls: set[str] = set()
+    for file, history in _histories(exchanges).items():
+        last, size = history[0], sum(len(one.result.text) for one in history)
+        awaits_edit = last.kind is Kind.READ and last.is_for_latest_request
+        if (
+            last.turns_ago < RECENT_TURNS
+            or (awaits_edit and size * last.turns_ago <= _CHAR_TURNS)
+            or _INSTRUCTIONS.search(file)
+            or (is_plan(file) and size <= _LONGEST_PLAN_CHARS)
+        ):
+            calls.update(exchange.call.id for exchange in history)
+    return calls
+
+
+def _histories(exchanges: Sequence[Exchange]) -> dict[str, list[Exchange]]:
+    """For each file, newest first, its reads and writes back to the last that had all of it."""
+    histories: dict[str, list[Exchange]] = defaultdict(list)
+    spellings: dict[str, dict[str, None]] = defaultdict(dict)
+    complete = set()
+    for exchange in reversed(exchanges):
+        for spelled in () if exchange.has_failed else exchange.files:
+            namesakes = spellings[posixpath.basename(spelled)]
+            file = next((one for one in namesakes if is_same_file(one, spelled)), spelled)
+            namesakes[file] = None
+            if file not in complete:
+                histories[file].append(exchange)
+            if exchange.is_whole_file and not _UNCHANGED.match(exchange.result.text):
+                complete.add(file)
+    return histories
+
+
+def _repeat_key(exchange: Exchange) -> object:
+    """Equal for a call and its rerun, whatever the output is piped through."""
+    call = exchange.described
+    pipelines = shell.read(call.command).pipelines if call.command else ()
+    return tuple(pipeline[0].argv for pipeline in pipelines) or repr(
+        (exchange.call.tool, exchange.call.arguments)
+    )
+
+
+def _targets(exchanges: Sequence[Exchange], references: References) -> dict[str, list[str]]:
+    """For each call whose result refers to earlier results, the calls that it may mean."""
+    wanted = [references.names_in(exchange.result.text) for exchange in exchanges]
+    has_references = any(wanted)
+    by_name: dict[str, list[str]] = defaultdict(list)
+    by_file: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    targets = {}
+    for at, (exchange, names) in enumerate(zip(exchanges, wanted, strict=True)):
+        id = exchange.call.id
+        if names:
+            # A name that fits no call may be any of them.
+            targets[id] = [
+                earlier
+                for name in names
+                for earlier in by_name[name] or (one.call.id for one in exchanges[:at])
+            ]
+        elif exchange.kind is Kind.READ and _UNCHANGED.match(exchange.result.text):
+            targets[id] = list(by_file[exchange.files])
+        if has_references:
+            by_name[references.name_of(exchange)].append(id)
+        by_file[exchange.files].append(id)
+    return targets

@@ -1,0 +1,109 @@
+"""Writes the stub for each piece: what it was, how it ended, how to get it back, and its names."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from tinyjuice import shell
+from tinyjuice.base.record import Record
+from tinyjuice.conversation import excerpts, names, stubs
+from tinyjuice.conversation.choice import Part, Piece, is_plan
+from tinyjuice.conversation.exchanges import Exchange, Kind
+from tinyjuice.conversation.model import Agent, Message, texts_of
+from tinyjuice.engine import originals
+from tinyjuice.engine.originals import Original
+from tinyjuice.policies import reads
+from tinyjuice.view import tokens
+
+# A text stays if its stub would be more than this share of it, before the names.
+_LARGEST_SHARE = 0.6
+_ONLY_SHOW = ("git diff", "git show", "git log", "git blame", "git status", "echo")
+
+
+class Stub(Record):
+    """A stub that still lacks the token of its piece's copy."""
+
+    piece: Piece
+    what: str
+    # The lines under its first.
+    lines: tuple[str, ...]
+    # Set if the piece is a view.
+    original: Original | None
+    # Estimated tokens.
+    freed: int = 0
+
+    @property
+    def needs_copy(self) -> bool:
+        return not (self.original and self.original.has_all)
+
+    def text(self, agent: Agent, token: str = originals.PLACEHOLDER) -> str:
+        found = [self.original.token] if self.original else []
+        ways = [
+            stubs.how_to_retrieve(one, agent.program, agent.retrieval_tool)
+            for one in found + [token] * self.needs_copy
+        ]
+        return "\n".join((stubs.head(self.what, "; as it was shown: ".join(ways)), *self.lines))
+
+
+def stubs_for(pieces: Sequence[Piece], messages: Sequence[Message], agent: Agent) -> list[Stub]:
+    bare = [
+        stub
+        for stub in map(_without_names, pieces)
+        if stub.piece.refers_back or len(stub.text(agent)) <= _LARGEST_SHARE * len(stub.piece.text)
+    ]
+    staying = Counter(texts_of(messages)) - Counter(stub.piece.text for stub in bare)
+    # Text that an edit replaced is no longer in the file, so its names would mislead.
+    gone = ["" if stub.piece.part is Part.REPLACED else stub.piece.text for stub in bare]
+    kept_lines = (line for stub in bare for line in stub.lines)
+    finished = []
+    for stub, index in zip(bare, names.indexes(gone, [*staying, *kept_lines]), strict=True):
+        whole = stub.replace(lines=(*stub.lines, stubs.index(index))) if index else stub
+        freed = tokens.estimate(stub.piece.text) - tokens.estimate(whole.text(agent))
+        finished.append(whole.replace(freed=freed))
+    return finished
+
+
+def _without_names(piece: Piece) -> Stub:
+    exchange, text = piece.exchange, piece.text
+    original = originals.behind(text) if piece.part is Part.RESULT else None
+    count = original.lines if original else text.rstrip("\n").count("\n") + 1
+    size = f"{count} lines" if count > 1 else f"{len(text)} characters"
+    if piece.part is not Part.RESULT:
+        return Stub(piece, f"the {size} of this argument. Never copy this note.", (), None)
+    kept = _kept_lines(piece)
+    lines = (stubs.SOME_LINES, *kept) if kept else ()
+    if exchange.has_failed:
+        code = exchange.result.exit_code
+        what = f"{size} of output; {f'exit code {code}' if code else 'the call failed'}."
+    elif exchange.kind is not Kind.READ or piece.refers_back:
+        what = f"{size} of output."
+    elif _runs_a_program(exchange) or len(exchange.files) > 1:
+        what = f"{size} of output, with files as they were then."
+    else:
+        what = f"{size} of the file as it was then. Read it again before you change it."
+    return Stub(piece, what, lines, original)
+
+
+def _kept_lines(piece: Piece) -> list[str]:
+    exchange = piece.exchange
+    if exchange.has_failed or _runs_a_program(exchange):
+        if piece.is_superseded:
+            return excerpts.ending(piece.text)
+        return excerpts.cause(piece.text, exchange.has_failed)
+    # A sub-agent's report, a web page or a plan is found again by its headings.
+    is_prose = exchange.kind is Kind.OTHER or any(map(is_plan, exchange.files))
+    return excerpts.headings(piece.text) if is_prose else []
+
+
+def _runs_a_program(exchange: Exchange) -> bool:
+    """In files, searches and diffs, "error" is only a word, and the last line is no verdict."""
+    if not exchange.described.command:
+        return False
+    pipelines = shell.read(exchange.described.command).pipelines
+    firsts = [pipeline[0] for pipeline in pipelines]
+    return not firsts or not all(
+        stage.is_search
+        or stage.is_listing
+        or stage.runs(*_ONLY_SHOW)
+        or reads.files_shown((stage,))
+        for stage in firsts
+    )

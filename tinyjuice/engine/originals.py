@@ -1,0 +1,81 @@
+"""Originals for text that leaves a conversation after it was shown, as ageing needs them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from tinyjuice import policies
+from tinyjuice.base.call import ToolCall
+from tinyjuice.base.record import Record
+from tinyjuice.engine import publish
+from tinyjuice.engine.reads import seen
+from tinyjuice.policies import secrecy
+from tinyjuice.storage import memory, store
+from tinyjuice.view import markers
+
+PLACEHOLDER = publish.keep_nothing("")
+# A sweep leaves a tenth of the store free, and hooks need some of the rest.
+_SHARE_OF_STORE = 0.8
+
+
+class Original(Record):
+    """What a view was made from."""
+
+    token: str
+    lines: int
+    # False if the result has other text beside the view, which only a copy of it would keep.
+    has_all: bool
+
+
+def may_store(call: ToolCall) -> bool:
+    """Whether the policy lets all of the call's output be stored, and then be taken away."""
+    values = policies.settings_for(call).values
+    return values.get("store", True) and not values.get("raw") and not secrecy.keeps_off_disk(call)
+
+
+def behind(text: str) -> Original | None:
+    """The original of a view, if `text` is one and the store still has it."""
+    if not (footer := markers.last_footer(text)):
+        return None
+    try:
+        original = store.get(footer[0])
+    except (ValueError, LookupError):
+        return None
+    # Our own words are in brackets or on the footer's line.
+    body = "\n".join(line for line in text.split("\n") if not markers.last_footer(line))
+    words = set(re.findall(r"\w{3,}", re.sub(r"\[[^\[\]\n]*\]", " ", body) + footer[1]))
+    lines = original.rstrip("\n").count("\n") + 1
+    return Original(footer[0], lines, all(word in original for word in words))
+
+
+def room(kept: Iterable[str]) -> float:
+    """How many more bytes can be stored without pushing out the originals of these tokens."""
+    if not (cap := store.max_bytes()):
+        return float("inf")
+    return cap * _SHARE_OF_STORE - sum(map(store.renew, kept))
+
+
+def renew(tokens: Iterable[str]) -> None:
+    for token in tokens:
+        store.renew(token)
+
+
+def keep_all(texts: Sequence[str], kept: Iterable[str], session: str | None) -> list[str]:
+    """Store each text, and forget that the model has seen anything. Returns the tokens.
+
+    Raises OSError unless they are all on disk afterwards, and so are the originals of `kept`.
+    """
+    tokens = list(map(publish.keep, texts))
+    if not all(map(store.holds, [*tokens, *kept])):
+        raise OSError("the store is too small to hold them all")
+    if session is None:
+        memory.forget_all()
+    else:
+        memory.forget(session)
+        seen.forget(session)
+    return tokens
+
+
+def names_referred_to(text: str) -> list[str]:
+    """The results that `text` refers to, as `repeats.name_of` names a call with no window."""
+    names = re.findall(r"same as earlier in `([^`\n]*)`", text)
+    return [re.sub(r" from line \d+ of", "", name) for name in names]
