@@ -20,7 +20,7 @@ def edited(every):
 
 
 def changed_lines(text):
-    return [line for line in text.splitlines() if re.match(r"[-+](?!-- a/|\+\+ b/)|@@", line)]
+    return [line for line in text.splitlines() if re.match(r"[-+](?!-- a/|\+\+ b/)", line)]
 
 
 @pytest.mark.parametrize("colour", [False, True])
@@ -32,13 +32,13 @@ def test_every_one_of_300_changed_lines_stays(colour):
     result = hook(text, "git diff")
     assert result.applied
     assert changed_lines(result.body) == changed_lines(plain)
-    assert len(changed_lines(plain)) == 300 + 150
+    assert len(changed_lines(plain)) == 300
 
 
 def test_wide_context_keeps_three_lines_past_the_budget():
     lines = hook(diff("m.py", SOURCE, edited(500), 200), "git diff -U200").body.splitlines()
     at = lines.index(f"-{SOURCE[505]}")
-    assert lines[at - 4].startswith("[… unchanged")
+    assert lines[at - 4].startswith("@@ [-503 +503] @@")
     assert lines[at - 3 : at] == [f" {line}" for line in SOURCE[502:505]]
 
 
@@ -48,11 +48,19 @@ def test_context_that_was_asked_for_stays(context, option):
     assert text.partition("@@")[2].rstrip() in hook(text, f"git diff {option}").text
 
 
-def test_one_marker_stands_for_the_context_on_both_sides_of_a_header():
-    lines = hook(diff("m.py", SOURCE, edited(40)), "git diff").body.splitlines()
-    at = lines.index("@@ -43,7 +43,7 @@")
-    assert lines[at - 1] == f" {SOURCE[6]}"
-    assert lines[at + 1 : at + 3] == ["[… unchanged --lines 12:16]", f" {SOURCE[44]}"]
+@pytest.mark.parametrize("seed", range(5))
+def test_each_piece_of_a_hunk_says_where_it_starts(seed):
+    draw = random.Random(seed)
+    new = [line for line in SOURCE if draw.random() > 0.05]
+    for number in range(30):
+        new.insert(draw.randrange(len(new)), f"    added_{number}()")
+    body = hook(diff("m.py", SOURCE, new), "git diff").body
+    _, *pieces = re.split(r"(?m)^@@ \[?-(\d+)\S* \+(\d+).*\n", body)
+    assert body.count("@@ [") > 30 and "[…" not in body
+    for old_start, new_start, piece in zip(*[iter(pieces)] * 3, strict=True):
+        for source, start, others in ((SOURCE, old_start, "+"), (new, new_start, "-")):
+            lines = [line[1:] for line in piece.splitlines() if line[0] != others]
+            assert lines == source[int(start) - 1 :][: len(lines)]
 
 
 def test_a_reader_that_cannot_retrieve_gets_every_line_in_its_place():

@@ -64,6 +64,8 @@ class Program(Record):
     secrets_with: str = ""
     # The options that ask for an order of its output.
     orders_with: str = ""
+    # The options and operands that make a build tool print its commands without running them.
+    dry_with: str = ""
     # A searcher that goes through folders, or numbers its lines, without being told to.
     walks_folders: bool = False
     numbers_lines: bool = False
@@ -233,6 +235,9 @@ _TABLE = {
     "wc, patch, psql, mysql, sqlite3, sha256sum, md5sum": Program(Role.CONSUMER),
     "pytest": Program(Role.CONSUMER, "-k -m -p -c -o -W -n -r --tb"),
     "go": Program(clusters=False),
+    "make, gmake": Program(values="-C -f -I -o -W", dry_with="-n --dry-run --just-print --recon"),
+    "ninja, cmake": Program(clusters=False, dry_with="-n --dry-run commands"),
+    "xcodebuild": Program(clusters=False, dry_with="-n -dry-run"),
     "git": Program(
         values="-C -c --git-dir --work-tree --namespace --super-prefix --config-env",
         secrets_with="credential fill",

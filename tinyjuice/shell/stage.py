@@ -126,6 +126,17 @@ class Stage(Record):
         return self.runs("sort", "tac") or self.options.has(*self.facts.orders_with.split())
 
     @property
+    def is_dry_run(self) -> bool:
+        given = {*self.options.names, *self.options.operands}
+        return not given.isdisjoint(self.facts.dry_with.split())
+
+    @property
+    def is_verbose(self) -> bool:
+        words = [word.upper() for word in self.argv if word[:1] == "-" or "=" in word]
+        is_spelled = any("VERBOSE" in word and not word.endswith(("=0", "=OFF")) for word in words)
+        return is_spelled or "V=1" in words or self.options.has("-v", "-vv", "--trace")
+
+    @property
     def is_silenced(self) -> bool:
         """Whether standard output goes to a file, and so not to the model."""
         return any(op in _TO_FILE and not to.startswith(_TERMINALS) for op, to in self.redirects)

@@ -240,5 +240,9 @@ class _Lines:
 
 def _outside_brackets(text: str) -> str:
     """Our own words stand in square brackets. So do some of the tool's, which is harmless."""
-    first, *rest = text.split("[")
-    return " ".join([first, *(part.partition("]")[2] for part in rest)])
+    outside, depth = [], 0
+    for piece in text.replace("[", "\0[").replace("]", "]\0").split("\0"):
+        depth += piece.startswith("[")
+        outside += [] if depth else [piece]
+        depth = max(depth - piece.endswith("]"), 0)
+    return " ".join(outside)

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from tinyjuice.compressors.diff import patch
-from tinyjuice.compressors.diff.patch import FilePatch, Hunk
-from tinyjuice.view import labels, tokens
+from tinyjuice.compressors.diff import context, patch
+from tinyjuice.compressors.diff.patch import FilePatch
+from tinyjuice.view import labels
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.finish import may_be_cut
 from tinyjuice.view.job import Job
@@ -13,10 +13,6 @@ from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.markers import MARKER_CHARS
 from tinyjuice.view.ranking import Rank
 
-# Context that stays beside each change: one of the usual three lines, or three of a wider context.
-_CONTEXT, _USUAL_CONTEXT = 1, 3
-# Less context than this is not worth a gap that takes in a hunk's header.
-_MIN_JOINED_TOKENS = 28
 _LONG_DELETION_LINES = 20
 _LONG_LINE_CHARS = 320
 _MOST_SURVEYED = 20_000
@@ -30,7 +26,6 @@ _GIT_HEADER_PARTS = (
     r"|(?<=^[-+]{3} )/dev/null$"
 )
 
-_UNCHANGED = Label("unchanged lines", HideReason.PROSE, alone="unchanged")
 _CHANGED = Label("changed lines", HideReason.CUT)
 _DELETED = Label("removed lines", HideReason.PROSE, alone="the rest of the deleted file")
 # Source code has no look-alikes among which a line could be odd.
@@ -50,6 +45,8 @@ def compress(job: Job) -> Draft | None:
         for file in patches:
             folder.header(file)
             folder.body(file)
+            # No reference covers a line of this rank, so changes stay under their file's name.
+            draft.ranking.set_all(file.header, Rank.TOTALS)
     else:
         _fit(draft, folder, patches, job.max_chars)
     return draft
@@ -117,39 +114,14 @@ class _Folder:
         draft = self._draft
         if self._summarise_lockfile(file) or self._outline_deleted(file):
             return
-        trailing = range(0)
         for hunk in file.hunks:
-            runs = self._far_context(hunk)
-            for run in runs:
-                draft.hide(run, _UNCHANGED)
-            if runs and runs[0].start == hunk.body.start and trailing.stop == hunk.header:
-                self._join_gaps(trailing, hunk.header, runs[0])
-            trailing = runs[-1] if runs else range(0)
+            if hunk.is_whole and not self._keeps_context:
+                context.narrow(draft, hunk, self._is_past_budget)
         body = draft.lines[file.body.start : file.body.stop]
         if max(map(len, body), default=0) > _LONG_LINE_CHARS:
             from tinyjuice.compressors.diff import long_lines
 
             long_lines.clip(draft, file, self._is_past_budget)
-
-    def _far_context(self, hunk: Hunk) -> list[range]:
-        if not hunk.is_whole or self._keeps_context:
-            return []
-        start, stop = hunk.body.start, hunk.body.stop
-        # The last line may be `\ No newline at end of file`.
-        is_wide = max(hunk.changed[0] - start, stop - hunk.changed[-1] - 2) > _USUAL_CONTEXT
-        if is_wide and not self._is_past_budget:
-            return []
-        margin = _USUAL_CONTEXT if is_wide else _CONTEXT
-        edges = pairwise([start - 1 - margin, *hunk.changed, stop + margin])
-        return [run for one, other in edges if (run := range(one + margin + 1, other - margin))]
-
-    def _join_gaps(self, before: range, header: int, after: range) -> None:
-        """One marker, after a hunk's header, for the context on both sides of it."""
-        draft = self._draft
-        text = "\n".join([draft.lines[index] for index in (*before, *after)])
-        is_last_short = len(draft.lines[before.start - 1]) <= _LONG_LINE_CHARS
-        if before and is_last_short and tokens.estimate(text) >= _MIN_JOINED_TOKENS:
-            draft.lift(header, before.start - 1, draft.lines[header])
 
     def _summarise_lockfile(self, file: FilePatch) -> bool:
         changed = sum(len(hunk.changed) for hunk in file.hunks)
@@ -256,10 +228,9 @@ def _rank(draft: Draft, file: FilePatch, turn: int) -> None:
         draft.ranking.set(index, Rank.CONTEXT, turn * len(draft.lines) + index)
     for hunk in file.hunks:
         draft.ranking.label_all(hunk.changed, _CHANGED)
-        header = draft.folded_into.get(hunk.header, hunk.header)
         if above is not None:
             draft.ranking.attach(hunk.header, above, replace=False)
-        draft.ranking.attach_all(hunk.body, header)
+        draft.ranking.attach_all(hunk.body, hunk.header)
 
 
 def _count_changes(draft: Draft, file: FilePatch) -> None:

@@ -5,7 +5,7 @@ import re
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 
-_SUMMARY = ("\n create mode ", "\n delete mode ")
+_SUMMARY = ("\n create mode ", "\n delete mode ", "\n rename ", "Auto-merging ")
 _LOGS = ("git log", "git show", "git whatchanged", "git reflog")
 # The commit, perhaps a file's name, and the author and date unless `-s` is given. Then the number.
 _BLAME = r"(\^?[0-9a-f]{7,64}(?: \S+)??(?: +\(.{1,120}?)?) +(\d+\).*)"
@@ -17,6 +17,7 @@ def compress(job: Job) -> Draft | None:
     is_status = reading.runs("git status") or "On branch " in text or "HEAD detached" in text
     has_names = reading.runs("git", "gh pr") and reading.has_option("--name-only", "--name-status")
     is_status = is_status or (reading.runs("git") and any(mark in text for mark in _SUMMARY))
+    is_status = is_status or reading.runs("git merge", "git pull")
     has_stat = " | " in text and (" changed, " in text or reading.runs("git"))
     if not (is_log or is_status or has_names or has_stat or reading.runs("git blame")):
         return None

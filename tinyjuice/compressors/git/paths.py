@@ -6,8 +6,8 @@ from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
+from tinyjuice.view import finish
 from tinyjuice.view.draft import Draft
-from tinyjuice.view.finish import may_be_cut
 from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
@@ -17,10 +17,16 @@ from tinyjuice.view.ranking import Rank
 _STATE = (
     r"(\t[^\W\d][^:\uff1a/]{0,40}[:\uff1a]) +(\S.*)|(\t)(\S+)$"
     r"|([ MADRCUT?!]{2}|[MADT](?=\t)|[?!])[ \t](\S.*)"
-    r"|( (?:create|delete) mode \d{6}) (\S.*)"
+    r"|( (?:create|delete) mode \d{6}| rename) (\S.*)"
     r"|(1 \S\S \S{4}(?: \d{6}){3})(?: [0-9a-f]{40,64}){2} (\S.*)"
 )
 _NAME_ONLY = r"|()([^\s:]*/[^\s:]+)$"
+# `Auto-merging src/a.py` and `Removing dist/`, in any language.
+_ACTION = r"|([^\W\d][^:/]{0,40}?) (?!\w+\.\.)([^\s:]*[./][^\s:]*[^\s:.])$"
+# These commands list paths only to report what they did, and the agent did not ask for the list.
+_ACTING = [f"git {name}" for name in ("merge", "pull", "commit", "cherry-pick", "rebase", "revert")]
+_ACTING_BUDGET_SHARE = 0.5
+_RARE_STATE, _COUNTED_FOLDERS = 20, 30
 _OBJECT_HASHES = r"(?<= \d{6})(?: [0-9a-f]{40,64}){2}"
 _DIFFSTAT = r" ?(\S.{0,300}?) +\| +(\d+(?: [-+]+)? ?|Bin(?: \d+ -> \d+ \w+)?)$"
 # Short enough that a row is never clipped, so that a cut falls between paths.
@@ -30,6 +36,8 @@ _ROWS_PER_FOLDER = 3
 # A folder's own line in a diffstat has to save this many characters.
 _MIN_FOLDER_SAVING = 20
 _PATHS = Label("paths", HideReason.CUT)
+# As prose, these are not searched for outliers: a file's name or size is no sign of trouble.
+_UNASKED = Label("lines", HideReason.PROSE)
 
 
 class _Entry(NamedTuple):
@@ -41,17 +49,25 @@ class _Entry(NamedTuple):
     name: str
 
 
+def is_acting(job: Job) -> bool:
+    listing = job.reading.runs("git status", "git diff", "git show", "git log")
+    return job.reading.runs(*_ACTING, "gh pr merge") and not listing
+
+
 class Rows:
     def __init__(self, draft: Draft, job: Job) -> None:
         self._draft = draft
-        self._budget = job.budget * REPORT_BUDGET_FACTOR
-        self._is_long = may_be_cut(job, self._budget)
+        self._is_acting = is_acting(job)
+        factor = _ACTING_BUDGET_SHARE if self._is_acting else REPORT_BUDGET_FACTOR
+        self._budget = int(job.budget * factor)
+        self._is_long = finish.may_be_cut(job, self._budget)
+        self._row_chars = _ROW_CHARS if self._is_long and not self._is_acting else sys.maxsize
         self._entries: list[_Entry] = []
 
     def fold_states(self, indexes: list[int], has_bare_names: bool) -> None:
         """`modified: src/{a.py,b.py}`."""
         draft, entries = self._draft, list[_Entry]()
-        entry = re.compile(_STATE + _NAME_ONLY if has_bare_names else _STATE)
+        entry = re.compile(_STATE + _NAME_ONLY * has_bare_names + _ACTION * self._is_acting)
         for index in indexes:
             line = draft.lines[index]
             if draft.shown[index] == line and (found := entry.match(line)) and line[:2] != "  ":
@@ -59,7 +75,7 @@ class Rows:
                 run = entries[-1].run if entries and entries[-1].at == index - 1 else index
                 state, (folder, name) = found[last - 1], _folder_and_name(found[last])
                 entries.append(_Entry(index, run, sys.intern(state), sys.intern(folder), name))
-        for row in _rows(entries, _ROW_CHARS if self._is_long else sys.maxsize):
+        for row in _rows(entries, self._row_chars):
             state, folder = row[0].state, row[0].folder
             lead = f"{state} " if state.strip() else state
             if row[1:]:
@@ -80,7 +96,7 @@ class Rows:
                 folder = "" if " => " in path or '"' in path else path[: path.rfind("/") + 1]
                 name = f"{path[len(folder) :]} | {found[2].rstrip()}"
                 entries.append(_Entry(index, index - len(entries), "", folder, name))
-        for row in _rows(entries, _ROW_CHARS if self._is_long else sys.maxsize):
+        for row in _rows(entries, self._row_chars):
             if (len(row) - 1) * len(row[0].folder) >= _MIN_FOLDER_SAVING:
                 self._write(row, "\n  ".join([row[0].folder, *(one.name for one in row)]))
             else:
@@ -100,6 +116,8 @@ class Rows:
             return False
         draft.ranking.budget, draft.ranking.is_understood = self._budget, True
         draft.ranking.set_all(range(len(draft.lines)), Rank.EXPLANATION)
+        if self._is_acting:
+            draft.ranking.default_label = _UNASKED
         states = Counter(entry.state for entry in entries)
         rows, is_entry, title = Counter[tuple[str, str]](), bytearray(len(draft.lines)), None
         for entry in entries:
@@ -107,19 +125,36 @@ class Rows:
             if draft.shown[entry.at] is not None:
                 rows[entry.state, entry.folder] += 1
                 is_bulk = rows[entry.state, entry.folder] > _ROWS_PER_FOLDER
-                distance = states[entry.state] * len(draft.lines) + entry.at
-                draft.ranking.set(entry.at, Rank.FILLER if is_bulk else Rank.CONTEXT, distance)
+                rank = Rank.FILLER if is_bulk else Rank.CONTEXT
+                if self._is_acting and states[entry.state] > _RARE_STATE:
+                    rank = Rank.SPARE
+                draft.ranking.set(entry.at, rank, states[entry.state] * len(draft.lines) + entry.at)
                 draft.ranking.label(entry.at, _PATHS)
         for index, line in enumerate(draft.lines):
             if not is_entry[index] and line[:1].strip():
                 title = index
             elif line[:1] == "\t" and title is not None:
                 draft.ranking.attach(index, title)
-        named = {state.lstrip("\t"): count for state, count in states.items() if state.strip()}
-        counts = [f"{count} `{state}`" for state, count in named.items()]
-        said = f", of which {', '.join(counts)}" if counts else ""
-        draft.preface(0, f"[{len(entries)} paths in all{said}]")
+        if finish.measure(draft)[1] > self._budget or not self._is_acting:
+            draft.preface(0, _census(entries, states))
         return True
+
+
+def _census(entries: list[_Entry], states: Counter[str]) -> str:
+    """How many paths each state has, and each folder, as deep down as a line has room for."""
+    named = [f"{count} `{state.strip(chr(9))}`" for state, count in states.items() if state.strip()]
+    paths = {(one.folder, one.name.partition(" | ")[0]) for one in entries if one.name}
+    by_folder = Counter[str]()
+    for depth in range(1, 5):
+        deeper = Counter("/".join(folder.split("/")[:-1][:depth]) or "." for folder, _ in paths)
+        if len(deeper) <= _COUNTED_FOLDERS:
+            by_folder = deeper
+    parts = [f"{len(entries)} lines of paths", ", ".join(named)]
+    if len(by_folder) > 1:
+        parts.append(
+            "by folder: " + ", ".join(f"{one}/ {n}" for one, n in sorted(by_folder.items()))
+        )
+    return f"[{'; '.join(filter(None, parts))}]"
 
 
 def _rows(entries: list[_Entry], most: int) -> list[list[_Entry]]:

@@ -27,7 +27,7 @@ _MIN_NAMES = 3
 # A group is cut whole or not at all, so its size is bounded: in places, and in lines under it.
 _GROUP_PLACES, _LIFTED_LINES, _LIFTED_CHARS = 100, 24, 400
 # No view has room for more findings than this, so further ones are only ranked.
-_GROUPED = 3_000
+GROUPED = 3_000
 # A few errors have their places spelled in full, ready to be copied.
 _FULL_PLACES, _SHORT_PATH = 4, 40
 # Findings are gathered in blocks of this size, if all come to fewer characters than this for each
@@ -63,9 +63,9 @@ class Finding:
         self.source: list[int] = []
         # The code that its advice suggests, which is shown whenever the advice is.
         self.advice: list[int] = []
-        # The line that names its file, where that stands once above the file's findings.
-        self.file_line: int | None = None
-        # Whether its place is in a line that it shares with other findings, and that is hidden.
+        # Whether it breaks a linter's rule, even if the tool calls it an error.
+        self.is_lint = bool(_LINT_CODE.match(head.text))
+        # Whether its place is in a line that it shares with other findings.
         self.is_place_apart = False
         # The function that it is in, from a line above it.
         self.scope: Remark | None = None
@@ -76,8 +76,8 @@ class Finding:
         return _PARTICULARS.sub("", self.head.text[:_KIND_CHARS])
 
     def says_error(self) -> bool:
-        """Whether it is an error in the tool's own eyes, and not one of a linter's codes."""
-        return self.is_error and not _LINT_CODE.match(self.head.text)
+        """Whether it is an error, and not only a breach of a linter's rule."""
+        return self.is_error and not self.is_lint
 
     def cause(self) -> str:
         return "\n".join([self.head.text, *(detail.text.strip() for detail in self.details)])
@@ -85,23 +85,23 @@ class Finding:
 
 def is_bulk(found: list[Finding], is_error: bool) -> bool:
     """Whether so many were found that one more is sure to be cut, and need not be read."""
-    return len(found) >= _GROUPED * (1 + is_error)
+    return len(found) >= GROUPED * (1 + is_error)
 
 
 def rank_bulk(sheet: Sheet, index: int, is_error: bool) -> None:
     sheet.claimed[index] = True
     if is_error:
-        sheet.draft.ranking.set(index, Rank.REPEATED_FAILURE, _GROUPED)
+        sheet.draft.ranking.set(index, Rank.REPEATED_FAILURE, GROUPED)
     else:
         sheet.draft.ranking.set(index, Rank.SPARE)
         sheet.draft.ranking.label(index, _WARNINGS)
 
 
 def report(sheet: Sheet, found: list[Finding]) -> None:
-    if len(found) >= _GROUPED or sum(len(one.lines) for one in found) * 2 > len(sheet.lines):
+    if len(found) >= GROUPED or sum(len(one.lines) for one in found) * 2 > len(sheet.lines):
         sheet.is_report = True
     reading = sheet.job.reading
-    most = 0 if reading.asks_for_order else _GROUPED
+    most = 0 if reading.asks_for_order else GROUPED
     stay_whole = sheet.is_ci and sum(one.is_error for one in found) <= _WHOLE_ERRORS
     kinds: Counter[str] = Counter()
     errors = 0
@@ -152,7 +152,6 @@ def _stretches(sheet: Sheet, found: list[Finding]) -> list[list[Finding]]:
         last = stretches[-1][-1] if stretches else None
         if (
             last
-            and last.file_line == one.file_line
             and draft.headings.get(last.head.index) == draft.headings.get(one.head.index)
             and all(map(is_passable, range(last.lines.stop, one.lines.start)))
         ):
@@ -166,7 +165,7 @@ def _causes(found: list[Finding]) -> list[str]:
     """What each has in common with its group: all that it says, or all but one quoted name."""
     by_kind: dict[str, list[Finding]] = {}
     for one in found:
-        if not (one.says_error() or one.is_place_apart):
+        if not one.says_error():
             by_kind.setdefault(one.kind(), []).append(one)
     for alike in by_kind.values():
         quoted = (_NAME.findall(one.head.text, 0, _KIND_CHARS) for one in alike)
@@ -258,9 +257,8 @@ def _title(sheet: Sheet, group: list[Finding]) -> str:
     found_at = [(one.head.path, f"{one.head.at} {one.name * is_varied}".rstrip()) for one in group]
     distinct = list(dict.fromkeys(found_at))
     if first.is_place_apart:
-        return f"{head.text} [at {places.listed(distinct)}]"
-    if first.file_line is not None and not is_varied:
-        return f" {places.listed(found_at)} {head.text}"
+        note = f", each with its own name for {first.name}," if is_varied else ""
+        return f"{head.text} [at{note} {places.listed(distinct)}]"
     notes = []
     if first.says_error() and 1 < len(distinct) <= _FULL_PLACES and len(head.path) < _SHORT_PATH:
         notes.append(f"[also at] {', '.join(path + at for path, at in distinct[1:])}")

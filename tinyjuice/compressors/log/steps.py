@@ -6,6 +6,7 @@ anything more to say is not hidden.
 
 import re
 
+from tinyjuice.compressors.log.labels import BUILD
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view import failures
 from tinyjuice.view.labels import HideReason, Label
@@ -20,6 +21,9 @@ ARGUMENTS = (
     rf"|-param|-crate-\w+|-cap-lints|-edition) [\w.]\S*"
     rf"|[-@]\S*|\"[^\"]*\"|'[^']*'|\w+=\S*|{PATH}))++"
 )
+_COMPILING = (" -o ", " -c ", " --crate-name ")
+# An option, with its value where that is a setting and not the file in hand.
+_OPTION = r"(?<= )(?:(?:-[DIU]|-isystem|--cfg|-arch|-target) \S+|-(?!o|M[FTQ]|Wp,-M)\S+)"
 # What Ant, mise, Docker, MSBuild and Jenkins write before the words of the tool that they run.
 _TAG = re.compile(
     r" {2,}\[[a-z]+\](?: |$)|\[\w+:[a-z:-]+\] |#\d+ \d+\.\d+ | *\d+(?::\d+)?>"
@@ -48,6 +52,8 @@ def hide(sheet: Sheet, label: Label, *patterns: str) -> None:
 
 
 def hide_lines(sheet: Sheet, label: Label, indexes: list[int]) -> None:
+    if label is BUILD:
+        indexes = _unasked(sheet, indexes)
     is_routine = label.reason is HideReason.ROUTINE
     alarming = failures.scan([sheet.shown(index) for index in indexes]) if is_routine else {}
     routine = [
@@ -64,6 +70,24 @@ def hide_lines(sheet: Sheet, label: Label, indexes: list[int]) -> None:
     ):
         # The last step shows how far an unfinished run came.
         sheet.show(routine[-1])
+
+
+def _unasked(sheet: Sheet, steps: list[int]) -> list[int]:
+    """A dry run is there to print its steps, and a verbose build to show their options."""
+    reading = sheet.job.reading
+    if any(stage.is_dry_run for stage in reading.commands):
+        return []
+    # `VERBOSE=1 make` has its setting only as it was typed.
+    stages = (*reading.commands, *reading.typed)
+    if not any(stage.is_verbose and not stage.is_search for stage in stages):
+        return steps
+    firsts: dict[frozenset[str], int] = {}
+    for index in steps:
+        if any(map(sheet.shown(index).__contains__, _COMPILING)):
+            firsts.setdefault(frozenset(re.findall(_OPTION, sheet.shown(index))), index)
+    for distance, index in enumerate(firsts.values()):
+        sheet.show(index, Rank.NOTABLE, distance=distance)
+    return sorted(set(steps).difference(firsts.values()))
 
 
 def hide_silent(sheet: Sheet, label: Label, *patterns: str) -> None:
