@@ -1,5 +1,7 @@
 import json
 import os
+import shlex
+import subprocess
 import uuid
 from pathlib import Path
 
@@ -89,6 +91,40 @@ def test_a_sub_agent_and_another_session_start_afresh():
     assert not _is_referred_back(name="bash_in_subagent")
     assert not _is_referred_back(session_id="another")
     assert _is_referred_back()
+
+
+def test_no_reference_when_the_provider_is_asked_to_clear_old_results(monkeypatch):
+    edits = [{"type": "clear_tool_uses_20250919"}]
+    body = json.dumps({"context_management": {"edits": edits}})
+    monkeypatch.setenv("CLAUDE_CODE_EXTRA_BODY", body)
+    assert not _is_referred_back() and not _is_referred_back()
+    monkeypatch.setenv("CLAUDE_CODE_EXTRA_BODY", '{"temperature": 0}')
+    assert _is_referred_back()
+
+
+@pytest.mark.parametrize(
+    ("rule", "has_gaps"),
+    [("Bash(tinyjuice:*)", False), ("Bash(* retrieve *)", False), ("Bash(tinyjuice rm:*)", True)],
+)
+def test_a_rule_that_denies_retrieval_makes_views_lossless(home, rule, has_gaps):
+    (home / ".claude").mkdir()
+    (home / ".claude/settings.json").write_text(json.dumps({"permissions": {"deny": [rule]}}))
+    assert ("retrieve" in str(updated(claude_code()))) == has_gaps
+
+
+@pytest.mark.unix("the trap for failed commands")
+@pytest.mark.parametrize(
+    ("command", "exit_code", "gets_view"),
+    [("diff a b", 1, False), ("make | grep x", 1, False), ("diff a b", 2, True), ("make", 1, True)],
+)
+def test_the_trap_leaves_what_the_host_counts_as_a_success(home, command, exit_code, gets_view):
+    (output := home / "s/tasks/b1.output").parent.mkdir(parents=True)
+    output.write_text(LOG)
+    flags = ["--session", "s", "--kept-chars", "30000", "--exit-code", str(exit_code)]
+    with output.open("ab") as file:
+        script = f"source snapshot && eval {shlex.quote(command)}".encode()
+        subprocess.run([TINYJUICE, "hook", "claude-code-exit", *flags], input=script, stdout=file)
+    assert (output.read_text() != LOG) == gets_view
 
 
 @pytest.mark.parametrize("event", ["pre_compact", "session_start_compact"])

@@ -1,6 +1,7 @@
 """The profile `max` on the real Claude Code, under its default permissions."""
 
 import re
+from itertools import takewhile
 
 import pytest
 
@@ -8,6 +9,7 @@ from tests.engine.reads.support import assert_outline_is_true, module, use_max
 from tests.hosts.claude_code_support import RETRIEVE, bash
 from tests.hosts.common import succeed
 from tests.hosts.harness.claude_code import Call
+from tinyjuice.adapters.claude_code.file_reads import NOTE_HEADING
 
 SOURCE = module(40)
 
@@ -40,20 +42,18 @@ def edit(path, old, new):
 def true_numbers(text, source):
     """The line numbers in a Read's result, each checked against the file."""
     rows = [line.partition("\t") for line in text.split("\n")]
+    rows = list(takewhile(lambda row: row[2] != NOTE_HEADING, rows))
     lines = source.split("\n")
     assert [row[2] for row in rows] == [lines[int(row[0]) - 1] for row in rows]
     return [int(row[0]) for row in rows]
 
 
 def notes_in(run):
-    """What our hook put beside the results, as the model got it."""
-    blocks = (
-        block
-        for message in run.requests[-1]["messages"]
-        for block in (message["content"] if isinstance(message["content"], list) else [message])
-    )
-    texts = (str(block.get("text") or block.get("content")) for block in blocks)
-    return [text for text in texts if "hook additional context" in text]
+    """What follows the file's lines in each result. None of the file may have the system role."""
+    messages = run.requests[-1]["messages"]
+    assert "check_limit" not in str([one for one in messages if one["role"] == "system"])
+    notes = (text.partition(f"{NOTE_HEADING}\n")[2] for text in run.texts)
+    return [re.sub(r"(?m)^\d+\t", "", note) for note in notes if note]
 
 
 def test_an_outline_then_a_range_then_all_then_only_what_changed(claude, shop, installed):

@@ -11,6 +11,7 @@ from tests.reports.test_replay import write
 from tests.reports.test_replay_claude_code import used
 from tests.support import cli
 from tinyjuice.adapters.claude_code import hook as claude_code
+from tinyjuice.adapters.claude_code.file_reads import NOTE_HEADING
 from tinyjuice.adapters.command import Flags
 from tinyjuice.hosts import HOSTS
 
@@ -83,7 +84,7 @@ def test_the_guard_outlasts_a_compaction_and_belongs_to_one_agent(session):
 def test_after_a_compaction_a_file_is_outlined_again(session):
     assert session.read() and session.read() is None
     session.send("PreCompact")
-    assert "main parts" in session.read()["additionalContext"]
+    assert "main parts" in session.read()["updatedToolOutput"]["file"]["content"]
 
 
 def test_a_second_hook_on_one_call_does_not_take_the_file_for_seen(session):
@@ -110,9 +111,10 @@ def test_the_window_and_the_lines_said_to_be_known_make_the_file(session, seed):
     session.path.write_text("\n".join(new))
     reply = session.read()
     file = reply["updatedToolOutput"]["file"]
-    start, stop = file["startLine"] - 1, file["startLine"] - 1 + file["numLines"]
-    assert file["content"].split("\n") == new[start:stop]
-    said = re.findall(r"Lines (\d+)-(\d+)", reply["additionalContext"])
+    shown, note = file["content"].split(f"\n{NOTE_HEADING}\n")
+    start, stop = file["startLine"] - 1, file["startLine"] + shown.count("\n")
+    assert shown.split("\n") == new[start:stop] and "additionalContext" not in reply
+    said = re.findall(r"Lines (\d+)-(\d+)", note)
     left_out = [(int(first) - 1, int(last)) for first, last in said]
     assert left_out == [(a, b) for a, b in [(0, start), (stop, len(new))] if a < b]
     assert all("\n".join(new[a:b]) in "\n".join(old) for a, b in left_out)

@@ -1,18 +1,20 @@
 """What keeps Claude Code from running our hook or our trap, or its agent from retrieving."""
 
 import os
-import re
 import shutil
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 
 from tinyjuice.adapters.bare_name import BARE_NAME
-from tinyjuice.adapters.claude_code import config, entries, sandbox, trap
+from tinyjuice.adapters.claude_code import EVENT, config, entries, sandbox, trap
 from tinyjuice.adapters.claude_code import install_reads as reads
-from tinyjuice.adapters.claude_code.config import Settings
-from tinyjuice.adapters.claude_code.entries import EVENT, START
-from tinyjuice.adapters.claude_code.footer import spelled_for
-from tinyjuice.adapters.claude_code.hook import FAILURES, NAME, RESET_EVENTS
+from tinyjuice.adapters.claude_code.config import (
+    FAILURES,
+    NAME,
+    RESET_EVENTS,
+    START_EVENT,
+    Settings,
+)
+from tinyjuice.adapters.claude_code.footer import covers_retrieval, spelled_for
 from tinyjuice.adapters.command import REPEATS, SHARED, Flags
 from tinyjuice.install import commands, hook_table, rivals, versions
 from tinyjuice.install.host import Coverage, Finding, Status, project_root
@@ -67,7 +69,7 @@ def _active_flags(event: str) -> list[Flags]:
 
 
 def _has_trap() -> bool:
-    return trap.IS_POSSIBLE and any(flags.has(FAILURES) for flags in _active_flags(START))
+    return trap.IS_POSSIBLE and any(flags.has(FAILURES) for flags in _active_flags(START_EVENT))
 
 
 def _own_files() -> Iterator[Finding]:
@@ -105,22 +107,19 @@ def _switched_off(settings: Settings) -> Iterator[Finding]:
 
 def _retrieval(settings: Settings) -> Iterator[Finding]:
     programs = {BARE_NAME, *(flags.program for flags in _active_flags(EVENT))}
-    footers = [f"{program} retrieve 1" for program in programs]
     for kind, status, effect in (
         ("deny", Status.BROKEN, "stops"),
         ("ask", Status.WARNING, "asks before"),
     ):
         for path, content in settings.files.items():
             for rule in Settings({path: content}).texts("permissions", kind):
-                if any(_matches(rule, command) for command in footers):
+                if any(covers_retrieval(rule, program) for program in programs):
                     message = f"the {kind} rule {rule} in {path} {effect} retrieval"
                     yield Finding(NAME, status, message, "narrow that rule")
     files = config.managed_files()
     managed = Settings({path: value for path, value in settings.files.items() if path in files})
     allowed = managed.texts("permissions", "allow")
-    unallowed = [
-        one for one in footers if not any(_matches(r, one) or r == "Bash" for r in allowed)
-    ]
+    unallowed = [one for one in programs if not any(covers_retrieval(r, one) for r in allowed)]
     if managed.value("allowManagedPermissionRulesOnly") is True and unallowed:
         path = list(managed.each("allowManagedPermissionRulesOnly"))[-1]
         message = f'"allowManagedPermissionRulesOnly" in {path} voids our rules for retrieval'
@@ -128,11 +127,6 @@ def _retrieval(settings: Settings) -> Iterator[Finding]:
         yield Finding(
             NAME, Status.BROKEN, message, f"{_ASK_ADMINISTRATOR} allow {' and '.join(rules)}"
         )
-
-
-def _matches(rule: str, command: str) -> bool:
-    pattern = re.fullmatch(r"Bash\((.+)\)", rule)
-    return pattern is not None and fnmatchcase(command, re.sub(r":\*$", " *", pattern[1]))
 
 
 def _sandbox(settings: Settings) -> Iterator[Finding]:

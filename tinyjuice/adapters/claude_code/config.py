@@ -7,9 +7,16 @@ import sys
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.claude_code import EVENT, config_dir
+from tinyjuice.adapters.payloads import value_at
 from tinyjuice.base.record import Record
 
 NAME = "claude-code"
+START_EVENT = "SessionStart"
+RESET_EVENTS = (START_EVENT, "PreCompact")
+GUARD_EVENT, GUARDED_TOOL = "PreToolUse", "Write"
+# Flags of the hook at a session's start. The first sets the exit trap. The second records that the
+# user declined it, for the plugin and for the next `install`.
+FAILURES, NO_FAILURES = "--failures", "--no-failures"
 MANAGED_DIR = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": r"C:\Program Files\ClaudeCode",
@@ -23,6 +30,16 @@ def is_task_output(path: str) -> bool:
     """Whether this is named like the file that the host gives a command as its output."""
     folder, name = os.path.split(path)
     return os.path.basename(folder) == "tasks" and name.endswith(".output")
+
+
+def number_in(variable: str) -> int | None:
+    value = os.environ.get(variable, "").strip()
+    return int(value) if value.isdecimal() else None
+
+
+def server_clears_results() -> bool:
+    """Whether the user has asked the provider to clear old results. No transcript shows which."""
+    return "clear_tool_uses" in os.environ.get("CLAUDE_CODE_EXTRA_BODY", "")
 
 
 def managed_files() -> list[str]:
@@ -39,14 +56,8 @@ class Settings(Record):
 
     def each(self, *keys: str) -> dict[str, object]:
         """The value under these nested keys, for each file that has one."""
-        found = {}
-        for path, content in self.files.items():
-            value: object = content
-            for key in keys:
-                value = value.get(key) if isinstance(value, dict) else None
-            if value is not None:
-                found[path] = value
-        return found
+        found = {path: value_at(content, *keys) for path, content in self.files.items()}
+        return {path: value for path, value in found.items() if value is not None}
 
     def value(self, *keys: str) -> object:
         return next(reversed(self.each(*keys).values()), None)
@@ -57,10 +68,17 @@ class Settings(Record):
         return [text for value in lists for text in value if isinstance(text, str)]
 
     def shell_chars(self) -> int | None:
-        """The most of a command's output that the user lets the host pass on, if they chose."""
+        """The most of a command's output that the user lets the host show, if they set that."""
         if isinstance(chosen := self.value("bashOutputMaxChars"), int):
             return min(max(chosen, LOWEST_SHELL_CHARS), _HIGHEST_SHELL_CHARS)
         return None
+
+    def failure_chars(self) -> int:
+        """How much of a failed command's output the host keeps, before it shows the two ends."""
+        return self.shell_chars() or number_in("BASH_MAX_OUTPUT_LENGTH") or DEFAULT_SHELL_CHARS
+
+    def declines_failures(self) -> bool:
+        return NO_FAILURES in json.dumps(self.each("hooks", START_EVENT))
 
     def has_personal_hook(self) -> bool:
         """Whether an entry of ours that is not a project's shared one can run."""

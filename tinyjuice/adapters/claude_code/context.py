@@ -15,6 +15,11 @@ from tinyjuice.base.text import to_bytes
 from tinyjuice.storage.memory import MAX_AGE_SECONDS
 
 
+def name_of(payload: Json) -> str:
+    """The agent's context, as `Reader.context` names it."""
+    return f"{text_at(payload, 'session_id')}/{text_at(payload, 'agent_id') or ''}"
+
+
 def session_folder(payload: Json) -> str:
     return (text_at(payload, "transcript_path") or "").removesuffix(".jsonl")
 
@@ -34,7 +39,7 @@ def blocks_of(record: Json, kind: str) -> list[Json]:
 
 
 class _Backwards:
-    """Each search goes on from the record that the last one found."""
+    """Searches a transcript from its end. Each search starts where the last one stopped."""
 
     def __init__(self, path: str) -> None:
         import mmap
@@ -62,7 +67,7 @@ class _Backwards:
 
 
 class Branch:
-    """The records that lead to a prompt. A rewind leaves the others in the file."""
+    """The records that lead to a prompt. The file also holds those that a rewind discarded."""
 
     def __init__(self, path: str, prompt_id: str) -> None:
         self._further = _results_before(path, prompt_id)
@@ -75,7 +80,7 @@ class Branch:
 
 
 def _results_before(path: str, prompt_id: str) -> Iterator[str]:
-    """The calls whose results are on the branch, newest first, as far back as memory goes."""
+    """The calls whose results are on the branch, newest first, up to the memory's age limit."""
     oldest = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(time.time() - MAX_AGE_SECONDS))
     records = _Backwards(path)
     record = records.record_where("promptId", prompt_id)

@@ -5,16 +5,17 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json, hook_line
 from tinyjuice.adapters.bare_name import BARE_NAME, BY_NAME
-from tinyjuice.adapters.claude_code import config_dir, tools
-from tinyjuice.adapters.claude_code.footer import spelled_for
-from tinyjuice.adapters.claude_code.hook import (
+from tinyjuice.adapters.claude_code import EVENT, config_dir, tools
+from tinyjuice.adapters.claude_code.config import (
     FAILURES,
     GUARD_EVENT,
     GUARDED_TOOL,
     NAME,
     NO_FAILURES,
     RESET_EVENTS,
+    START_EVENT,
 )
+from tinyjuice.adapters.claude_code.footer import spelled_for
 from tinyjuice.adapters.command import (
     QUIET_BOOTSTRAP,
     REPEATS,
@@ -26,7 +27,6 @@ from tinyjuice.hosts import READS
 from tinyjuice.install import commands, hook_table
 from tinyjuice.install.host import Scope, Setup, Switch, project_root
 
-EVENT, START = "PostToolUse", "SessionStart"
 MATCHER = f"^({'|'.join(tools.BUILT_IN)}|{tools.MCP_PREFIX}.*)$"
 FAILURES_SWITCH = Switch(FAILURES, "give failed commands views too (the default).", NO_FAILURES)
 READS_SWITCH = Switch(READS, 'add the hooks that profile = "max" needs.', "--no-reads")
@@ -67,7 +67,7 @@ def rules_for(flags: Flags, shells: tuple[str, ...] = tools.SHELLS) -> list[str]
 
 
 def wants_failures(setup: Setup, value: Json) -> bool:
-    has_declined = any(flags.has(NO_FAILURES) for flags in flags_in(value, START))
+    has_declined = any(flags.has(NO_FAILURES) for flags in flags_in(value, START_EVENT))
     return setup.is_on(FAILURES_SWITCH, default=not has_declined)
 
 
@@ -93,7 +93,7 @@ def put(value: Json, setup: Setup | None) -> None:
         failures = FAILURES if wants_failures(setup, value) else NO_FAILURES
         reads = [READS] if wants_reads(setup, value) else []
         groups = {event: _group(setup.scope, None, *reads) for event in RESET_EVENTS}
-        groups[START] = _group(setup.scope, None, failures, *reads)
+        groups[START_EVENT] = _group(setup.scope, None, failures, *reads)
         groups[EVENT] = _group(setup.scope, MATCHER, REPEATS, *reads)
         if reads:
             groups[GUARD_EVENT] = _group(setup.scope, f"^{GUARDED_TOOL}$", *reads)

@@ -1,4 +1,4 @@
-"""Failed commands in Claude Code, which no hook can replace.
+"""Failed commands in Claude Code, whose output no settings hook can replace.
 
 The host's shell writes to a file that the host reads once the shell has ended. An EXIT trap puts
 the view into that file. None of this is documented, so on any doubt the file is left alone.
@@ -15,7 +15,6 @@ from tinyjuice.adapters.payloads import cap_within, read_saved, view
 from tinyjuice.base import deadline, limits
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.text import to_bytes
-from tinyjuice.hosts import HOOK_FLOOR
 from tinyjuice.storage import files, store
 
 NAME = trap.HOOK
@@ -24,13 +23,12 @@ NAME = trap.HOOK
 _KEPT_CHARS, _END_CHARS = config.DEFAULT_SHELL_CHARS, 5_000
 _MARGIN = 200
 _MAX_VIEW_CHARS = 2 * _END_CHARS - _MARGIN
-# The host takes their status 1 for a success, which the hook sees and which may be longer.
+# The host counts status 1 from these as a success. PostToolUse then gives the output its view,
+# under the larger cap of a success.
 _ANSWERS_WITH_1 = ("grep", "rg", "diff", "find")
 
 
 def answer(script: str, flags: Flags) -> None:
-    if os.fstat(1).st_size < HOOK_FLOOR:
-        return
     from tinyjuice.adapters.claude_code import output_file  # Windows lacks a module that it uses
 
     command, exit_code = _command_in(script), int(flags.value("--exit-code"))
@@ -40,7 +38,7 @@ def answer(script: str, flags: Flags) -> None:
     session = flags.value("--session")
     if (path := output_file.find(session)) is None or output_file.has_other_writer(path):
         return
-    # A sandbox may refuse this, and then no saving must be entered in the ledger.
+    # Opened before the view is made: if a sandbox refuses this, no saving may enter the ledger.
     descriptor = output_file.open_for_writing(path)
     size, output = os.fstat(descriptor).st_size, read_saved(path)
     call = ToolCall(config.NAME, "", command=command, cwd=os.getcwd()).with_reader(

@@ -1,11 +1,11 @@
 """Whether the agent that gets a view can run the footer's command, and how that is spelled."""
 
 import os
+import re
 import shlex
 
 from tinyjuice.adapters import Json, bare_name
-from tinyjuice.adapters.claude_code import config_dir, tools
-from tinyjuice.adapters.claude_code import context as transcript
+from tinyjuice.adapters.claude_code import config_dir, context, tools
 from tinyjuice.adapters.claude_code.config import Settings
 from tinyjuice.adapters.command import Flags, for_powershell
 from tinyjuice.adapters.payloads import text_at
@@ -16,33 +16,49 @@ _PATH_LINE = b"\nexport PATH="
 
 def for_reader(call: ToolCall, payload: Json, flags: Flags, settings: Settings) -> ToolCall:
     shell = _shell_of(payload)
-    if shell is None or is_walled_off(settings):
-        return call.with_reader(can_retrieve=False)
-    program = spelled_for(shell, program_for(text_at(payload, "session_id") or "", flags))
-    return call.with_reader(program=program) if program else call.with_reader(can_retrieve=False)
+    program = shell and spelled_for(shell, program_for(text_at(payload, "session_id") or "", flags))
+    if shell and program and may_retrieve(program, shell, settings):
+        return call.with_reader(program=program)
+    return call.with_reader(can_retrieve=False)
+
+
+def may_retrieve(program: str, shell: str, settings: Settings) -> bool:
+    """False if a deny rule or the sandbox would stop the footer's command."""
+    spellings = (program, bare_name.BARE_NAME)
+    for rule in settings.texts("permissions", "deny"):
+        if any(covers_retrieval(rule, one, shell) for one in spellings):
+            return False
+    if not settings.each("sandbox"):
+        return True
+    from tinyjuice.adapters.claude_code import sandbox
+
+    return not (sandbox.is_on(settings) and sandbox.unreadable(settings))
+
+
+def covers_retrieval(rule: str, program: str, shell: str = "Bash") -> bool:
+    """Whether a permission rule matches the footer's command."""
+    if rule == shell:
+        return True
+    if not (rule.startswith(f"{shell}(") and rule.endswith(")")):
+        return False
+    pattern = re.sub(r"\\([\\()])", r"\1", rule[len(shell) + 1 : -1])
+    pieces = re.sub(r":\*$", " *", pattern).split("*")
+    return re.fullmatch(".*".join(map(re.escape, pieces)), f"{program} retrieve 1") is not None
 
 
 def spelled_for(shell: str, program: str) -> str | None:
-    """None if no rule could allow it. In PowerShell none matches a path with escapes or quotes."""
+    """The program as this shell needs it. None if no permission rule could match that spelling,
+    as with a path that needs escapes in PowerShell."""
     if shell != "PowerShell":
         return program
     return None if "`" in (spelled := for_powershell(program)) else spelled
-
-
-def is_walled_off(settings: Settings) -> bool:
-    """Whether the sandbox keeps a command from our program or our store."""
-    if not settings.each("sandbox"):
-        return False
-    from tinyjuice.adapters.claude_code import sandbox
-
-    return sandbox.is_on(settings) and bool(sandbox.unreadable(settings))
 
 
 def _shell_of(payload: Json) -> str | None:
     """The name of a shell tool that this agent has."""
     if (name := text_at(payload, "tool_name")) in tools.SHELLS:
         return name
-    offered = transcript.tools_offered(transcript.path_of(payload))
+    offered = context.tools_offered(context.path_of(payload))
     if offered is not None:
         return next((shell for shell in tools.SHELLS if shell in offered), None)
     has_every_tool = text_at(payload, "agent_type") in (None, "general-purpose")
@@ -55,7 +71,7 @@ def program_for(session: str, flags: Flags) -> str:
 
 
 def _shell_finds(session: str, script: str) -> bool:
-    """The shell takes its PATH from a snapshot, and then runs files that hooks and users write."""
+    """The host's shell takes PATH from a snapshot, then runs files that hooks and users wrote."""
     own_file = os.environ.get("CLAUDE_ENV_FILE", "")
     for path in [*_files_in("session-env", session), *filter(os.path.isfile, [own_file])]:
         with open(path, "rb") as file:

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.claude_code import checks, entries, install_reads, trap
-from tinyjuice.adapters.claude_code.entries import EVENT, FAILURES_SWITCH, READS_SWITCH
-from tinyjuice.adapters.claude_code.hook import NAME
+from tinyjuice.adapters.claude_code import EVENT, checks, entries, install_reads, trap
+from tinyjuice.adapters.claude_code.config import NAME
+from tinyjuice.adapters.claude_code.entries import FAILURES_SWITCH, READS_SWITCH
 from tinyjuice.install import hook_table, json_text
 from tinyjuice.install.host import Coverage, Edit, Finding, Hook, Scope, SettingsError, Setup
 from tinyjuice.install.installer import Installer

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from tinyjuice.adapters.claude_code import entries
-from tinyjuice.adapters.claude_code.hook import GUARD_EVENT, NAME
+from tinyjuice.adapters.claude_code.config import GUARD_EVENT, NAME
 from tinyjuice.adapters.command import Flags
 from tinyjuice.hosts import READS
 from tinyjuice.install import hook_table

@@ -16,7 +16,7 @@ _LOCK_TRIES, _LOCK_PAUSE_SECONDS = 10, 0.01
 
 
 def find(session: str) -> str | None:
-    """Its path, if it is the host's own. After `exec >build.log` it is a file of the user's."""
+    """The file's path, if the host made it. After `exec >build.log` it is a file of the user's."""
     status = os.fstat(1)
     if not stat.S_ISREG(status.st_mode) or status.st_nlink != 1:
         return None
@@ -52,7 +52,7 @@ def open_for_writing(path: str) -> int:
 
 
 def rewrite(descriptor: int, data: bytes) -> None:
-    """Over the old text and then cut, so that a full disk cannot leave the file empty."""
+    """Writes over the old text before truncating, so that a full disk cannot empty the file."""
     mode = fcntl.fcntl(descriptor, fcntl.F_GETFL)
     fcntl.fcntl(descriptor, fcntl.F_SETFL, mode & ~os.O_APPEND)
     with open(descriptor, "wb", closefd=False) as file:
@@ -82,9 +82,10 @@ def _ancestors() -> list[str]:
 
 
 def _outlives_our_copy(path: str) -> bool:
-    """A lock belongs to all copies of a descriptor, and lasts until the last one is closed.
+    """Whether another process has a copy of our standard output, found without /proc.
 
-    So we lock our standard output and close it, as the trap closes the shell's.
+    A lock lasts until the last copy of its descriptor is closed. We lock ours and close it, and the
+    trap closes the shell's. If the file is still locked, another copy is open.
     """
     fcntl.flock(1, fcntl.LOCK_EX | fcntl.LOCK_NB)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

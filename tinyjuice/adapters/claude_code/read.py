@@ -1,15 +1,14 @@
 """The Read tool. A file stays exact, but a tool's output that the host keeps in one gets a view.
 
 That output is judged as its own call's would be, so a saved `cat` stays exact and a saved `env`
-is never stored. `hosts.py` ends the hook early for every other Read, unless it has `--reads`.
+is never stored. For any other Read the hook ends early, unless it has `--reads`.
 """
 
 import os
 import re
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.claude_code import config, tools
-from tinyjuice.adapters.claude_code import context as transcript
+from tinyjuice.adapters.claude_code import config, context, tools
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import is_directly_in, read_saved, view
 from tinyjuice.base.call import ToolCall
@@ -28,7 +27,7 @@ def replacement(call: ToolCall, payload: Json, flags: Flags) -> Json | None:
         return None
     if not is_log(path, payload):
         return None
-    use = transcript.call_that_saved(transcript.path_of(payload), os.path.basename(path))
+    use = context.call_that_saved(context.path_of(payload), os.path.basename(path))
     if use is None or not tools.is_hooked(name := str(use.get("name"))):
         return None
     origin = tools.call_of(name, use.get("input"), call.cwd, flags, None)

@@ -7,8 +7,7 @@ with only the text changed.
 import os
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.claude_code import config
-from tinyjuice.adapters.claude_code import context as transcript
+from tinyjuice.adapters.claude_code import config, context
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import (
     cap_within,
@@ -33,7 +32,7 @@ MCP_PREFIX = "mcp__"
 _INLINE_CHARS = {"shell": config.DEFAULT_SHELL_CHARS, "grep": 20_000, "glob": 20_000}
 _INLINE_MCP_CHARS = 50_000
 _PREVIEW_CHARS = 2_250
-# For the notes that the host adds.
+# Room under a limit for the notes that the host adds to a result.
 _MARGIN = 500
 _SAVED_NOTICE = "exceeds maximum allowed tokens. Output has been saved to "
 
@@ -63,7 +62,7 @@ def with_output(call: ToolCall, output: str, limit: int | None = None) -> ToolCa
     """
     limit = limit or _INLINE_CHARS.get(call.tool, _INLINE_MCP_CHARS)
     is_cut = js_length(output) > limit
-    # A view is shorter than its output, and the host adds nothing to a command's.
+    # A command's output that fits needs no cap: its view is shorter, and the host adds no note.
     needs_cap = is_cut or call.tool != "shell"
     return call.replace(output=output).with_reader(
         max_chars=cap_within(limit - _MARGIN, output) if needs_cap else None,
@@ -72,19 +71,19 @@ def with_output(call: ToolCall, output: str, limit: int | None = None) -> ToolCa
 
 
 def exit_code_of(response: Json) -> int | None:
-    """Of a command that the host calls a success, which the 1 of grep and diff is too."""
+    """The status of a command that the host counts as a success, as it does a 1 from grep."""
     if response.get("returnCodeInterpretation"):
         return 1
     return None if response.get("interrupted") or response.get("backgroundTaskId") else 0
 
 
 def is_a_view(output: str) -> bool:
-    """Whether the exit trap has been here."""
+    """Whether the exit trap has already replaced this output."""
     return output.rstrip().rpartition("\n")[2].startswith("[compact view]")
 
 
 def saved_results_folder(payload: Json) -> str:
-    return os.path.join(transcript.session_folder(payload), "tool-results")
+    return os.path.join(context.session_folder(payload), "tool-results")
 
 
 def replacement(call: ToolCall, payload: Json, settings: config.Settings) -> object:
@@ -121,14 +120,18 @@ def _shell(call: ToolCall, response: Json, settings: config.Settings) -> Json | 
 
 
 def _shell_limit(response: Json, settings: config.Settings) -> int:
-    """A limit given with `--settings` is in no file, but `stdout` stops at it."""
+    """How much of a command's output the host shows.
+
+    A limit given with `--settings` is in no file that we can read, but `stdout` is cut to it.
+    """
     chosen, output = settings.shell_chars(), response["stdout"]
-    # This variable lets more reach a hook, and no more reach the model.
+    # This variable changes how much a hook gets, but the model still gets the default at most.
     if "BASH_MAX_OUTPUT_LENGTH" in os.environ and not chosen:
         chosen = config.DEFAULT_SHELL_CHARS
     if "persistedOutputPath" in response:
         seen = max(len(to_bytes(output)), config.LOWEST_SHELL_CHARS)
-        # Bytes that are not UTF-8 have grown on their way here, so only characters can raise it.
+        # The host has replaced each invalid byte by three, so a count of bytes could be too high.
+        # Only the count of characters may show that the limit was raised.
         return min(seen, chosen or max(config.DEFAULT_SHELL_CHARS, len(output)))
     return chosen or max(config.DEFAULT_SHELL_CHARS, js_length(output))
 

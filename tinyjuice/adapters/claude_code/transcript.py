@@ -6,9 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.claude_code import config_dir, read, tools
+from tinyjuice.adapters.claude_code import config, config_dir, read, tools
 from tinyjuice.adapters.claude_code import exit_hook as trap
-from tinyjuice.adapters.claude_code import hook as adapter
 from tinyjuice.adapters.claude_code import transcript_reads as claude_code_reads
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import js_length, read_saved, shared_out, text_at
@@ -87,7 +86,7 @@ class Reader:
         return False
 
     def _result(self, record: Json, block: Json) -> Returned:
-        unknown = (ToolCall(adapter.NAME, "", "other"), "", None)
+        unknown = (ToolCall(config.NAME, "", "other"), "", None)
         call, name, inputs = self._pending.pop(block["tool_use_id"], unknown)
         texts = texts_of(block.get("content"))
         result = Returned(f"{record['uuid']} {block['tool_use_id']}", call, "\n".join(texts))
@@ -133,7 +132,7 @@ class Reader:
         header = _FAILED.match(result.shown)
         if header is None or result.call.tool != "shell":
             return result
-        if tool != "Bash" or self._flags.has(adapter.NO_FAILURES):
+        if tool != "Bash" or self._flags.has(config.NO_FAILURES):
             return replace(result, obstacle=Obstacle.FAILED_COMMAND)
         if _CUT.search(result.shown):
             return replace(result, obstacle=Obstacle.OUTPUT_LOST)

@@ -7,8 +7,6 @@ from tinyjuice.adapters.claude_code import file_reads
 from tinyjuice.reports.transcripts.events import Returned
 
 _NUMBERED_LINES = re.compile(r"(?m)(?:^ *[0-9]+(?:[\t→].*|$)\n?)++")
-# The host's words before a hook's note.
-_NOTE_LABEL = "PostToolUse:Read hook additional context: "
 
 
 def hooked(result: Returned, inputs: object, response: object) -> Returned:
@@ -18,5 +16,5 @@ def hooked(result: Returned, inputs: object, response: object) -> Returned:
     file = response.get("file") if isinstance(response, dict) else None
     total = file.get("totalLines", 0) if isinstance(file, dict) else 0
     call = file_reads.with_window(result.call, inputs, found[0].removesuffix("\n"), total)
-    beside = result.shown[: found.start()] + result.shown[found.end() :] + _NOTE_LABEL
+    beside = result.shown[: found.start()] + result.shown[found.end() :] + file_reads.NOTE_HEADING
     return replace(result, hooked=(call.with_reader(context="main"),), beside=beside)

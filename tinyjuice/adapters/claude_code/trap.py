@@ -1,4 +1,4 @@
-"""The EXIT trap that gives a failed command a view. `claude_code_exit` is what it runs."""
+"""The EXIT trap that gives a failed command a view. It runs `exit_hook`."""
 
 import json
 import os
@@ -7,15 +7,18 @@ import sys
 
 from tinyjuice.adapters.bare_name import BY_NAME
 from tinyjuice.adapters.claude_code import config, footer
-from tinyjuice.adapters.command import Flags, hook_argv
+from tinyjuice.adapters.command import BOOTSTRAP, Flags, hook_argv
 from tinyjuice.base.text import to_bytes
+from tinyjuice.hosts import HOOK_FLOOR
 
 HOOK = f"{config.NAME}-exit"
-# Git Bash has the trap, but Windows gives no way to check the file that it would rewrite.
+# Git Bash could set the trap, but on Windows we cannot check whose file it would rewrite.
 IS_POSSIBLE = sys.platform != "win32"
 # The variables that say where our files and the host's are, and what the policy is.
 VARIABLES = ("HOME", "TMPDIR", "XDG_", "TINYJUICE_", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_TMPDIR")
-# The host's script has the agent's command in it.
+# Most failures print little, and for those the hook ends before it imports anything.
+_BOOTSTRAP = f"import os; os.fstat(1).st_size < {HOOK_FLOOR} and os._exit(0); {BOOTSTRAP}"
+# The script that the host gave its shell, which holds the agent's command.
 _SCRIPT = '"${BASH_EXECUTION_STRING-${ZSH_EXECUTION_STRING-}}"'
 
 
@@ -25,12 +28,17 @@ def set_for(session: str, flags: Flags, settings: config.Settings) -> None:
     if not path or not IS_POSSIBLE:
         return
     environment = {name: value for name, value in os.environ.items() if name.startswith(VARIABLES)}
-    hook = hook_argv(HOOK, "--program", flags.program, "--session", session)
-    hook += ["--kept-chars", str(_kept_chars(settings)), "--environment", json.dumps(environment)]
+    hook = hook_argv(HOOK, "--program", flags.program, "--session", session, bootstrap=_BOOTSTRAP)
+    hook += [
+        "--kept-chars",
+        str(settings.failure_chars()),
+        "--environment",
+        json.dumps(environment),
+    ]
     hook += [BY_NAME] if flags.has(BY_NAME) else []
-    hook += ["--lossless"] if footer.is_walled_off(settings) else []
+    hook += [] if footer.may_retrieve(flags.program, "Bash", settings) else ["--lossless"]
     # A trap that does not call `exit` keeps the status, and the braces hide it from `set -x`.
-    # The shell closes its output while the hook runs, so that the hook can tell who else has it.
+    # The shell closes its output while the hook runs, so that the hook can detect other writers.
     action = (
         "{ __tinyjuice=$?; set +evx; } 2>/dev/null; [ $__tinyjuice = 0 ] || { exec 2>/dev/null;"
         f" {shlex.join(hook)} --exit-code $__tinyjuice <<<{_SCRIPT} & exec >/dev/null; wait $!; }}"
@@ -41,9 +49,3 @@ def set_for(session: str, flags: Flags, settings: config.Settings) -> None:
         file.seek(0)
         if to_bytes(line) not in file.read():  # a compacted session starts again
             file.write(to_bytes(line))
-
-
-def _kept_chars(settings: config.Settings) -> int:
-    """How much of a failure the host keeps, which the user may have changed."""
-    kept = os.environ.get("BASH_MAX_OUTPUT_LENGTH", "")
-    return settings.shell_chars() or (int(kept) if kept.isdecimal() else config.DEFAULT_SHELL_CHARS)
