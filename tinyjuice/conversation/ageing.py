@@ -115,7 +115,7 @@ def _age(messages: Sequence[Message], agent: Agent, moment: Moment, sent: int | 
     copies = originals.keep_all([stub.piece.text for stub in copied], viewed, agent.session)
     token_of = dict(zip(map(id, copied), copies, strict=True))
     written = [(stub.piece, stub.text(agent, token_of.get(id(stub), ""))) for stub in planned]
-    if in_force.values["ledger"]:
+    if in_force.values.ledger:
         ledger.record_ageing(agent.host, outcome.size, outcome.freed, [*copies, *viewed])
     count = len({stub.piece.exchange.call.id for stub in planned})
     message = (
@@ -126,12 +126,11 @@ def _age(messages: Sequence[Message], agent: Agent, moment: Moment, sent: int | 
 
 
 def _obstacle(in_force: settings.Settings, agent: Agent, moment: Moment) -> str | None:
-    values = in_force.values
     if in_force.problems:
         return "the policy is broken; `tinyjuice verify` says how"
-    if values["profile"] == "off" or not values["router_enabled"]:
+    if in_force.turned_off_by:
         return "tinyjuice is off"
-    if not values["ccr_enabled"]:
+    if not in_force.values.ccr_enabled:
         return "the policy stores no originals"
     if not agent.can_retrieve:
         return "this agent could not retrieve the originals"

@@ -28,8 +28,10 @@ class Original(Record):
 
 def may_store(call: ToolCall) -> bool:
     """Whether the policy lets all of the call's output be stored, and then be taken away."""
-    values = policies.settings_for(call).values
-    return values.get("store", True) and not values.get("raw") and not secrecy.keeps_off_disk(call)
+    in_force = policies.settings_for(call)
+    values, is_on = in_force.values, not in_force.problems and not in_force.turned_off_by
+    is_allowed = is_on and values.ccr_enabled and values.store and not values.raw
+    return is_allowed and not secrecy.keeps_off_disk(call)
 
 
 def behind(text: str) -> Original | None:

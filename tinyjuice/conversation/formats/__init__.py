@@ -5,8 +5,10 @@ from typing import Any
 from tinyjuice.conversation.formats.history import History, field, text_of
 
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
-# LangChain's messages, and blocks that were appended without their message.
-_NOT_ITEMS = ("human", "ai", "tool", "system", "text", "tool_use", "tool_result", "thinking")
+# The types of the Responses API's items have an underscore, but for these and "message".
+_ONE_WORD_ITEMS = ("reasoning", "compaction", "program")
+# Anthropic's blocks, which may have been appended without their message.
+_BLOCKS = ("tool_use", "tool_result", "redacted_thinking")
 
 
 def read(messages: object) -> History:
@@ -28,7 +30,7 @@ def _read_item(history: History, at: int, item: Any) -> None:
     if not isinstance(item, dict) and not hasattr(item, "model_copy"):
         raise TypeError(f"it is a {type(item).__name__}, not a dict or an object of their SDKs")
     role, kind, content = (field(item, name) for name in ("role", "type", "content"))
-    if role is None and isinstance(kind, str) and kind not in _NOT_ITEMS:
+    if kind in _ONE_WORD_ITEMS or ("_" in str(kind) and kind not in _BLOCKS):
         _read_responses_item(history, at, item)
     elif role not in _ROLES:
         raise ValueError(f"its role is {role!r}" if role else "it has no role")
