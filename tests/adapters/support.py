@@ -1,6 +1,8 @@
 """Payloads that the real hosts sent, with a large output put in."""
 
 import json
+import random
+import sys
 from pathlib import Path
 
 from tests.hosts.logs import pytest_log
@@ -23,6 +25,13 @@ def reply(host, payload, *flags):
 
 def original_of(view):
     return retrieve(view.rpartition(" retrieve ")[2].split()[0])
+
+
+def varied_errors():
+    """An output whose view takes all the room that it is given."""
+    words = sorted(name for name in sys.stdlib_module_names if name.isalpha())
+    chance = random.Random(1)
+    return "".join(f"error: {' '.join(chance.sample(words, 9))}\n" for _ in range(1500))
 
 
 def claude_code(output=LOG, command="pytest -v", name="bash_ok", **fields):
@@ -125,3 +134,11 @@ PAYLOADS = {
     "vibe": vibe,
     "hermes": hermes,
 }
+
+
+def gemini_file(answer):
+    return Path(answer["hookSpecificOutput"]["tailToolCallRequest"]["args"]["file_path"])
+
+
+def gemini_view(answer):
+    return gemini_file(answer).read_text("utf-8")

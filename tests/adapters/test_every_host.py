@@ -78,8 +78,7 @@ def test_codex_script_calls_pass_through():
 
 
 def test_gemini_keeps_its_wrapper_and_exit_code():
-    request = reply("gemini", support.gemini())["hookSpecificOutput"]["tailToolCallRequest"]
-    view = Path(request["args"]["file_path"]).read_text()
+    view = support.gemini_view(reply("gemini", support.gemini()))
     inside, _, outside = view.partition("</untrusted_context>")
     assert inside.startswith("<untrusted_context>\nOutput: ")
     assert FAILURE in inside
@@ -111,3 +110,20 @@ def test_codex_forgets_at_a_compaction_even_once_that_has_left_the_transcripts_t
 
     assert [is_referred_to("first"), is_referred_to("second")] == [False, True]
     assert not is_referred_to("third", {"type": "compacted"}, {"image": "x" * codex.TAIL_BYTES})
+
+
+@pytest.mark.parametrize("host", ["copilot", "gemini"])
+def test_the_cap_is_the_limit_that_the_user_set(host, home, monkeypatch):
+    def length_under(limit):
+        monkeypatch.setenv("COPILOT_LARGE_OUTPUT_THRESHOLD_BYTES", str(limit))
+        settings = {"tools": {"truncateToolOutputThreshold": limit}}
+        payload = PAYLOADS[host](support.varied_errors(), "./check")
+        (home / ".gemini").mkdir(exist_ok=True)
+        (home / ".gemini/settings.json").write_text(json.dumps(settings))
+        answer = reply(host, payload)
+        is_file = host == "gemini"
+        return len(
+            support.gemini_view(answer) if is_file else answer["modifiedResult"]["textResultForLlm"]
+        )
+
+    assert length_under(3000) <= 3000 < length_under(12_000) <= 12_000

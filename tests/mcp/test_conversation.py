@@ -148,8 +148,26 @@ def test_a_structured_copy_stays_whole_while_its_schema_is_unknown(proxy):
     assert footer_of(got["content"][0]["text"]) and got["structuredContent"] == {"out": LOG}
 
 
-def test_no_view_is_made_until_the_page_with_our_tool_is_sent(proxy):
-    assert listed(proxy, {"name": "run"}, nextCursor="2") == ["run"]
+@pytest.mark.parametrize(
+    ("shape", "schema", "takes_view"),
+    [
+        (lambda text: text, {"type": "string"}, True),
+        (lambda text: text, {"type": "string", "minLength": 5000}, False),
+        (lambda text: [1, {"runs": [text]}], {}, True),
+        (lambda text: [text], {"items": {"pattern": "PASSED$"}}, False),
+        (lambda text: [text], {"prefixItems": [{"const": LOG}]}, False),
+    ],
+)
+def test_structured_content_may_be_any_value(proxy, shape, schema, takes_view):
+    listed(proxy, {"name": "run", "outputSchema": schema})
+    got = result_of(proxy, {"content": blocks(LOG), "structuredContent": shape(LOG)})
+    assert footer_of(view := got["content"][0]["text"])
+    assert got["structuredContent"] == shape(view if takes_view else LOG)
+
+
+@pytest.mark.parametrize("cursor", ["2", ""])
+def test_no_view_is_made_until_the_page_with_our_tool_is_sent(proxy, cursor):
+    assert listed(proxy, {"name": "run"}, nextCursor=cursor) == ["run"]
     assert view_of(proxy) == LOG
     assert listed(proxy) == ["tinyjuice_retrieve"]
     assert footer_of(view_of(proxy))

@@ -162,3 +162,29 @@ def test_lines_as_any_client_may_send_them():
         PING.strip(),
     )
     assert served(*lines) == [PONG, PONG, [PONG], PONG]
+
+
+@pytest.mark.parametrize(
+    "sent", [b"{\n", line(id=None, method="ping"), line(id=[1], method="ping")]
+)
+def test_an_error_has_no_id_unless_the_request_had_a_valid_one(sent):
+    [answer] = served(sent)
+    assert answer.keys() == {"jsonrpc", "error"}
+
+
+def test_a_stateless_request_must_describe_its_client():
+    def discover(**meta):
+        meta = {f"io.modelcontextprotocol/{key}": value for key, value in meta.items()}
+        return served(line(id=1, method="server/discover", params={"_meta": meta}))[0]
+
+    assert discover()["error"]["code"] == -32602
+    assert "clientCapabilities" in discover(protocolVersion="2026-07-28")["error"]["message"]
+    known = discover(protocolVersion="2026-07-28", clientCapabilities={})["result"]
+    refusal = discover(protocolVersion="2099-01-01", clientCapabilities={})["error"]
+    assert refusal["data"]["supported"] == known["supportedVersions"]
+    assert {"2026-07-28", "2025-11-25"} <= set(known["supportedVersions"])
+
+
+def test_the_tool_asks_not_to_be_deferred():
+    [tool] = served(line(id=1, method="tools/list"))[0]["result"]["tools"]
+    assert tool["_meta"] == {"anthropic/alwaysLoad": True}

@@ -28,7 +28,8 @@ class Reader(Record):
     fits: Callable[[str], bool] | None = None
     # What the host sends to its model without us. None stands for all that fits `max_chars`.
     host_shows: str | None = None
-    # Whether a read that the host cuts is best left to it, with a note of ours beside it.
+    # Whether a read that the host cuts is best left to it, with a note beside it that gives the
+    # missing line ranges. The note is only our own words, so it may arrive in any role.
     takes_note: bool = False
     # False if this reader has no way to an original. Its views are lossless and have no footer.
     can_retrieve: bool = True

@@ -72,20 +72,20 @@ class Conversation:
             self._server_name = re.sub(r"[^A-Za-z0-9-]+", "_", name)
         if request["method"] == "tools/list":
             return self._with_our_tool(line, result)
-        # A gap is made only for a reader who can open it.
+        # A client that has listed the tools, but not as far as ours, could not open a gap.
         can_retrieve = self._has_our_tool or not self._has_asked_for_tools
         if request["method"] == "tools/call" and can_retrieve:
             return self._with_views(line, result, wire.object_at(request, "params"))
         return line
 
     def _with_our_tool(self, line: bytes, page: Json) -> bytes:
-        """It goes on the last page, when every name that it could clash with is known."""
+        """Our tool goes on the last page, when every name that it could clash with is known."""
         self._server_tools |= {tool["name"]: tool for tool in page["tools"]}
         number = 1
         while self._our_tool in self._server_tools:
             number += 1
             self._our_tool, self._has_our_tool = f"{_TOOL}_{number}", False
-        if page.get("nextCursor"):
+        if page.get("nextCursor") is not None:  # an empty string is a cursor too
             return line
         tools = wire.member(wire.result_in(line), "tools")
         ours = wire.spelled(retrieval_tool.definition(self._our_tool))

@@ -7,12 +7,12 @@ from tinyjuice.adapters import Json, payloads
 from tinyjuice.base.call import ToolCall
 from tinyjuice.hosts import HOOK_FLOOR
 from tinyjuice.mcp import wire
-from tinyjuice.storage.retrieval.json_source import children
+from tinyjuice.storage.retrieval.json_source import Node, children
 
-# A text this long is a document of its own, whose kind a neighbour's words would disguise.
+# A block this long is compacted alone. Joined to its neighbours, its format might go unrecognised.
 _LARGE_BLOCK = 2048
 _SCHEMA_NOTES = {"type", "title", "description", "default", "examples", "$schema", "$comment"}
-_PLAIN_OBJECT = _SCHEMA_NOTES | {"properties", "required", "additionalProperties", "$defs"}
+_PLAIN_SCHEMA = _SCHEMA_NOTES | {"properties", "required", "additionalProperties", "items", "$defs"}
 
 
 def compacted(line: bytes, result: Json, call: ToolCall, tool: Json | None) -> bytes:
@@ -35,9 +35,9 @@ def compacted(line: bytes, result: Json, call: ToolCall, tool: Json | None) -> b
         edits.append((first.start, first.end, wire.spelled(view)))
         edits.append((nodes[run[0]].end, nodes[run[-1]].end, ""))
         # Many hosts show the model the structured form, in place of the text or beside it.
-        for name, value in wire.object_at(result, "structuredContent").items():
-            if value == text and _takes_any_text(tool, name):
-                copy = wire.member(wire.member(source, "structuredContent"), name)
+        if tool is not None and "structuredContent" in result:
+            node, schema = wire.member(source, "structuredContent"), tool.get("outputSchema") or {}
+            for copy in _copies(text, result["structuredContent"], node, schema):
                 edits.append((copy.start, copy.end, wire.spelled(view)))
     # Two equal blocks have one copy between them.
     return wire.edited(source.text, {edit[:2]: edit for edit in edits}.values())
@@ -63,11 +63,27 @@ def _likeness(position: int, block: object) -> object:
     return block | {"text": None}, is_row, position if is_alone else None
 
 
-def _takes_any_text(tool: Json | None, name: str) -> bool:
-    """Whether the output schema is sure to hold with a view in this field."""
-    if tool is None:
-        return False
-    schema = wire.object_at(tool, "outputSchema")
-    field = wire.object_at(schema, "properties").get(name, schema.get("additionalProperties", {}))
-    is_free = field is True or (isinstance(field, dict) and field.keys() <= _SCHEMA_NOTES)
-    return is_free and schema.keys() <= _PLAIN_OBJECT
+def _copies(text: str, value: object, node: Node, schema: object) -> Iterator[Node]:
+    """The strings in `value` that equal `text`, and that its schema lets be any other text."""
+    rules = {} if schema is True else schema
+    if not isinstance(rules, dict) or not rules.keys() <= _PLAIN_SCHEMA:
+        return
+    if value == text:
+        yield node
+    elif isinstance(value, dict):
+        others = rules.get("additionalProperties", {})
+        for name in (name for name, inner in value.items() if _holds(text, inner)):
+            field = wire.object_at(rules, "properties").get(name, others)
+            yield from _copies(text, value[name], wire.member(node, name), field)
+    elif isinstance(value, list) and _holds(text, value):
+        for item, child in zip(value, children(node), strict=True):
+            yield from _copies(text, item, child, rules.get("items", {}))
+
+
+def _holds(text: str, value: object) -> bool:
+    """Asked first, because finding a value's place in the line is slow."""
+    if isinstance(value, dict | list):
+        return any(
+            _holds(text, one) for one in (value.values() if isinstance(value, dict) else value)
+        )
+    return value == text

@@ -38,6 +38,8 @@ def definition(name: str) -> Json:
         "description": _DESCRIPTION,
         "inputSchema": {"type": "object", "properties": properties, "required": ["token"]},
         "annotations": {"readOnlyHint": True, "openWorldHint": False},
+        # Claude Code would otherwise hide the tool until the model spends a turn searching for it.
+        "_meta": {"anthropic/alwaysLoad": True},
     }
 
 

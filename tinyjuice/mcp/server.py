@@ -12,7 +12,9 @@ _TOOL = "retrieve"
 _HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 # In these each request names its version, and the client may ask `server/discover`.
 _STATELESS_VERSIONS = ("2026-07-28",)
+_VERSIONS = (*_STATELESS_VERSIONS, *_HANDSHAKE_VERSIONS)
 _VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+_REQUIRED_META = (_VERSION_KEY, "io.modelcontextprotocol/clientCapabilities")
 _IDENTITY = {"name": "tinyjuice", "version": VERSION}
 _CAPABILITIES: Json = {"tools": {}}
 _UNCACHED = {"ttlMs": 0, "cacheScope": "private"}
@@ -48,11 +50,16 @@ def _reply(request: object) -> Json | None:
         return _error({}, _INVALID_REQUEST, "A message must be a JSON object.")
     if "id" not in request or "result" in request or "error" in request:
         return None
+    if wire.id_of(request) is None:
+        return _error({}, _INVALID_REQUEST, "A request's id must be a string or an integer.")
     params = wire.object_at(request, "params")
-    version = wire.object_at(params, "_meta").get(_VERSION_KEY)
-    if version and version not in (*_STATELESS_VERSIONS, *_HANDSHAKE_VERSIONS):
-        data = {"supported": _STATELESS_VERSIONS, "requested": version}
+    version = (meta := wire.object_at(params, "_meta")).get(_VERSION_KEY)
+    if version and version not in _VERSIONS:
+        data = {"supported": _VERSIONS, "requested": version}
         return _error(request, _UNSUPPORTED_VERSION, "Unsupported protocol version", data=data)
+    is_stateless = version in _STATELESS_VERSIONS or request.get("method") == "server/discover"
+    if is_stateless and (missing := [key for key in _REQUIRED_META if key not in meta]):
+        return _error(request, _INVALID_PARAMS, f"`_meta` lacks {' and '.join(missing)}.")
     result: Json
     match request.get("method"):
         case "initialize":
@@ -61,7 +68,7 @@ def _reply(request: object) -> Json | None:
             result = {"protocolVersion": agreed, "capabilities": _CAPABILITIES}
             result["serverInfo"] = _IDENTITY
         case "server/discover":
-            result = {"supportedVersions": _STATELESS_VERSIONS, "capabilities": _CAPABILITIES}
+            result = {"supportedVersions": _VERSIONS, "capabilities": _CAPABILITIES}
             result |= _UNCACHED | {"_meta": {wire.SERVER_KEY: _IDENTITY}}
         case "ping":
             # Some clients refuse any field in this result.
@@ -79,4 +86,5 @@ def _reply(request: object) -> Json | None:
 
 def _error(request: Json, code: int, message: str, **more: object) -> Json:
     error = {"code": code, "message": message, **more}
-    return {"jsonrpc": "2.0", "id": request.get("id"), "error": error}
+    # MCP, unlike JSON-RPC, leaves out an id that is not known.
+    return {"jsonrpc": "2.0", **({"id": request["id"]} if request else {}), "error": error}

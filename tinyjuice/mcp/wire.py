@@ -39,7 +39,7 @@ def object_at(fields: object, key: str) -> Json:
 
 def id_of(fields: Json, key: str = "id") -> str | int | None:
     value = fields.get(key)
-    return value if isinstance(value, str | int) else None
+    return value if type(value) in (str, int) else None
 
 
 def spelled(value: object) -> str:

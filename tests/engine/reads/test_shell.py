@@ -68,13 +68,25 @@ def test_several_files_are_each_numbered_from_their_own_start(project):
     assert_outline_is_true(view, LONG, at_least=100)
 
 
-def test_an_output_without_its_middle_is_outlined_from_the_file_alone(project):
+def test_an_output_without_its_middle_is_numbered_from_the_file_alone(project):
     output, shown = f"{LONG[:9000]}\n(lost)\n{LONG[-9000:]}", f"{LONG[:4000]}…{LONG[-4000:]}"
     assert not cut(output, "cat a.py", shown, takes_note=True, has_hole=True).applied
     (project / "a.py").write_text(LONG)
     result = cut(output, "cat a.py", shown, takes_note=True, has_hole=True)
     assert result.body == shown
-    assert_outline_is_true(result.footer, LONG, at_least=115)
+    first, last = LONG[:4000].count("\n") + 2, LONG[:-4000].count("\n")
+    assert f"none of lines {first}-{last} of the file" in result.footer
+
+
+@pytest.mark.parametrize("names", [["CANARY.md"], ["CANARY.py", "CANARY.json", "CANARY.txt"]])
+def test_a_note_beside_a_result_quotes_neither_a_file_nor_its_name(names, project):
+    texts = ["".join(f"# CANARY {name} {n}\n\nText.\n" for n in range(300)) for name in names]
+    for name, text in zip(names, texts, strict=True):
+        (project / name).write_text(text)
+    output = "".join(texts)
+    shown = f"{output[:900]}…{output[-900:]}"
+    note = cut(output, f"cat {' '.join(names)}", shown, takes_note=True).footer
+    assert note.count("lines ") == len(names) and "CANARY" not in note
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,11 @@ has none: it comes from the transcript, which also tells when the model lost ear
 
 import json
 import os
+import shlex
+import sys
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.command import Flags
+from tinyjuice.adapters.command import SHARED, Flags
 from tinyjuice.adapters.payloads import TAIL_BYTES, read_tail, text_at, tool_call, view
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.text import from_bytes, to_bytes
@@ -18,7 +20,7 @@ NAME = "codex"
 
 # Codex cuts a reply at about 10,000 bytes. The rest is for the lines before the view.
 _MAX_BYTES = 9_600
-# A gap marker has more bytes than characters.
+# The engine counts characters, and the `…` of each gap marker takes three bytes.
 _MARGIN = 600
 _INLINE_MCP_CHARS = 48_000
 _CUT_NOTICES = ("Warning: truncated output", "Total output lines: ")
@@ -28,7 +30,7 @@ LOSSES = ("compacted", "thread_rolled_back", "turn_aborted")
 
 
 class ExitCodeNotFoundError(Exception):
-    """The transcript's format is Codex's own affair, and may have changed."""
+    """The transcript has no record of the command. Its format is undocumented, and may change."""
 
 
 def recognises(payload: Json) -> bool:
@@ -49,6 +51,10 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         return None
     tool = "shell" if name == "Bash" else name
     call = call_of(tool, payload.get("tool_input"), text_at(payload, "cwd"), flags, call_id)
+    if flags.has(SHARED) and sys.platform != "win32":
+        # Commands run in a login shell, whose PATH may lack the folder where the hook found us.
+        folder = os.path.dirname(os.path.abspath(sys.argv[0]))
+        call = call.with_reader(program=f"{shlex.quote(folder)}/tinyjuice")
     text, tail, start = None, b"", 0
     if (transcript := text_at(payload, "transcript_path")) and os.path.isfile(transcript):
         tail, start = read_tail(transcript)
@@ -60,7 +66,8 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         item = _completed_item(tail, call_id)
         call, header = with_shell_result(call, payload["tool_response"], item)
         if (result := pipeline.process(call)).applied and result.body == call.reader.host_shows:
-            # A reply has no room for what Codex shows of a long read, so its outline is added.
+            # A reply has no room for what Codex shows of a long read, so a note is added instead.
+            # It reaches the model as a developer message, and must quote nothing.
             added = {"hookEventName": "PostToolUse", "additionalContext": result.footer}
             return {"hookSpecificOutput": added}
         text = header + result.text if result.applied else None
@@ -74,13 +81,15 @@ def answer(payload: Json, flags: Flags) -> Json | None:
 
 
 def _room(output: str) -> int:
+    """How many characters like these fit in a reply."""
     return (_MAX_BYTES - _MARGIN) * len(output) // max(len(to_bytes(output)), 1)
 
 
 def _epoch(tail: bytes, start: int) -> int:
-    """A place in the transcript since which the model has lost nothing. Each loss moves it.
+    """An offset in the transcript that advances whenever the model may have lost a result.
 
-    So does each multiple of the tail's size, lest it move back when a loss leaves the tail.
+    We read only the last 4 MB, so it also advances every 4 MB. Otherwise it would go back when a
+    compaction scrolls out of that part.
     """
     end = start + len(tail)
     places = (tail.rfind(f'"{kind}"'.encode()) for kind in LOSSES)
@@ -111,7 +120,7 @@ def with_shell_result(call: ToolCall, shown: str, item: Json) -> tuple[ToolCall,
 def _completed_item(tail: bytes, call_id: str) -> Json:
     wanted = to_bytes(call_id)
     for line in reversed(tail.split(b"\n")):
-        # The two ends may be parts of lines.
+        # The tail may start or end in the middle of a line.
         if line.startswith(b'{"') and line.endswith((b"}", b"}\r")) and wanted in line:
             item: Json = json.loads(from_bytes(line)).get("payload", {}).get("item", {})
             if item.get("id") == call_id and isinstance(item.get("exit_code"), int):
@@ -132,7 +141,7 @@ def with_mcp_result(call: ToolCall, response: Json) -> ToolCall | None:
 
 
 def _says_the_same(structured: object, text: str) -> bool:
-    """Structured content goes with the rest of the result, so the text must hold all of it."""
+    """A reply also replaces the structured content, so the text must hold all of it."""
     if structured in (None, {"result": text}):
         return True
     try:

@@ -17,8 +17,8 @@ PERMISSION_EVENT = "permissionRequest"
 
 _SHELLS = ("bash", "read_bash", "powershell", "read_powershell")
 _TOOLS = dict.fromkeys(_SHELLS, "shell") | {"grep": "grep", "rg": "grep", "glob": "glob"}
-# The size past which Copilot itself would send only a preview.
-_MAX_CHARS = 20_000
+# The size past which Copilot itself sends only a preview, unless the user has set the variable.
+_LIMIT_VARIABLE, _USUAL_LIMIT = "COPILOT_LARGE_OUTPUT_THRESHOLD_BYTES", 20 * 1024
 _SAVED_NOTICE = r"Output too large to read at once \([^)\n]*\)\. Saved to: (.+)"
 _SHELL_STATE = r"<[^<>]*shellId: [^<>]*>"
 # After `retrieve`: words in which bash finds nothing to run or expand.
@@ -45,7 +45,7 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     # Copilot asks the user about a path outside the workspace, even with all tools allowed.
     if shutil.which(BARE_NAME):
         call = call.with_reader(program=BARE_NAME)
-    if tool != "shell" and _is_denied_by_flag():
+    if _is_denied_by_flag():
         call = call.with_reader(can_retrieve=False)
     output, state = result["textResultForLlm"], ""
     before, _, last = output.rpartition("\n")
@@ -53,13 +53,21 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         output, state = before, f"\n{last}"
         if code := re.search(r"exit code (-?\d+)>", last):
             call = call.replace(exit_code=int(code[1]))
+    call = call.replace(output=output).with_reader(
+        host_shows=output, max_chars=_limit() - len(state)
+    )
     if notice := re.match(_SAVED_NOTICE, output):
         if not _is_hosts_file(notice[1]):
             return None
-        call, output = call.with_reader(host_shows=output), read_saved(notice[1])
-    if (text := view(call.replace(output=output).with_reader(max_chars=_MAX_CHARS))) is None:
+        call = call.replace(output=read_saved(notice[1]))
+    if (text := view(call)) is None:
         return None
     return {"modifiedResult": result | {"textResultForLlm": text + state}}
+
+
+def _limit() -> int:
+    chosen = os.environ.get(_LIMIT_VARIABLE, "").strip()
+    return (chosen.isdecimal() and int(chosen)) or _USUAL_LIMIT
 
 
 def _is_retrieval(request: Json, flags: Flags) -> bool:

@@ -1,4 +1,4 @@
-"""Mistral Vibe: a `post_tool` hook for the shell. Its one way to replace a result is to deny it."""
+"""Mistral Vibe: a `post_tool` hook for the shell. It can replace a result only by denying it."""
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags

@@ -26,11 +26,9 @@ def view(task: Task) -> CompressOutput | None:
     if not rows or not (files := printed.within(call, rows)):
         return None
     if call.reader.takes_note:
-        if (note := _outlines(files, outline.MAX_CHARS)) is None:
-            return None
         raw = publish.unchanged(call, Reason.COMPRESSED)
         return raw.replace(
-            body=call.reader.host_shows, footer=note, applied=True, compressor=OUTLINE
+            body=call.reader.host_shows, footer=_ranges(files), applied=True, compressor=OUTLINE
         )
     room = excerpt.room_beside(call, lines[: rows.start] + lines[rows.stop :])
     note = _outlines(files, room)
@@ -49,6 +47,15 @@ def _rows_cut(output: str, shown: str) -> range | None:
         return None
     start = text.count("\n", 0, head - 1) + 1 if head else 0
     return range(start, text.count("\n", 0, len(text) - tail) + (not tail))
+
+
+def _ranges(files: list[Printed]) -> str:
+    """A note beside a result may get the developer's role, so it quotes nothing, not even names."""
+    ranges = ", then ".join(f"lines {file.first}-{file.last}" for file in files)
+    source = "the file" if len(files) == 1 else "the files, in the order printed"
+    return (
+        f"[The truncated result above has none of {ranges} of {source}. Print a range to see it.]"
+    )
 
 
 def _outlines(files: list[Printed], room: int) -> str | None:
