@@ -1,4 +1,4 @@
-"""The tool that the three middlewares give the model. Copy this file with the one that you use."""
+"""The tool that the other examples give the model. Copy this file with the one that you use."""
 
 import tinyjuice
 
@@ -8,12 +8,12 @@ NAME = "tinyjuice_retrieve"
 def tinyjuice_retrieve(
     token: str, lines: str = "", path: str = "", grep: str = "", chars: str = ""
 ) -> str:
-    """Get the exact original of a result that ends in a [compact view] footer, or a part of it.
+    """Get the exact original of a [compact view] or of an [aged out] result, or a part of it.
 
     The flags that a gap in the view names are this tool's arguments.
 
     Args:
-        token: The digits in the view's footer.
+        token: The digits that the view or the aged result names.
         lines: For `--lines 12:48`, "12:48".
         path: For `--path '.items[3:9]'`, ".items[3:9]".
         grep: Only lines or JSON rows with this regex or text.

@@ -29,9 +29,11 @@ class Tinyjuice:
         compacted = []
         for item in items:
             key = item.get("call_id")
-            if key in calls and isinstance(item.get("output"), str):
+            output = item.get("output")
+            # An aged result (see ageing_chat.py) must not be put back.
+            if key in calls and isinstance(output, str) and not output.startswith("[aged out: "):
                 if key not in self._views:
-                    self._views[key] = _view(calls[key], item["output"])
+                    self._views[key] = _view(calls[key], output)
                 item = {**item, "output": self._views[key]}
             compacted.append(item)
         return compacted

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.conversation.support import is_stub, source, token_of
 from tests.mcp.support import LOG, ROWS, footer_of
 from tinyjuice.storage import ledger
 
@@ -111,3 +112,53 @@ def test_the_model_gets_views_and_can_open_them(run, monkeypatch):
     assert footer_of(table) and "failed" in table
     reasons = [entry.reason for entry in ledger.read()]
     assert (reasons.count("compressed"), reasons.count("retrieval")) == (2, 3)
+
+
+def test_a_chat_ages_after_a_pause_and_guards_its_files(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "examples")
+    monkeypatch.setenv("OPENAI_AGENTS_DISABLE_TRACING", "1")
+    import ageing_chat
+    from agents import Agent, function_tool
+    from agents.testing import ModelStep, ScriptedModel, assistant_message, function_call
+
+    files, seen = {"cart.py": source("cart")}, []
+
+    def read_file(path: str) -> str:
+        return files[path]
+
+    def write_file(path: str, content: str) -> str:
+        files[path] = content
+        return "Written."
+
+    def script():
+        yield "read_file", {"path": "cart.py"}
+        yield from [("shell", {"command": "pytest"})] * 2
+        yield None
+        assert seen[0] == source("cart"), "the cache is still warm"
+        yield None
+        stub = seen[0]
+        assert is_stub(stub)
+        yield "write_file", {"path": "copy.py", "content": stub}
+        yield "write_file", {"path": "cart.py", "content": "pass"}
+        assert "Read cart.py first" in seen[-1]
+        assert files == {"cart.py": source("cart")}
+        yield "tinyjuice_retrieve", {"token": token_of(stub)}
+        assert seen[-1] == source("cart")
+        yield "write_file", {"path": "cart.py", "content": "pass"}
+        yield None
+
+    steps = script()
+
+    def fake(call):
+        seen[:] = [item["output"] for item in call.input if "output" in item]
+        step = next(steps)
+        return [function_call(*step, call_id=str(len(seen))) if step else assistant_message("done")]
+
+    tools = list(map(function_tool, (shell, read_file, write_file)))
+    model = ScriptedModel([ModelStep(responder=fake)] * 10)
+    chat = ageing_chat.Chat(Agent("shop", model=model, tools=tools))
+    asyncio.run(chat.say("Why do the tests fail?"))
+    asyncio.run(chat.say("Thanks."))
+    monkeypatch.setattr(ageing_chat, "CACHE_SECONDS", -1)
+    asyncio.run(chat.say("Back again. Empty the cart."))
+    assert files == {"cart.py": "pass"}

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import Reason
-from tinyjuice.base.text import to_bytes
 from tinyjuice.conversation import choice, drafts, stubs
 from tinyjuice.conversation.choice import Part, Piece
 from tinyjuice.conversation.drafts import Stub
@@ -65,15 +64,10 @@ def is_enough(moment: Moment, freed: int, size: int) -> bool:
 
 def plan(messages: Sequence[Message], agent: Agent) -> list[Stub]:
     """The stubs that ageing would make. Of the disk it only renews earlier stubs' originals."""
-    room = originals.room(stubs.tokens_in(texts_of(messages)))
+    allowance = originals.Allowance(stubs.tokens_in(texts_of(messages)))
 
     def may_store(piece: Piece) -> bool:
-        nonlocal room
-        size = len(to_bytes(piece.text))
-        if size > room or not originals.may_store(_call(piece.exchange, piece.text)):
-            return False
-        room -= size
-        return True
+        return allowance.admits(_call(piece.exchange, piece.text))
 
     references = choice.References(
         originals.names_referred_to,
@@ -141,7 +135,9 @@ def _obstacle(in_force: settings.Settings, agent: Agent, moment: Moment) -> str 
 
 def _weighed(planned: Sequence[Stub], messages: Sequence[Message], sent: int | None) -> Outcome:
     freed = sum(stub.freed for stub in planned)
-    size = max(sent or sum(map(tokens.estimate, texts_of(messages))), freed, 1)
+    known = {stub.piece.text: stub.tokens_before for stub in planned}
+    counts = (known.get(text) or tokens.estimate(text) for text in texts_of(messages) if text)
+    size = max(sent or sum(counts), freed, 1)
     message = f"Ageing would free about {freed:,} of {size:,} tokens."
     is_worthwhile = is_enough(Moment.COLD, freed, size)
     return Outcome(message, freed=freed, size=size, is_worthwhile=is_worthwhile)

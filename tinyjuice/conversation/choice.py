@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
-from tinyjuice import shell
 from tinyjuice.base.record import Record
 from tinyjuice.conversation import stubs
 from tinyjuice.conversation.exchanges import Exchange, Kind, is_same_file
@@ -150,11 +149,8 @@ def _histories(exchanges: Sequence[Exchange]) -> dict[str, list[Exchange]]:
 
 def _repeat_key(exchange: Exchange) -> object:
     """Equal for a call and its rerun, whatever the output is piped through."""
-    call = exchange.described
-    pipelines = shell.read(call.command).pipelines if call.command else ()
-    return tuple(pipeline[0].argv for pipeline in pipelines) or repr(
-        (exchange.call.tool, exchange.call.arguments)
-    )
+    programs = tuple(pipeline[0].argv for pipeline in exchange.pipelines)
+    return programs or repr((exchange.call.tool, exchange.call.arguments))
 
 
 def _targets(exchanges: Sequence[Exchange], references: References) -> dict[str, list[str]]:

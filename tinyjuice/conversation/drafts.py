@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from tinyjuice import shell
 from tinyjuice.base.record import Record
 from tinyjuice.conversation import excerpts, names, stubs
 from tinyjuice.conversation.choice import Part, Piece, is_plan
@@ -28,7 +27,8 @@ class Stub(Record):
     lines: tuple[str, ...]
     # Set if the piece is a view.
     original: Original | None
-    # Estimated tokens.
+    # Estimated tokens: of the piece, and how many fewer the stub has.
+    tokens_before: int = 0
     freed: int = 0
 
     @property
@@ -57,8 +57,8 @@ def stubs_for(pieces: Sequence[Piece], messages: Sequence[Message], agent: Agent
     finished = []
     for stub, index in zip(bare, names.indexes(gone, [*staying, *kept_lines]), strict=True):
         whole = stub.replace(lines=(*stub.lines, stubs.index(index))) if index else stub
-        freed = tokens.estimate(stub.piece.text) - tokens.estimate(whole.text(agent))
-        finished.append(whole.replace(freed=freed))
+        before, after = tokens.estimate(stub.piece.text), tokens.estimate(whole.text(agent))
+        finished.append(whole.replace(tokens_before=before, freed=before - after))
     return finished
 
 
@@ -98,8 +98,7 @@ def _runs_a_program(exchange: Exchange) -> bool:
     """In files, searches and diffs, "error" is only a word, and the last line is no verdict."""
     if not exchange.described.command:
         return False
-    pipelines = shell.read(exchange.described.command).pipelines
-    firsts = [pipeline[0] for pipeline in pipelines]
+    firsts = [pipeline[0] for pipeline in exchange.pipelines]
     return not firsts or not all(
         stage.is_search
         or stage.is_listing

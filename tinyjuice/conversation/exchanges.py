@@ -13,6 +13,7 @@ from tinyjuice.base.record import Record
 from tinyjuice.conversation.model import Agent, Arguments, Call, Message, Result, strings_in
 from tinyjuice.policies import reads
 from tinyjuice.policies.tool_names import words_of
+from tinyjuice.shell.stage import Pipeline
 
 # Words in the names of tools that give instructions, plans or the user's answers.
 _GUIDANCE_WORDS = frozenset(
@@ -41,6 +42,8 @@ class Exchange(Record):
     described: ToolCall
     kind: Kind
     files: tuple[str, ...]
+    # Of its shell command, if it has one.
+    pipelines: tuple[Pipeline, ...]
     # How many replies of the model came after the one that made this call.
     turns_ago: int
     # Whether the user has said nothing since, but for a last message that awaits its reply.
@@ -56,7 +59,7 @@ class Exchange(Record):
         if self.kind is Kind.WRITE:
             return replaces_file(self.call.tool, self.call.arguments)
         if self.described.command:
-            stages = shell.read(self.described.command).commands
+            stages = (stage for pipeline in self.pipelines for stage in pipeline)
             return self.kind is Kind.READ and all(stage.runs("cat", "nl") for stage in stages)
         return self.kind is Kind.READ and not any(map(self.call.arguments.get, _RANGE_KEYS))
 
@@ -77,17 +80,15 @@ def paired(messages: Sequence[Message], agent: Agent) -> list[Exchange]:
     result_of = {result.id: result for result in results}
     uses = Counter([*(call.id for call, _ in calls), *(result.id for result in results)])
     asked_at = max(at for at in requests if at < max(turn, 1))
-    return [
-        Exchange(
-            call,
-            result_of[call.id],
-            *describe(call.tool, call.arguments, agent),
-            turns_ago=turn - at,
-            is_for_latest_request=at > asked_at,
-        )
-        for call, at in calls
-        if call.id in result_of and uses[call.id] == 2
-    ]
+    exchanges = []
+    for call, at in calls:
+        if (result := result_of.get(call.id)) and uses[call.id] == 2:
+            described, kind, files = describe(call.tool, call.arguments, agent)
+            pipelines = shell.read(described.command).pipelines if described.command else ()
+            exchanges.append(
+                Exchange(call, result, described, kind, files, pipelines, turn - at, at > asked_at)
+            )
+    return exchanges
 
 
 def describe(

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from tinyjuice import policies
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.record import Record
+from tinyjuice.base.text import to_bytes
 from tinyjuice.engine import publish
 from tinyjuice.engine.reads import seen
-from tinyjuice.policies import secrecy
+from tinyjuice.policies import secrecy, settings
 from tinyjuice.storage import memory, store
 from tinyjuice.view import markers
 
@@ -26,12 +28,27 @@ class Original(Record):
     has_all: bool
 
 
-def may_store(call: ToolCall) -> bool:
-    """Whether the policy lets all of the call's output be stored, and then be taken away."""
-    in_force = policies.settings_for(call)
-    values, is_on = in_force.values, not in_force.problems and not in_force.turned_off_by
-    is_allowed = is_on and values.ccr_enabled and values.store and not values.raw
-    return is_allowed and not secrecy.keeps_off_disk(call)
+class Allowance:
+    """Which outputs of one conversation may be stored whole, and then be taken away."""
+
+    def __init__(self, kept: Iterable[str]) -> None:
+        """Renews the originals of `kept`, and leaves them their room in the store."""
+        used, cap = sum(map(store.renew, kept)), store.max_bytes()
+        self._room = cap * _SHARE_OF_STORE - used if cap else float("inf")
+        self._settings_in = cache(settings.load)
+
+    def admits(self, call: ToolCall) -> bool:
+        in_force = self._settings_in(call.cwd)
+        if call.command or in_force.overrides:
+            # The output is searched for secrets once, below.
+            in_force = policies.settings_for(call.replace(output=""))
+        values, is_on = in_force.values, not in_force.problems and not in_force.turned_off_by
+        is_allowed = is_on and values.ccr_enabled and values.store and not values.raw
+        size = len(to_bytes(call.output))
+        if not is_allowed or size > self._room or secrecy.keeps_off_disk(call):
+            return False
+        self._room -= size
+        return True
 
 
 def behind(text: str) -> Original | None:
@@ -47,13 +64,6 @@ def behind(text: str) -> Original | None:
     words = set(re.findall(r"\w{3,}", re.sub(r"\[[^\[\]\n]*\]", " ", body) + footer[1]))
     lines = original.rstrip("\n").count("\n") + 1
     return Original(footer[0], lines, all(word in original for word in words))
-
-
-def room(kept: Iterable[str]) -> float:
-    """How many more bytes can be stored without pushing out the originals of these tokens."""
-    if not (cap := store.max_bytes()):
-        return float("inf")
-    return cap * _SHARE_OF_STORE - sum(map(store.renew, kept))
 
 
 def renew(tokens: Iterable[str]) -> None:
