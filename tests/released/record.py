@@ -1,11 +1,13 @@
-"""Records what a release writes and shows, for test_releases.py. A recording is never edited.
+"""Records what a release writes and shows, for test_releases.py.
 
-PYTHONPATH=CHECKOUT_OF_THE_RELEASE python tests/released/record.py COMMIT
+Run it with the Python that the release is installed in:
+
+    PYTHONPATH=CHECKOUT_OF_THE_RELEASE python tests/released/record.py COMMIT
 """
 
-import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -27,11 +29,31 @@ FIXTURE = {
     "input": {"toolName": "exec", "command": "acme seed", "exitCode": 0, "stdout": surface.SEEDED},
     "expect": {"contains": ["seeded 1 table"], "excludes": ["inserted row 100"]},
 }
-OVERRIDE = '\n[[override]]\ncommand = "terraform plan"\nraw = true\n'
+# It names a rule that was built in.
+MAKE_FIXTURE = {
+    "id": "acme/make",
+    "ruleId": "task/make",
+    "input": {"toolName": "exec", "command": "make", "stdout": "make: Nothing to be done.\n"},
+    "expect": {"family": "task"},
+}
+# The second works only while the file is trusted.
+OVERRIDES = """
+[[override]]
+command = "terraform plan"
+raw = true
+
+[[override]]
+command = [" acme report ", "acme dump"]
+tool = "Bash"
+Budget = 500
+kind = "Plain-Text"
+store = false
+"""
 INSTALLS = (
     "claude-code --failures",
     "claude-code --scope project",
     *("codex", "gemini", "opencode", "copilot", "aider"),
+    *("pi", "cline", "kilo", "openclaw", "vibe", "hermes"),
 )
 
 
@@ -50,9 +72,10 @@ def use(home, project):
     """Do what a user would. Returns the originals that were stored, by token."""
     write(project / ".tinyjuice/rules/seed.json", json.dumps(RULE))
     write(project / ".tinyjuice/rules/seed.fixture.json", json.dumps(FIXTURE))
+    write(project / ".tinyjuice/rules/make.fixture.json", json.dumps(MAKE_FIXTURE))
     run("init")
     policy = project / ".tinyjuice/policy.toml"
-    write(policy, policy.read_text() + OVERRIDE)
+    write(policy, policy.read_text() + OVERRIDES)
     write(home / ".config/tinyjuice/policy.toml", "version = 1\nbudget = 3000\n")
     run("trust")
     write(home / ".aider.conf.yml", "test-cmd: ./run-tests\nlint-cmd: ./run-lint\n")
@@ -82,17 +105,23 @@ def _transcript():
 
 
 def files_in(root):
-    rules = hashlib.sha256(bytes(root / "project/.tinyjuice/rules")).hexdigest()[:32]
     places = {sys.executable: "@PYTHON@", os.path.dirname(sys.executable): "@BIN@"}
     found = {}
     for path in sorted(filter(Path.is_file, root.rglob("*"))):
-        name = str(path.relative_to(root)).replace(rules, "@RULES_KEY@")
+        name = str(path.relative_to(root))
         if name.startswith("home/.cache/") and "/ccr/" not in name:
             continue  # the rest of the cache can be rebuilt
         found[name] = path.read_bytes().decode("utf-8", "surrogatepass")
         for place, placeholder in (places | {str(root): "@ROOT@"}).items():
             found[name] = found[name].replace(place, placeholder)
     return found
+
+
+def documented(checkout):
+    """The words that the release's manual sets as code. Only these names are promised."""
+    pages = [checkout / "README.md", *checkout.glob("docs/**/*.md")]
+    code = re.findall(r"(?s)```.*?```|`[^`]+`", "\n".join(page.read_text() for page in pages))
+    return set(re.findall(r"\w+", " ".join(code)))
 
 
 def main(commit):
@@ -106,10 +135,10 @@ def main(commit):
         os.chdir(project)
         recording = {"originals": use(home, project), "files": files_in(root)}
         recording["totals"] = json.loads(run("stats", "--format", "json"))["total"]
-        recording["fields"] = {
-            name: sorted(surface.fields(json.loads(run(*arguments, stdin=stdin))))
-            for name, (arguments, stdin) in surface.JSON_COMMANDS.items()
-        }
+        recording["fields"], shown = {}, documented(Path(release))
+        for name, (arguments, stdin) in surface.JSON_COMMANDS.items():
+            fields = sorted(surface.fields(json.loads(run(*arguments, stdin=stdin))))
+            recording["fields"][name] = [f for f in fields if shown >= set(re.findall(r"\w+", f))]
         recording |= {"library": surface.library(), "commands": surface.commands()}
     write(HERE / f"{commit}.json", json.dumps(recording, indent=1) + "\n")
 

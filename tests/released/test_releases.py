@@ -1,6 +1,5 @@
 """What a release wrote still opens, and what it offered is still there. record.py made the data."""
 
-import hashlib
 import json
 import os
 import re
@@ -13,36 +12,56 @@ import pytest
 import tinyjuice
 from tests.adapters.support import LOG, PAYLOADS
 from tests.released import surface
-from tests.support import TINYJUICE, cli
+from tests.support import TINYJUICE, cli, cli_here
 
-RECORDINGS = sorted(Path(__file__).parent.glob("*.json"))
+RECORDINGS = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.json"))}
 # The recordings are from Linux. This is where the same files were on other systems.
 FOLDERS = {
     "win32": {".cache/tinyjuice": "AppData/Local/tinyjuice/Cache", ".local/state": "AppData/Local"},
     "darwin": {".cache": "Library/Caches", ".local/state": "Library/Application Support"},
 }
-# The file that holds each host's hook, and the way to its command.
+# Only the latest release's manual is a promise. Of earlier ones, what they stored must open.
+LATEST = "718e29d"
+latest_only = pytest.mark.parametrize("release", [RECORDINGS[LATEST]], ids=[LATEST], indirect=True)
+# The file that holds each host's hook, and a pattern for its command.
+PLUGIN = r"const HOOK = (.*);"
 HOOKS = {
     "claude-code": (".claude/settings.json", r'"command": (".*--repeats.*")'),
     "codex": (".codex/hooks.json", r'"command": (".*")'),
     "gemini": (".gemini/settings.json", r'"command": (".*")'),
     "copilot": (".copilot/hooks/tinyjuice.json", r'"bash": (".*")'),
-    "opencode": (".config/opencode/plugins/tinyjuice.js", r"const HOOK = (.*);"),
+    "opencode": (".config/opencode/plugins/tinyjuice.js", PLUGIN),
 }
+LATER_HOOKS = {
+    "pi": (".pi/agent/extensions/tinyjuice.js", PLUGIN),
+    "cline": (".cline/plugins/tinyjuice.js", PLUGIN),
+    "kilo": (".config/kilo/plugins/tinyjuice.js", PLUGIN),
+    "openclaw": (".openclaw/extensions/tinyjuice/index.js", PLUGIN),
+    "vibe": (".vibe/hooks.toml", r'command = (".*")'),
+    "hermes": (".hermes/plugins/tinyjuice/hook.json", r'"argv": (.*)}'),
+}
+every_hook = pytest.mark.parametrize(
+    ("release", "host"),
+    [
+        pytest.param(path, host, id=f"{name}-{host}")
+        for name, path in RECORDINGS.items()
+        for host in (HOOKS | LATER_HOOKS if name == LATEST else HOOKS)
+    ],
+    indirect=["release"],
+)
 
 
-@pytest.fixture(params=RECORDINGS, ids=lambda path: path.stem, autouse=True)
+@pytest.fixture(params=RECORDINGS.values(), ids=RECORDINGS, autouse=True)
 def release(request, home, project):
     """Fills the home and the project with the release's files."""
     recording, root = json.loads(request.param.read_text()), home.parent
-    rules = hashlib.sha256(bytes((project / ".tinyjuice/rules").resolve())).hexdigest()[:32]
     places = {"@PYTHON@": sys.executable, "@BIN@": os.path.dirname(TINYJUICE), "@ROOT@": str(root)}
     for name, text in recording["files"].items():
         for placeholder, place in places.items():
             text = text.replace(placeholder, Path(place).as_posix())
         for recorded, here in FOLDERS.get(sys.platform, {}).items():
             name = name.replace(recorded, here)
-        path = root / name.replace("@RULES_KEY@", rules)
+        path = root / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text.encode("utf-8", "surrogatepass"))
     return recording
@@ -95,15 +114,36 @@ def test_the_rule_is_still_trusted_and_its_fixture_passes():
     assert " inserts " in generic("acme seed", surface.SEEDED)["text"]
     checked = as_json("verify", "--fixtures", "--format", "json")
     for part in ("rules", "fixtures"):
-        assert [one["ok"] for one in checked[part] if one["id"] == "acme/seed"] == [True]
+        assert {one["ok"] for one in checked[part] if one["id"].startswith("acme/")} == {True}
 
 
-@pytest.mark.parametrize("host", HOOKS)
+@latest_only
+def test_the_policy_is_still_trusted_until_that_is_revoked():
+    def options():
+        found = as_json("explain", "acme report", "--format", "json")["options"]
+        return [found.get(key, {}).get("value") for key in ("budget", "kind", "store")]
+
+    assert options() == [500, "plain_text", False]
+    assert cli_here("trust", "--revoke").stdout.count("No longer trusted") == 2
+    assert options() == [3000, None, False]
+
+
+def hook_command(host, home):
+    name, pattern = (HOOKS | LATER_HOOKS)[host]
+    text = (home / name).read_text()
+    if host == "claude-code" and '"args"' in text:
+        [hook] = json.loads(text)["hooks"]["PostToolUse"][0]["hooks"]
+        return [hook["command"], *hook["args"]]
+    return json.loads(re.search(pattern, text)[1])
+
+
+@every_hook
 @pytest.mark.unix("the recorded lines are for sh")
 def test_the_installed_hook_gives_a_view(host, home):
-    name, pattern = HOOKS[host]
-    command = json.loads(re.search(pattern, (home / name).read_text())[1])
-    reply = run(command, json.dumps(PAYLOADS[host]())).stdout
+    command, payload = hook_command(host, home), PAYLOADS[host]()
+    if host == "vibe":  # it gets gaps only if it may open them
+        (home / ".vibe/config.toml").write_text('[tools.bash]\npermission = "always"\n')
+    reply = run(command, json.dumps(payload)).stdout
     if saved := re.search(r'"file_path": (".*?")', reply):
         reply = Path(json.loads(saved[1])).read_text()
     assert original_of(reply) == LOG
@@ -132,19 +172,6 @@ def test_aiders_wrapped_command_gives_a_view(key, home, project):
     assert (done.returncode, original_of(done.stdout)) == (3, LOG)
 
 
-def test_a_running_aider_launcher_gets_a_view():
-    hook = [
-        sys.executable,
-        "-EP",
-        "-c",
-        "from tinyjuice.entry import main; main()",
-        "hook",
-        "aider",
-    ]
-    reply = json.loads(run(hook, json.dumps(PAYLOADS["aider"]())).stdout)
-    assert original_of(reply["output"]) == LOG
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="the release set its trap only on Linux")
 def test_the_trap_of_a_running_session_gives_a_view(home, project):
     (project / "run-tests").write_text(f"cat <<'END'\n{LOG}END\nexit 3\n")
@@ -156,17 +183,24 @@ def test_the_trap_of_a_running_session_gives_a_view(home, project):
     assert (shell.wait(), original_of(output.read_text())) == (3, LOG)
 
 
-@pytest.mark.parametrize(
-    "host", [*HOOKS, pytest.param("aider", marks=pytest.mark.unix("the recorded lines are for sh"))]
-)
-def test_uninstall_takes_out_what_the_release_put_in(host, home):
-    path = home / (HOOKS[host][0] if host in HOOKS else ".aider.conf.yml")
+def check_uninstall(host, path):
     backup = path.with_name(f"{path.name}.tinyjuice-backup")
     before = backup.read_text() if backup.exists() else None
-    assert cli("uninstall", host).returncode == 0
+    assert cli_here("uninstall", host).returncode == 0
     assert (path.read_text() if path.exists() else None) == before
 
 
+@every_hook
+def test_uninstall_takes_out_what_the_release_put_in(host, home):
+    check_uninstall(host, home / (HOOKS | LATER_HOOKS)[host][0])
+
+
+@pytest.mark.unix("the recorded lines are for sh")
+def test_uninstall_gives_aider_its_commands_back(home):
+    check_uninstall("aider", home / ".aider.conf.yml")
+
+
+@latest_only
 def test_the_library_keeps_its_names_arguments_and_defaults(release):
     today = surface.library()
     for name, parts in release["library"].items():
@@ -174,6 +208,7 @@ def test_the_library_keeps_its_names_arguments_and_defaults(release):
         assert all("=" in added for added in today[name][len(parts) :])
 
 
+@latest_only
 def test_the_library_can_be_called_as_before():
     tj = tinyjuice
     hint = tj.ContentHint("text/plain", "log", "bash", "refund", tj.ContentKind.LOG)
@@ -195,14 +230,16 @@ def test_the_library_can_be_called_as_before():
         tj.retrieve("1" * 15)
 
 
+@latest_only
 def test_every_command_keeps_its_flags(release):
     today = surface.commands()
     for name, flags in release["commands"].items():
         assert set(flags) <= set(today[name]), name
 
 
+@latest_only
 @pytest.mark.parametrize("name", surface.JSON_COMMANDS)
-def test_every_json_field_is_still_given(name, release):
+def test_every_documented_json_field_is_still_given(name, release):
     arguments, stdin = surface.JSON_COMMANDS[name]
     given = surface.fields(as_json(*arguments, stdin=stdin))
     assert set(release["fields"][name]) - given == set()

@@ -30,8 +30,6 @@ def _parser() -> argparse.ArgumentParser:
     add("--grep", metavar="PATTERN", help="lines or JSON rows with this regex, or else this text")
     add("-i", "--ignore-case", action="store_true", help="match in either case")
     add("-C", "--context", type=_count, default=0, metavar="N", help="lines around each match")
-    # This was short for --context before there was --chars.
-    add("--c", dest="context", type=_count, default=0, help=argparse.SUPPRESS)
     add("--chars", metavar="A:B", help="characters A to B of what the other flags select")
     add("--max-bytes", type=_count, metavar="N", help="print at most N, and say how to go on")
     return parser

@@ -99,7 +99,7 @@ def test_pieces_fit_and_add_up_to_the_part(text, flags):
 
 
 def test_the_command_takes_every_flag():
-    flags = "--lines 2:3 --lines 12,13 -i --grep 'E .?3' --c 1 --chars 3: --max-bytes 300"
+    flags = "--lines 2:3 --lines 12,13 -i --grep 'E .?3' -C 1 --chars 3: --max-bytes 300"
     done = cli("retrieve", store.put(NUMBERED), *shlex.split(flags))
     assert (done.stdout, done.stderr) == ("line 2\n3:line 3\n--\n12-line 12\n13:line 13\n", "")
 
