@@ -1,7 +1,15 @@
+import json
+import random
+
 import pytest
 
 from tests.reports.books import enter, enter_retrieval, report, run
+from tests.reports.test_replay import bash
+from tinyjuice.base.call import ToolCall
+from tinyjuice.engine import pipeline
 from tinyjuice.reports import discover
+from tinyjuice.storage import ledger, store
+from tinyjuice.view import tokens
 
 FALLBACK = "generic/fallback"
 
@@ -67,3 +75,37 @@ def test_a_view_longer_than_the_hosts_preview_is_explained_and_blames_no_reducer
     enter("grep", 600, 5000, "large", rule="search/grep", compressor="search")
     assert discover.suggestions() == []
     assert "1 view showed more than" in " ".join(run("stats").stdout.split())
+
+
+def test_one_large_output_is_enough_and_the_most_tokens_left_come_first():
+    for _ in range(50):
+        enter("eslint", 200, 150, rule=FALLBACK, compressor="log")
+    enter("eslint", 4600, 4200, "large", rule=FALLBACK, compressor="log")
+    enter("make (compound)", 9000, 9000, reason="declined", rule=FALLBACK)
+    enter("pytest", 90_000, 3000, rule="tests/pytest", compressor="log")
+    thrice("bazel", 900, 900, reason="declined", rule=FALLBACK)
+    found = report("discover")["findings"]
+    ranked = [("make (compound)", 9000), ("eslint", 4200), ("bazel", 2700)]
+    assert [(f["family"], f["tokens"]) for f in found] == ranked
+    assert "`match.outputMatches`" in found[0]["next_step"]
+    assert "`tinyjuice show large`" in found[1]["next_step"]
+
+
+def test_history_counts_on_the_first_day_and_only_once(home, project):
+    chance = random.Random(1)
+    words = ["".join(chance.choices("abcdefghij", k=chance.randint(2, 9))) for _ in range(2200)]
+    output = "\n".join(" ".join(words[at : at + 10]) for at in range(0, len(words), 10))
+    folder = home / ".claude/projects/shop"
+    folder.mkdir(parents=True)
+    for name in ("first", "fork"):
+        rows = bash(1, "acme report", output)
+        (folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+
+    [found] = report("discover")["findings"]
+    assert (found["family"], found["tokens"]) == ("acme", tokens.estimate(output))
+    assert "ledger is empty" not in run("discover").stdout
+    assert report("discover", "--no-history")["findings"] == []
+    assert (store.entries(), list(ledger.read())) == ([], [])
+
+    pipeline.process(ToolCall("claude-code", output, command="acme report"))
+    assert report("discover")["findings"] == [found]

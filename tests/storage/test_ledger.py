@@ -12,7 +12,7 @@ from tests.reports.books import current, enter, report
 from tests.support import call_of, hook
 from tinyjuice.adapters import hook as hook_command
 from tinyjuice.base.call import ToolCall
-from tinyjuice.engine import pipeline, publish
+from tinyjuice.engine import faults, pipeline, publish
 from tinyjuice.install.doctor import surroundings
 from tinyjuice.shell import family
 from tinyjuice.storage import ledger, store
@@ -126,9 +126,8 @@ def test_a_retrieval_is_entered_with_its_token_and_the_size_that_the_model_got()
 @pytest.mark.parametrize("value", ["0", "off", " False "])
 def test_it_can_be_turned_off(monkeypatch, value):
     monkeypatch.setenv("TINYJUICE_LEDGER", value)
-    record()
-    ledger.record_fault("codex", "fault: X")
-    ledger.record_failed_claims("codex", "log", {"hidden": 1})
+    assert hook(LOG, "pytest -v").applied
+    faults.record("codex", "fault: X", None)
     assert not os.path.exists(ledger.folder())
 
 
@@ -153,6 +152,8 @@ def test_it_is_bounded_and_drops_the_oldest(monkeypatch):
 def test_parallel_hooks_lose_nothing_while_segments_turn_over():
     script = """
 import sys
+from tests.support import hook
+from tinyjuice.engine import faults
 from tinyjuice.storage import ledger
 ledger._SEGMENT_BYTES = 2000
 print(flush=True)

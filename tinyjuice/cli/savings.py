@@ -94,11 +94,23 @@ def _stats(since: Since = None, output_format: FormatOption = Format.TEXT) -> No
     _print_ledger_notes(console, is_empty, since, sums.damaged_lines)
 
 
-def _discover(since: Since = None, output_format: FormatOption = Format.TEXT) -> None:
-    """List the commands for which a rule or a policy would pay."""
+def _discover(
+    since: Since = None,
+    with_history: Annotated[
+        bool, typer.Option("--history/--no-history", help="Also read the newest conversations.")
+    ] = True,
+    output_format: FormatOption = Format.TEXT,
+) -> None:
+    """List the commands for which a rule or a policy would pay, by the tokens that are left."""
     with _reading_ledger():
         lines = list(ledger.read())
-    books = tally.Books.of(list(filter(None, reversed(lines))), _start_of(since))
+    start, entries = _start_of(since), list(filter(None, reversed(lines)))
+    books = tally.Books.of(entries, start)
+    if with_history:
+        from tinyjuice.reports import history  # it loads the whole pipeline
+
+        past = history.entries(history.newest_transcripts(start), start, entries)
+        books = tally.Books([*past, *books.results], books.retrievals)
     damaged = lines.count(None)
     found = discover.findings(books)
     if output_format is Format.JSON:

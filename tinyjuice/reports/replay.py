@@ -115,7 +115,7 @@ class Replay:
 
     def play(self, path: Path) -> None:
         try:
-            self.play_events(self._events(path))
+            self.play_events(self.events(path))
         except OSError as error:
             self.outcome.skipped_files[str(path)] = error.strerror or str(error)
 
@@ -153,7 +153,8 @@ class Replay:
                     yield piece
                 starts_line = piece.endswith(b"\n")
 
-    def _events(self, path: Path) -> Iterator[tuple[str, float, Event]]:
+    def events(self, path: Path) -> Iterator[tuple[str, float, Event]]:
+        """Each event of a transcript, after its model context and its time. Raises OSError."""
         readers = {host: host.Reader(path, self._flags) for host in self._readers.values()}
         recognised, unreadable, when = False, 0, 0.0
         for line in self._records(path):

@@ -1,4 +1,7 @@
-"""A local record of what the hooks did: metadata only. docs/savings.md describes format 1."""
+"""A local record of what the hooks did: metadata only. docs/savings.md describes format 1.
+
+Whoever records has first asked the policy whether the ledger is on.
+"""
 
 import contextlib
 import json
@@ -34,33 +37,26 @@ def folder() -> str:
     return os.path.join(paths.state_dir(), "ledger", "v1")
 
 
-def _is_on() -> bool:
-    return os.environ.get("TINYJUICE_LEDGER", "").strip().lower() not in ("0", "false", "no", "off")
-
-
 def record(call: ToolCall, result: CompressOutput, seconds: float) -> None:
     """Enter one call. Never raises."""
-    if _is_on():
-        with contextlib.suppress(Exception):
-            _enter_call(call, result, seconds)
+    with contextlib.suppress(Exception):
+        _enter_call(call, result, seconds)
 
 
 def record_fault(host: str, reason: str) -> None:
     """Enter a hook's fault, for `doctor`. Never raises."""
-    if _is_on():
-        with contextlib.suppress(Exception):
-            named = reason if reason.partition(":")[0] in FAULTS else Reason.FAULT.detailed(reason)
-            _append(host=host, reason=_without_quotations(named))
+    with contextlib.suppress(Exception):
+        named = reason if reason.partition(":")[0] in FAULTS else Reason.FAULT.detailed(reason)
+        _append(host=host, reason=_without_quotations(named))
 
 
 def record_failed_claims(host: str, compressor: str, counts: dict[str, int]) -> None:
     """Enter how many claims of each kind failed the audit, for `doctor`. Never raises.
 
-    As with `record`, the caller has asked the policy. The entry has no family, so no release
-    counts it as a result.
+    The entry has no family, so no release counts it as a result.
     """
     claims = tuple((kind, count) for kind, count in counts.items() if count)
-    if claims and _is_on():
+    if claims:
         with contextlib.suppress(Exception):
             _append(host=host, reason=_FAILED_CLAIMS, compressor=compressor, claims=claims)
 
@@ -70,10 +66,9 @@ def record_ageing(host: str, size: int, freed: int, originals: list[str]) -> Non
 
     The entry has no family, so no release counts it as a result.
     """
-    if _is_on():
-        with contextlib.suppress(Exception):
-            named = tuple(dict.fromkeys(originals))
-            _append(host=host, reason=Reason.AGED, before=size, after=size - freed, originals=named)
+    with contextlib.suppress(Exception):
+        named = tuple(dict.fromkeys(originals))
+        _append(host=host, reason=Reason.AGED, before=size, after=size - freed, originals=named)
 
 
 def _enter_call(call: ToolCall, result: CompressOutput, seconds: float) -> None:
