@@ -194,6 +194,7 @@ def test_a_repository_cannot_write_what_the_user_refused(project):
         ('ledger = "no"', "use true or false"),
         ("budget = 1\nBudget = 2", "`budget` is given twice"),
         ("\nprofile = light", "line 2"),
+        ("budget =\xa05", r"in 'budget =\xa05'"),
         ("a = " + "[" * 5000 + "]" * 5000, "nested too deeply"),
         ("budget = 5".encode("utf-16"), "save it as UTF-8"),
         ("#" * 300_000, "larger than 256 KiB"),

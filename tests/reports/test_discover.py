@@ -48,6 +48,7 @@ def test_the_three_kinds_come_with_a_next_step_and_the_worst_first():
         ("python3", 900, {"reason": "declined", "rule": FALLBACK}),
         ("git diff", 900, {"reason": "not-smaller", "rule": FALLBACK, "kind": "diff"}),
         ("git show", 900, {"compressor": "diff", "rule": FALLBACK}),
+        ("rg (compound)", 9000, {"reason": "declined", "rule": FALLBACK}),
         ("other", 900, {"reason": "declined", "rule": FALLBACK}),
         ("mcp__shop__orders", 900, {"reason": "declined"}),
     ],
@@ -71,8 +72,8 @@ def test_doctor_hears_only_of_the_last_month():
 
 
 def test_a_view_longer_than_the_hosts_preview_is_explained_and_blames_no_reducer():
-    thrice("grep", 2000, 900, rule="search/grep", compressor="search")
-    enter("grep", 600, 5000, "large", rule="search/grep", compressor="search")
+    thrice("ps", 2000, 900, rule="system/ps", compressor="records")
+    enter("ps", 600, 5000, "large", rule="system/ps", compressor="records")
     assert discover.suggestions() == []
     assert "1 view showed more than" in " ".join(run("stats").stdout.split())
 

@@ -1,6 +1,7 @@
 import json
 
 from tests.support import hook
+from tinyjuice.rules import checks, layers
 
 LINES = [f"step {number} of the long job finished its share" for number in range(1, 61)]
 OUTPUT = "\n".join(LINES) + "\n"
@@ -22,3 +23,12 @@ def acme(output=OUTPUT, exit_code=0):
 
 def with_line(line, at=30):
     return "\n".join([*LINES[:at], line, *LINES[at:]]) + "\n"
+
+
+def problems():
+    """What `verify` says of the user's and the project's rules."""
+    found = []
+    for files, notice in (checks.examine(folder) for folder in layers.folders(None)):
+        found += [f"{file.path}: {text}" for file in files for text in file.errors + file.warnings]
+        found += [notice] if notice else []
+    return found

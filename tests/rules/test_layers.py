@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.rules.helpers import ALL, LINES, acme, save, with_line
+from tests.rules.helpers import ALL, LINES, acme, problems, save, with_line
 from tests.support import cli, cli_here
 from tinyjuice import rules
 from tinyjuice.cli import fixtures
@@ -65,7 +65,7 @@ def test_a_file_as_windows_saves_it(user):
     text = "\ufeff\n" + path.read_text()
     path.unlink()
     path.with_name("ACME.JSON").write_text(text, newline="\r\n")
-    assert acme().rule_id == "local/acme" and rules.problems(None) == []
+    assert acme().rule_id == "local/acme" and problems() == []
 
 
 @pytest.mark.parametrize(
@@ -92,14 +92,14 @@ def test_a_broken_rule_is_skipped_and_named(user, fields, complaint):
     else:
         save(user, "broken", priority=9, **fields)
     assert acme().rule_id == "local/acme"
-    [problem] = rules.problems(None)
+    [problem] = problems()
     assert problem.startswith(f"{path}: {complaint}")
 
 
 def test_an_unknown_field_is_only_a_warning(user):
     path = save(user, comment="mine")
     assert acme().rule_id == "local/acme"
-    assert rules.problems(None) == [f"{path}: comment: unknown field, ignored"]
+    assert problems() == [f"{path}: comment: unknown field, ignored"]
 
 
 @pytest.mark.unix("symbolic links and named pipes")
@@ -109,7 +109,7 @@ def test_only_a_users_links_are_followed(user, local, tmp_path):
         (folder / "link.json").symlink_to(save(tmp_path, name))
     os.mkfifo(local / "pipe.json")
     assert {"local/mine", "local/theirs"} & set(rules.ids(None)) == {"local/mine"}
-    assert len(rules.problems(None)) == 2
+    assert len(problems()) == 2
 
 
 @pytest.mark.parametrize("source", ["(a+)+$", "^(a|aa)+$", r"^(\w+\s?)*$", r"(.*)a(.*)a(.*)a\1\d"])
@@ -118,12 +118,12 @@ def test_a_runaway_pattern_is_stopped_and_named(local, monkeypatch, source):
     path = save(local, filters={"skipPatterns": [source]})
     result = acme(with_line("a" * 19_000 + "!"))
     assert result.compressor != "rule"
-    assert rules.problems(None)[0].startswith(f"{path}: filters.skipPatterns[0]: runs past")
+    assert problems()[0].startswith(f"{path}: filters.skipPatterns[0]: runs past")
 
 
 def test_a_sound_pattern_with_repeats_is_not_named(user):
     save(user, filters={"skipPatterns": [r"^(?:\w+ )+\d+$", "^.+::.+ FAILED$"]}, summarize=ALL)
-    assert rules.problems(None) == []
+    assert problems() == []
 
 
 def test_trust(local):
@@ -137,12 +137,12 @@ def test_trust(local):
 
     def has_full_effect():
         speaks, drops = "tests passed" in acme().text, ERROR not in acme(with_line(ERROR), 1).text
-        assert speaks == drops == (not rules.problems(None))
+        assert speaks == drops == (not problems())
         return speaks
 
     save(local, **fields)
     assert not has_full_effect() and LINES[3] not in acme().text
-    assert "tinyjuice trust" in rules.problems(None)[0]
+    assert "tinyjuice trust" in problems()[0]
     assert "local/acme" in cli("trust").stdout
     assert has_full_effect()
     extra = save(local, "extra", match={"argv0": ["other"]})

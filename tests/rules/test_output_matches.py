@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rules.helpers import ALL, LINES, OUTPUT, save, with_line
+from tests.rules.helpers import ALL, LINES, OUTPUT, problems, save, with_line
 from tests.support import cli_here, hook
 from tinyjuice import rules
 from tinyjuice.rules import layers, matcher, patterns
@@ -92,11 +92,11 @@ def test_a_runaway_pattern_is_named_and_leaves_the_next_rule_its_turn(user, monk
     save(user, "slow", match={"outputMatches": ["^(a|aa)+$"]}, priority=1)
     save(user, match=MARKS)
     assert rule_for("make", "\n".join(["a" * 99 + "!", *LINES])) == "local/acme"
-    assert "match.outputMatches[0]: runs past" in rules.problems(None)[0]
+    assert "match.outputMatches[0]: runs past" in problems()[0]
 
 
 @pytest.mark.parametrize("value", [[], [""], ["("], "seeded"])
 def test_a_clause_that_would_match_anything_or_nothing_is_an_error(user, value):
     save(user, match={"outputMatches": value})
-    assert "match.outputMatches" in rules.problems(None)[0]
+    assert "match.outputMatches" in problems()[0]
     assert "local/acme" not in rules.ids(None)

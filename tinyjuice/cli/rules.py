@@ -54,7 +54,7 @@ def verify(
     errors += policy_problems
 
     if output is Format.JSON:
-        # The shapes are tokenjuice's, which have no place for a policy or a folder.
+        # tokenjuice's JSON has a row for each rule and nothing else, so the rest goes to stderr.
         rows = [_row(file) for file in rules]
         report = {"rules": rows, "fixtures": [_row(file) for file in ran]} if fixtures else rows
         print(json.dumps(report, indent=2))

@@ -108,7 +108,7 @@ def _is_raw(call: ToolCall, in_force: Settings) -> tuple[bool, Reason]:
     exact = reads.why_tool_is_exact(call.tool) or reads.why_exact(
         command, values.exact_logs, call.output
     )
-    if exact == Reason.RETRIEVAL:  # reports count these, whatever else is true
+    if exact == Reason.RETRIEVAL:  # first, so that reports count it even while tinyjuice is off
         return True, exact
     if in_force.problems:
         return True, Reason.POLICY_BROKEN

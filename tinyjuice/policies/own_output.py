@@ -16,7 +16,7 @@ def reason(call: ToolCall) -> Reason | None:
 
 
 def is_counted(call: ToolCall) -> bool:
-    """Whether such a result is in the ledger already. Whoever offers a retrieval tool counts it."""
+    """Whether the ledger has this result already, from the proxy or middleware that made it."""
     return call.tool != call.reader.retrieval_tool
 
 

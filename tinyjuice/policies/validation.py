@@ -27,7 +27,7 @@ def check(data: bytes, is_users: bool) -> tuple[Table, list[str], list[str]]:
         return {}, ["is not UTF-8 text; save it as UTF-8"], []
     except tomllib.TOMLDecodeError as error:
         hint = 'write key = "text", key = 3000 or key = true, one a line and each key once'
-        return {}, [f"is not valid TOML: {error}; {hint}"], []
+        return {}, [f"is not valid TOML: {error}{_line_of(error, data)}; {hint}"], []
     except RecursionError:
         return {}, ["is nested too deeply; a policy holds only keys and [[override]] tables"], []
     except ValueError as error:
@@ -50,6 +50,14 @@ def check(data: bytes, is_users: bool) -> tuple[Table, list[str], list[str]]:
     # It is no setting, so raising it does not end the trust in the file.
     valid.pop("min_version", None)
     return valid, [], found.skipped
+
+
+def _line_of(error: Exception, data: bytes) -> str:
+    """The line that a parser's error names, with escapes so that a no-break space can be seen."""
+    if not (found := re.search(r"at line (\d+)", str(error))):
+        return ""
+    line = data.decode("utf-8-sig").split("\n")[int(found[1]) - 1]
+    return f", in {line.rstrip()[:60]!a}"
 
 
 def _tidy(table: Table) -> Table:

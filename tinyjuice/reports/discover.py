@@ -7,14 +7,15 @@ from operator import attrgetter
 from tinyjuice.base.reasons import Reason
 from tinyjuice.reports import chart
 from tinyjuice.reports.tally import Books, Tally
-from tinyjuice.shell import family
+from tinyjuice.shell import family, programs
+from tinyjuice.shell.programs import Role
 from tinyjuice.storage import ledger
 from tinyjuice.storage.ledger_entries import Entry
 
 _FALLBACK = "generic/fallback"
 _NOT_UNDERSTOOD = ("none", "generic")
 # Every line of these may be needed, so cutting them with a rule is bad advice.
-_WITHOUT_NOISE = ("diff", "code")
+_WITHOUT_NOISE = ("diff", "code", "search")
 # Each run may be of another script, so several of their runs make no habit.
 _INTERPRETERS = ("bash", "sh", "zsh", "python", "python3", "node", "ruby", "perl", "php")
 _RECENT_SECONDS = 30 * 24 * 3600
@@ -83,7 +84,8 @@ def _judge(name: str, reducer: str, group: Books) -> Iterator[Finding]:
         return
     # A tool that runs no command has no rule, and what it returns is seldom noise.
     rule = group.results[0].rule if group.results else ""
-    if not rule or reducer in _WITHOUT_NOISE:
+    is_search = programs.named(name.removesuffix(family.COMPOUND)).role is Role.SEARCHER
+    if not rule or reducer in _WITHOUT_NOISE or is_search:
         return
     # A view that outgrew the host's own preview says nothing of how well its reducer works.
     group = group.only(lambda entry: entry.after <= entry.before)

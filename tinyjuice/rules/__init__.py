@@ -63,17 +63,3 @@ def describe(command: str, cwd: str | None) -> str:
     rivals = ", ".join(rival.id for rival in matcher.waiting_on_output(in_force, command))
     unless = f"; or, if its output matches, {rivals}" if rivals else ""
     return f"{rule.id} ({layer}): {rule.path}{unless}"
-
-
-def problems(cwd: str | None) -> list[str]:
-    """What is wrong with the user's and the project's rules, each with its file and field."""
-    from tinyjuice.rules import layers
-
-    found: list[str] = []
-    for folder in layers.folders(cwd):
-        from tinyjuice.rules import checks
-
-        files, notice = checks.examine(folder)
-        found += [f"{file.path}: {text}" for file in files for text in file.errors + file.warnings]
-        found += [notice] if notice else []
-    return found

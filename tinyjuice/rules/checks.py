@@ -58,6 +58,9 @@ def _read(layer: str, path: str, model: type[schema.Model], max_bytes: int) -> C
         file.errors.append(f"cannot be read: {error.strerror}")
     except UnicodeDecodeError as error:
         file.errors.append(f"not UTF-8 at byte {error.start}: save it as UTF-8")
+    except json.JSONDecodeError as error:
+        # Quoted with escapes, so that a no-break space or a curly quote can be seen.
+        file.errors.append(f"not valid JSON: {error}, at {error.doc[error.pos :][:20]!a}")
     except (ValueError, RecursionError) as error:
         file.errors.append(f"not valid JSON: {error}")
     return file

@@ -1,7 +1,8 @@
 """Every cache folder of this user's.
 
-A hook and the agent's shell need not agree on XDG_CACHE_HOME. So a hook whose cache is moved leaves
-its path in the usual cache, where any process can find it: one path a file, in `moved/v1`.
+A hook and the agent's shell may have different values of XDG_CACHE_HOME. So a hook that uses
+another cache than the usual one writes its path into a file in the usual cache's `moved/v1`, where
+`retrieve` can find it.
 """
 
 import contextlib
@@ -34,7 +35,7 @@ def announced() -> list[str]:
         for name in sorted(os.listdir(_notes_folder())):
             note = os.path.join(_notes_folder(), name)
             with contextlib.suppress(OSError):
-                # Things are deleted there, so a damaged note must not name some other folder.
+                # `gc` deletes files in these folders, so a path counts only if its hash fits.
                 if _note_of(cache := os.fsdecode(files.read(note))) == note:
                     found.append(cache)
     return found
@@ -48,6 +49,6 @@ def forget_deleted() -> None:
 
 
 def known() -> list[str]:
-    """This process's own comes first. They need not exist."""
+    """Every cache folder, this process's own first. They need not exist."""
     found = [paths.cache_dir(), paths.usual_cache_dir(), *paths.former_cache_dirs(), *announced()]
     return list(dict.fromkeys(found))
