@@ -3,18 +3,28 @@ VENV ?= .venv
 HOSTS ?= .hosts
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
+PYTEST := -m pytest -q --numprocesses=auto --dist=worksteal
+# The newest Python for which every dependency has a wheel.
+NEWEST_PYTHON := 3.14
+# Under Wine only what touches files, paths and processes is run. The rest is the same everywhere.
+ON_WINDOWS := tests/windows tests/storage tests/install tests/mcp
 
-.PHONY: demo test test-hosts test-mcp-servers test-examples test-package test-windows lint quality speed
+.PHONY: demo check test test-newest-python test-hosts test-mcp-servers test-examples test-package test-windows lint quality speed
 
 demo: $(VENV)/.demo-ready
 	@$(BIN)/python demo/run.py
 
+check: lint test
+
 test: $(READY)
-	$(BIN)/python -m pytest -q
+	$(BIN)/python $(PYTEST)
+
+test-newest-python: $(VENV)/newest/.ready
+	$(VENV)/newest/bin/python $(PYTEST)
 
 test-hosts: $(READY)
 	PATH="$(abspath $(BIN)):$$PATH" bash tests/hosts/install-hosts.sh $(HOSTS)
-	TINYJUICE_TEST_HOSTS="$(abspath $(HOSTS))" $(BIN)/python -m pytest -q -o addopts= tests/hosts
+	TINYJUICE_TEST_HOSTS="$(abspath $(HOSTS))" $(BIN)/python $(PYTEST) -o addopts= tests/hosts
 
 test-mcp-servers: $(READY) $(VENV)/mcp-servers/.ready
 	TINYJUICE_TEST_MCP_SERVERS="$(abspath $(VENV))/mcp-servers" $(BIN)/python -m pytest -q -o addopts= tests/integrations/test_mcp_servers.py
@@ -26,7 +36,7 @@ test-package: $(READY)
 	bash .ci/check-package $(BIN)/python
 
 test-windows: $(VENV)/windows/.ready
-	bash tests/windows/wine.sh $(VENV)/windows python tests/windows/run.py $(ARGS)
+	bash tests/windows/wine.sh $(VENV)/windows python tests/windows/run.py $(or $(ARGS),$(ON_WINDOWS))
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -56,6 +66,11 @@ $(READY): pyproject.toml
 $(VENV)/.demo-ready: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable . $$(grep -o 'pytest==[0-9.]*' $<)
+	touch $@
+
+$(VENV)/newest/.ready: pyproject.toml
+	micromamba create --quiet --yes --prefix $(abspath $(@D)) --override-channels --channel conda-forge python=$(NEWEST_PYTHON) pip
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev]'
 	touch $@
 
 $(VENV)/windows/.ready: tests/windows/install-python.sh tests/windows/prng.c pyproject.toml

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../.."
 
 # Later versions call functions that Wine 8 lacks, such as CopyFile2.
 VERSION=3.11
-TOOLS='pip setuptools pytest-xdist==3.9.0'
+TOOLS='pip setuptools'
 
 fail() { echo "install-python.sh: $1" >&2; exit 1; }
 
@@ -41,7 +41,7 @@ x86_64-w64-mingw32-gcc -shared -o "$python/bcryptprimitives.dll" tests/windows/p
 "$folder/uv/bin/uv" pip install --quiet --compile-bytecode --python "$folder/uv/bin/python" \
     --python-platform x86_64-pc-windows-msvc --python-version $VERSION \
     --target "$python/Lib/site-packages" --requirements pyproject.toml \
-    $TOOLS $(grep -oE '(bpe-openai|mcp|pytest)==[0-9.]+' pyproject.toml)
+    $TOOLS $(grep -oE '(bpe-openai|mcp|pytest|pytest-xdist)==[0-9.]+' pyproject.toml)
 # Windows' own pip makes the real tinyjuice.exe.
 wine python -m pip install --quiet --disable-pip-version-check --no-index --no-deps \
     --no-build-isolation --editable .
