@@ -38,7 +38,7 @@ def reduce_json(run, tmp_path):
 
 def test_the_manuals_example_passes_and_can_fail(run, local):
     manual = (Path(__file__).parents[2] / "docs/rules.md").read_text()
-    rule, fixture = re.findall(r"(?s)```json\n(.*?)```", manual)
+    rule, fixture, _ = re.findall(r"(?s)```json\n(.*?)```", manual)
     local.mkdir(parents=True)
     (local / "seed.json").write_text(rule)
     (local / "seed.fixture.json").write_text(fixture)
