@@ -31,7 +31,11 @@ def compress(job: Job) -> Draft | None:
     shown = list(draft.shown)
     count = engine.run(draft, job, range(len(job.lines)))
     least = _MIN_SHARE_WITHOUT_COMMAND * sum(map(bool, job.lines)) if job.command is None else 0
-    return draft if count > least and (draft.prefaces or draft.shown != shown) else None
+    return (
+        draft
+        if count >= least and (draft.prefaces or draft.hidden or draft.shown != shown)
+        else None
+    )
 
 
 def fold(draft: Draft, job: Job, indexes: Iterable[int]) -> None:

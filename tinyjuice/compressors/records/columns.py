@@ -12,6 +12,8 @@ _SHARED_VALUES = 20_000
 _SAMPLE_VALUES = 400
 _FIRST_VALUES = 50
 _NAME_CHARS = 120
+# Fewer words are states. Names that differ only in a number, such as a size, share one word.
+_MIN_SUBJECTS, _NAMES_PER_WORD = 6, 8
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 # A unit may follow, as in `30ms` and `5%`.
 _QUANTITY = r"-?0{1,30}(?:\.0+)?([^\W\d_]{0,5}|%)\Z"
@@ -108,6 +110,13 @@ def sample(column: Column) -> Column:
 
 def without_digits(value: str) -> str:
     return value.translate(_NO_DIGITS)
+
+
+def name_rows(fields: list[Column]) -> bool:
+    """Whether the first field names each row's subject, even if several rows have one name."""
+    names = set(sample(fields[0])) if fields else set()
+    words = {without_digits(name) for name in names if name[:1].isalpha()}
+    return len(words) >= max(_MIN_SUBJECTS, len(names) // _NAMES_PER_WORD) and are_names([*words])
 
 
 def are_names(column: Column) -> bool:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from tinyjuice.compressors.records import blocks, columns, folding, tables, templates
+from tinyjuice.compressors.records import blocks, columns, counters, folding, tables, templates
+from tinyjuice.compressors.records.blocks import Blocks
 from tinyjuice.compressors.records.columns import Column
 from tinyjuice.compressors.records.tables import Table
 from tinyjuice.compressors.records.templates import Template
@@ -14,6 +15,9 @@ from tinyjuice.view.job import Job
 # Folding does not bring a draft that is this many times too large within its budget.
 _HOPELESS = 8
 _HUNDREDS = 200
+_PADDING = " " * 8
+# The rest of the room is for the first record, headings and markers.
+_VARIANTS_SHARE = 0.5
 
 
 def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
@@ -26,6 +30,8 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
     for table in found_tables:
         _take(rest, range(table.top, table.rows.stop))
     found_blocks = list(blocks.find(rest))
+    if _fold_variants(draft, job, rest, found_blocks):
+        found_blocks = []
     for kind in found_blocks:
         for span in kind.spans:
             _take(rest, span)
@@ -33,6 +39,8 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
     for lines in groups:
         for index in lines:
             rest[index] = ""
+    if not job.reading.picks_lines:
+        groups = [counters.hide_runs(draft, texts, lines) for lines in groups]
     others = [index for index, text in enumerate(rest) if text]
     count = len(texts) - texts.count("") - len(others)
     if (
@@ -67,6 +75,23 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
     return count
 
 
+def _fold_variants(draft: Draft, job: Job, rest: list[str], found: list[Blocks]) -> bool:
+    """Fold long records that would not make the rows of one table, and take them from `rest`."""
+    is_table = any(
+        kind.is_flat and len(kind.spans) * len(kind.spans[0]) * 2 > len(rest) for kind in found
+    )
+    if is_table or job.reading.asks_for_order or not finish.may_be_cut(job, job.budget):
+        return False
+    from tinyjuice.compressors.records import variants
+
+    spans = variants.find(rest, draft.lines)
+    room = min(draft.ranking.budget or job.budget, (job.max_chars or len(job.text)) // 3)
+    if not (spans and variants.fold(draft, rest, spans, int(room * _VARIANTS_SHARE))):
+        return False
+    _take(rest, range(spans[0].start, len(rest)))
+    return True
+
+
 def _texts(draft: Draft, job: Job, indexes: Iterable[int]) -> list[str]:
     """The text of each line that is free to be a record, and "" for every other."""
     texts = [""] * len(draft.lines)
@@ -80,6 +105,9 @@ def _texts(draft: Draft, job: Job, indexes: Iterable[int]) -> list[str]:
     for index in indexes:
         text = draft.shown[index]
         if text and index not in taken and "\n" not in text and not text.isspace():
+            # PowerShell pads each line to the console's width.
+            if text.endswith(_PADDING):
+                draft.restate(index, text.rstrip())
             texts[index] = text
     return texts
 
@@ -94,7 +122,8 @@ def _is_mostly_bulk(
     in_bulk = sum(
         sum(len(draft.shown[row] or "") for row in rows)
         for rows, fields in kinds
-        if len(rows) >= _HUNDREDS and not any(map(columns.are_names, fields))
+        if len(rows) >= _HUNDREDS
+        and not (any(map(columns.are_names, fields)) or columns.name_rows(fields))
     )
     return in_bulk > 0 and sum(map(len, filter(None, draft.shown))) - in_bulk <= job.budget
 

@@ -74,7 +74,12 @@ def fold_table(draft: Draft, texts: list[str], table: Table) -> bool:
     old = texts[table.rows.start : table.rows.stop]
     step = len(rows) // _SAMPLE_ROWS + 1
     before = [*old[::step], *(texts[at] for at in (table.header, *borders))]
-    is_worth_it = _saving(before, [legend, header, *rows[::step]], _MIN_TABLE_SAVING)
+    is_worth_it = _saving(
+        before,
+        [legend, header, *rows[::step]],
+        _MIN_TABLE_SAVING,
+        min(len(rows), _MIN_SAVED_TOKENS),
+    )
     if not (is_worth_it and _keeps_quotations([texts[table.header], *old], [header, *rows])):
         return False
     draft.restate(table.header, header)
@@ -135,7 +140,10 @@ def _written(names: list[str], fields: list[Column], delimiter: str) -> tuple[st
 
 
 def _is_constant(name: str, column: Column) -> bool:
-    return bool(name) and column.count(column[0]) == len(column) and "; " not in column[0]
+    is_long = len(column) >= MIN_RUN
+    return (
+        bool(name) and is_long and column.count(column[0]) == len(column) and "; " not in column[0]
+    )
 
 
 def _separator(names: list[str], columns: list[Column], delimiter: str) -> str:
@@ -149,10 +157,12 @@ def _separator(names: list[str], columns: list[Column], delimiter: str) -> str:
     return "\t" if any("|" in text for text in (*inner, *fields[-1])) else "|"
 
 
-def _saving(old: list[str], new: list[str], least_share: float) -> int:
+def _saving(
+    old: list[str], new: list[str], least_share: float, least: int = _MIN_SAVED_TOKENS
+) -> int:
     before = _tokens(old)
     saved = before - _tokens(new)
-    return saved if saved >= max(before * least_share, _MIN_SAVED_TOKENS) else 0
+    return saved if saved >= max(before * least_share, least) else 0
 
 
 def _tokens(lines: list[str]) -> int:

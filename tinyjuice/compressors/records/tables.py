@@ -8,6 +8,8 @@ from tinyjuice.compressors.records import aligned, columns
 from tinyjuice.compressors.records.columns import Column
 
 MIN_ROWS = 8
+# With a rule under each name, as PowerShell draws it, there is no doubt that this is a table.
+_MIN_UNDERLINED_ROWS = 2
 _DELIMITERS = "│|\t,;"
 _RULE_CHARS = "-=+|: ─━═│┌┬┐├┼┤└┴┘╭╮╰╯╞╪╡┏┳┓┡╇┩"
 _HEADER_CHARS = 2_000
@@ -45,7 +47,7 @@ def find(texts: list[str]) -> Iterator[Table]:
     at = 0
     # Rows that were already looked at for each way of parting cells, which keeps this linear.
     tried = dict.fromkeys(("", *_DELIMITERS), 0)
-    while at < len(texts) - MIN_ROWS:
+    while at < len(texts) - _MIN_UNDERLINED_ROWS - 1:
         text, table = texts[at], None
         if text and len(text) <= _HEADER_CHARS and text[0] != "{":
             is_header = bool(has_no_numbers(text))
@@ -151,8 +153,9 @@ def _aligned(texts: list[str], at: int) -> tuple[Table | None, int]:
     # A closing remark, or the title of the next table, has no padding.
     while end > max(first, stop - 2) and "  " not in texts[end - 1] and "  " in texts[first]:
         end -= 1
-    if end - first < MIN_ROWS or (parsed := aligned.read(header, rule, texts[first:end])) is None:
-        return None, at + 1 if end - first < MIN_ROWS else stop
+    least = _MIN_UNDERLINED_ROWS if " " in rule.strip() else MIN_ROWS
+    if end - first < least or (parsed := aligned.read(header, rule, texts[first:end])) is None:
+        return None, at + 1 if end - first < least else stop
     names, fields = parsed
     table = Table(range(first, end), fields).name(at, names)
     # Lines that are indented under one of capitalised words are the details of something.

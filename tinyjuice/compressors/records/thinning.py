@@ -1,7 +1,7 @@
 """Records past the budget: a summary speaks for all, and only the telling rows outlast the cut."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby, pairwise
 
@@ -21,6 +21,8 @@ from tinyjuice.view.structure import is_subtitle, is_title, turn_names
 # Fewer rows cost little more than their summary and their gap.
 MIN_BULK = 20
 _SIMILAR = Label("similar lines", HideReason.CUT)
+# The summary of each name shows its outliers, so these lines are not searched for any.
+_BY_NAME = Label("lines", HideReason.PROSE)
 # Once what is left fits in this share of the budget, rarer templates keep all their lines.
 _LEFT_SHARE = 0.25
 # A line of a template this common says nothing about a failure that it happens to stand near.
@@ -71,6 +73,15 @@ class Thinning:
         fields = list(zip(table.names, table.columns, strict=True))
         if is_folded:
             fields = [(name, one) for at, (name, one) in enumerate(fields) if not at or varies(one)]
+
+        def describe(own: list[int]) -> str:
+            cells = [(name, [one[at - rows.start] for at in own]) for name, one in fields]
+            return f"{cells[0][1][0]} {summary.by_field(cells[1:])}"
+
+        if columns.name_rows(table.columns) and self._say_by_name(
+            top, rows, table.columns[0], describe
+        ):
+            return
         if self._say(top, f"[{len(rows)} rows, shown or not. {summary.by_field(fields)}]"):
             self._name_all(top, fields, len(rows))
             self._spare(rows, self._rank, sampling.ROWS)
@@ -101,14 +112,42 @@ class Thinning:
         template = Template(self._texts, lines)
         # Templates that take turns have their summaries together, which splits no gap.
         top = next((one.start for one in self._stretches if start in one), start)
+        is_led = template.is_led_by_a_value and columns.name_rows(template.columns)
+        if is_led and self._say_by_name(top, lines, template.columns[0], self._summary):
+            return
         if self._say(
             top, f"[{len(lines)} lines{where}, shown or not: {template.with_summaries()}]"
         ):
+            if is_led and (
+                names := summary.every_name(
+                    "name", template.columns[0], self._job, len(lines) / self._filled
+                )
+            ):
+                self._draft.preface(top, names)
             is_named = any(map(columns.are_names, template.columns))
             self._spare(lines, Rank.FILLER if is_named else self._rank, _SIMILAR)
             self._keep(lines, template.columns, (top == start, 1))
             self._stretches.append(range(top, lines[-1]))
             self._tie_to_turns(lines)
+
+    def _summary(self, lines: list[int]) -> str:
+        return Template(self._texts, lines).with_summaries()
+
+    def _say_by_name(
+        self, top: int, lines: Sequence[int], names: Column, describe: Callable[[list[int]], str]
+    ) -> bool:
+        """Where each name has several lines, as each benchmark does, one summary would mix them."""
+        by_name: dict[str, list[int]] = {}
+        for index, name in zip(lines, names, strict=True):
+            by_name.setdefault(name, []).append(index)
+        if len(by_name) > min(len(lines) // 2, self._room // MARKER_CHARS):
+            return False
+        said = [f"[{len(own)}× {describe(own)}]" for own in by_name.values()]
+        if not self._say(top, "\n".join([f"[the {len(lines)} lines below, by name:]", *said])):
+            return False
+        ranks = self._draft.ranking.ranks
+        self._draft.hide((index for index in lines if ranks[index] not in FAILURES), _BY_NAME)
+        return True
 
     def _tie_to_turns(self, lines: list[int]) -> None:
         """Where templates strictly take turns, a result is not shown without the line before it."""

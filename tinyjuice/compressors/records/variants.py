@@ -1,0 +1,197 @@
+"""Long records that are mostly alike, as those of `kubectl describe` are.
+
+The first is shown whole. Each of the others is shown as its title and the lines that differ.
+"""
+
+import re
+import textwrap
+from collections import Counter
+from itertools import pairwise
+
+from tinyjuice.base.text import indent_of
+from tinyjuice.compressors.records import columns
+from tinyjuice.view import tokens
+from tinyjuice.view.draft import Draft
+from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.ranking import FAILURES, Rank
+
+_MIN_RECORDS, _MAX_RECORDS, _MIN_LINES = 4, 250, 6
+_MIN_KEYED_SHARE, _MIN_SAME_SHARE = 0.5, 0.3
+# A record that lacks more of the first one's keys than this is of another kind, and shares no line.
+_MAX_LACKED = 6
+_KEY_END = r":(?:\s|$)|=|\s\s|\t"
+_SERIAL = r"[0-9a-f]{24}|[0-9a-f]{8}-[0-9a-f]{4}-"
+_NAME_WORDS = 3
+# A field of names stays as long as one that costs this many times less.
+_NAME_WORTH = 3
+_QUOTED_CHARS = 30
+_OWN = Label("more lines that differ", HideReason.DETAIL, "more line that differs")
+_RECORDS = Label("lines of records", HideReason.CUT, "line of a record")
+
+# The keys that lead to a line, each with the number of earlier lines that had it there.
+_Path = tuple[tuple[str, int], ...]
+_Record = dict[_Path, int]
+
+
+def find(texts: list[str], lines: list[str]) -> list[range]:
+    """Each record starts with the first key that recurs at the margin. "" in `texts` is taken."""
+    some = list(filter(None, texts[:: len(texts) // 200 + 1]))
+    if (
+        sum(bool(re.search(_KEY_END, text.strip())) for text in some)
+        <= len(some) * _MIN_KEYED_SHARE
+    ):
+        return []
+    margin = min(map(indent_of, some))
+    keys = {at: _title(text) for at, text in enumerate(texts) if text and indent_of(text) <= margin}
+    counts = Counter(keys.values())
+    title = next((key for key in keys.values() if counts[key] >= _MIN_RECORDS), None)
+    starts = [at for at, key in keys.items() if key == title]
+    if not starts or len(starts) > min(_MAX_RECORDS, (len(texts) - starts[0]) // _MIN_LINES):
+        return []
+    if any(lines[at].strip() and not texts[at] for at in range(starts[0], len(texts))):
+        return []
+    return [range(*pair) for pair in pairwise([*starts, len(texts)])]
+
+
+def fold(draft: Draft, texts: list[str], spans: list[range], room: int) -> bool:
+    """False if the records are not alike. Past `room` tokens, their names come before all else."""
+    headings = Counter(key for span in spans for key in _heading_keys(texts, span))
+    model, *records = [_read(texts, span, headings, len(spans)) for span in spans]
+    owns = [_own_lines(texts, record, model) for record in records]
+    spare = _spare_paths(texts, records, owns, room)
+    is_alike = sum(map(len, owns)) <= sum(map(len, records)) * (1 - _MIN_SAME_SHARE)
+    shared_keys = sum(len(record.keys() & model.keys()) for record in records)
+    if not (is_alike or (spare and shared_keys * 2 > sum(map(len, records)))):
+        return False
+    draft.allow_moves(range(spans[0].start, spans[-1].stop))
+    said = "The first is whole. The others are the same but for the lines shown"
+    draft.preface(spans[0].start, f"[{len(spans)} records. {said}]")
+    for index in model.values():
+        draft.ranking.promote(index, Rank.NOTABLE)
+    for span, record, own in zip(spans[1:], records, owns, strict=True):
+        for path in record.keys() - own:
+            draft.fold(record[path], into=model[path])
+        for index in span:
+            if not texts[index]:
+                draft.drop(index)
+        _write(draft, texts, record, own, spare)
+        if lacked := _lacked(record, model):
+            names = (re.split(_KEY_END, texts[model[path]].strip())[0] for path in lacked)
+            names = (textwrap.shorten(name, _QUOTED_CHARS, placeholder=" …") for name in names)
+            note = (
+                "[unlike the first, so nothing is taken from it]"
+                if len(lacked) > _MAX_LACKED
+                else f"[lacks: {'; '.join(names)}]"
+            )
+            draft.restate(span.start, f"{draft.shown[span.start]}\n{note}")
+    return True
+
+
+def _write(
+    draft: Draft, texts: list[str], record: _Record, own: list[_Path], spare: set[_Path]
+) -> None:
+    """A record's own lines join its title, each under its headings, so that no cut parts them."""
+    ranks, title = draft.ranking.ranks, record[own[0]]
+    kept = [path for path in own if path not in spare or ranks[record[path]] in FAILURES]
+    written = sorted(
+        {path[:depth] for path in kept for depth in range(1, len(path) + 1)}, key=record.__getitem__
+    )
+    lines = [" " * (len(path) - 1) + _unpadded(texts[record[path]]) for path in written]
+    draft.restate(title, "\n".join(["", *lines]))
+    draft.ranking.promote(title, max(Rank.NOTABLE, *(ranks[record[path]] for path in kept)))
+    draft.ranking.label(title, _RECORDS)
+    for path in written[1:]:
+        draft.fold(record[path], into=title)
+    for path in set(own).difference(written):
+        # An outlier may come back from the gap alone, so it names its headings itself.
+        *above, text = (_unpadded(texts[record[path[: at + 1]]]) for at in range(len(path)))
+        draft.restate(record[path], f"[under {' '.join(above)}] {text}" if above else text)
+        draft.ranking.attach(record[path], title)
+        draft.hide([record[path]], _OWN)
+
+
+def _spare_paths(
+    texts: list[str], records: list[_Record], owns: list[list[_Path]], room: int
+) -> set[_Path]:
+    """The fields that give way if there is no room for all: hashes first, then the costliest."""
+    fields: dict[_Path, list[tuple[_Path, str]]] = {}
+    for record, own in zip(records, owns, strict=True):
+        for path in own[1:]:
+            text = _unpadded(texts[record[path]])
+            # The lines without a key that stand under one heading are one field.
+            field = path if re.search(_KEY_END, text) else (*path[:-1], ("", -1))
+            fields.setdefault(field, []).append((path, text))
+    costs = {
+        field: tokens.estimate("\n".join(text for _, text in lines))
+        for field, lines in fields.items()
+    }
+
+    def worth(field: _Path) -> tuple[bool, float]:
+        values = [re.split(_KEY_END, text, maxsplit=1)[-1].strip() for _, text in fields[field]]
+        is_name = columns.are_names(values) and len(values[0].split()) <= _NAME_WORDS
+        return not re.search(_SERIAL, values[0]), -costs[field] / (_NAME_WORTH if is_name else 1)
+
+    spare, size = set[_Path](), sum(costs.values())
+    for field in sorted(fields, key=worth):
+        if size > room:
+            spare.update(path for path, _ in fields[field])
+            size -= costs[field]
+    return spare
+
+
+def _own_lines(texts: list[str], record: _Record, model: _Record) -> list[_Path]:
+    """The title, and each line that the first record does not have in that place."""
+    title, *paths = record
+    if len(_lacked(record, model)) <= _MAX_LACKED:
+        paths = [
+            one
+            for one in paths
+            if one not in model or _unpadded(texts[record[one]]) != _unpadded(texts[model[one]])
+        ]
+    return [title, *paths]
+
+
+def _lacked(record: _Record, model: _Record) -> list[_Path]:
+    return [path for path in model if path not in record and (path[:-1] in record or not path[1:])]
+
+
+def _read(texts: list[str], span: range, headings: Counter[str], count: int) -> _Record:
+    record: _Record = {}
+    above: list[tuple[int, _Path]] = []
+    seen = Counter[tuple[_Path, str]]()
+    for index in filter(texts.__getitem__, span):
+        depth, key = indent_of(texts[index]), _key(texts[index])
+        while above and above[-1][0] >= depth:
+            above.pop()
+        parent = above[-1][1] if above else ()
+        # A title, or a heading that few records have, such as a container's, is a name and no key.
+        if index == span.start or (parent and 0 < headings[key] * 2 < count):
+            key = ""
+        record[path := (*parent, (key, seen[parent, key]))] = index
+        seen[parent, key] += 1
+        above.append((depth, path))
+    return record
+
+
+def _heading_keys(texts: list[str], span: range) -> set[str]:
+    pairs = pairwise(filter(None, texts[span.start : span.stop]))
+    return {_key(text) for text, below in pairs if indent_of(below) > indent_of(text)}
+
+
+def _key(text: str) -> str:
+    """A word with a digit in it is a name or a value."""
+    return re.sub(r"(?<!\S)[^\s\d]*+\d\S*", "#", re.split(_KEY_END, text.strip(), maxsplit=1)[0])
+
+
+def _title(text: str) -> str:
+    key = _key(text)
+    return key if key.count(" ") < 2 else key.partition(" ")[0]
+
+
+def _unpadded(text: str) -> str:
+    """Spaces between quotes may be the point, so they stay."""
+    return (
+        text.strip()
+        if '"' in text or "'" in text
+        else re.sub(r"\s\s+", "  ", re.sub(r":\s+", ": ", text.strip()))
+    )
