@@ -44,6 +44,10 @@ def compress(job: Job) -> Draft | None:
         from tinyjuice.compressors import records
 
         records.fold(draft, job, (index for index, _ in sheet.unclaimed()))
+    if sheet.has(" />\n", " >\n"):
+        from tinyjuice.compressors.log import markup
+
+        markup.join_elements(sheet)
     tidy.count_repeats(sheet)
     tidy.drop_blanks(sheet)
     if run is not None:

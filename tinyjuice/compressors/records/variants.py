@@ -21,9 +21,8 @@ _MIN_KEYED_SHARE, _MIN_SAME_SHARE = 0.5, 0.3
 _MAX_LACKED = 6
 _KEY_END = r":(?:\s|$)|=|\s\s|\t"
 _SERIAL = r"[0-9a-f]{24}|[0-9a-f]{8}-[0-9a-f]{4}-"
-_NAME_WORDS = 3
-# A field of names stays as long as one that costs this many times less.
-_NAME_WORTH = 3
+# A field of names stays as long as one that is this many times shorter.
+_NAME_WORTH = 2
 _QUOTED_CHARS = 30
 _OWN = Label("more lines that differ", HideReason.DETAIL, "more line that differs")
 _RECORDS = Label("lines of records", HideReason.CUT, "line of a record")
@@ -113,7 +112,7 @@ def _write(
 def _spare_paths(
     texts: list[str], records: list[_Record], owns: list[list[_Path]], room: int
 ) -> set[_Path]:
-    """The fields that give way if there is no room for all: hashes first, then the costliest."""
+    """The fields that give way if there is no room for all: hashes first, then the longest."""
     fields: dict[_Path, list[tuple[_Path, str]]] = {}
     for record, own in zip(records, owns, strict=True):
         for path in own[1:]:
@@ -128,8 +127,9 @@ def _spare_paths(
 
     def worth(field: _Path) -> tuple[bool, float]:
         values = [re.split(_KEY_END, text, maxsplit=1)[-1].strip() for _, text in fields[field]]
-        is_name = columns.are_names(values) and len(values[0].split()) <= _NAME_WORDS
-        return not re.search(_SERIAL, values[0]), -costs[field] / (_NAME_WORTH if is_name else 1)
+        is_name = columns.are_names(values) and "".join(values).count(" ") < len(values)
+        chars = sum(len(text) for _, text in fields[field])
+        return not re.search(_SERIAL, values[0]), -chars / (_NAME_WORTH if is_name else 1)
 
     spare, size = set[_Path](), sum(costs.values())
     for field in sorted(fields, key=worth):

@@ -63,7 +63,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "setuptools": ("running egg_info", "running build", " -> build", ".dist-info/RECORD'"),
     "docker": (" DONE ", " CACHED", ": Pull", ": Pushed", ": Layer already ", " ---> "),
     "gradle": ("> Task :", " actionable task", " UP-TO-DATE", "FAILURE: Build "),
-    "gradle_tree": ("\n+--- ",),
+    "dependency_tree": ("\n+--- ", "\n├─", "\n└─", "] +- ", "\n+-- "),
     "maven": ("[INFO] --", "[INFO] Download", "[INFO] Scanning for ", "[INFO] Compiling "),
     "msbuild": ("proj]", 'proj"', "Build succeeded.", "Build FAILED.", " to restore", ") : "),
     "xcodebuild": ("(in target '", "CompileC "),

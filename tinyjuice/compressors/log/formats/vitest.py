@@ -10,6 +10,8 @@ from tinyjuice.view.ranking import Rank
 _CLOCK = r" +Start at  [\d:]+|( +Duration  [\d.]+m?s)(?: \(transform .*\))?"
 _FILE = r"✓ (?:\|?[\w@/-]+\|? +)?\S+ +\(\d+ tests?(?: \| \d+ (?:skipped|todo))*\)(?: +[\d.]+m?s)?"
 _SKIPPED_FILE = r"↓ (?:\|?[\w@/-]+\|? +)?\S+ +\((\d+) tests? \| \1 skipped\)"
+_FAILED_FILE = r" ❯ (\S+) +\(\d+ tests? \| \d+ failed\)(?: +[\d.]+m?s)?"
+_MANY_FILES = 4
 _SKIPPED_FILES = Label("skipped files", HideReason.ROUTINE)
 _CONSOLE = ("stdout | ", "stderr | ")
 _ROW_STARTS = (" ✓ ", " ❯ ", " ↓ ", " × ", "⎯⎯", " FAIL ", *_CONSOLE)
@@ -68,6 +70,12 @@ def _claim_failed_rows(sheet: Sheet, found: list[causes.Failure]) -> None:
         for path in (name.split(" > ") for name in failure.name.split("\n")):
             for start in range(len(path)):
                 by_name.setdefault(" > ".join(path[start:]), []).append(failure)
+    files = dict(runs.matches(sheet, " failed", _FAILED_FILE))
+    first_of = {one.name.partition(" > ")[0]: one for one in reversed(found)}
+    # Many such rows would each part a gap, to name a file that its failures name again.
+    for index, row in files.items() if len(files) >= _MANY_FILES else ():
+        if row[1] in first_of:
+            first_of[row[1]].rows.append(index)
     for index, row in runs.matches(sheet, "× ", r" +× (.*?)(?: +[\d.]+m?s)?") if found else ():
         if row[1] in by_name:
             following = sheet.line(index + 1).strip()
