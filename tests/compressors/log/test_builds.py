@@ -142,7 +142,7 @@ def test_past_the_budget_gradle_keeps_what_the_project_declares():
     lines = ["compileClasspath"]
     for name in NAMES:
         lines += [f"+--- com.example:{name}:1.0"]
-        lines += [f"|    +--- org.other:{name}-{part}:2.0" for part in NAMES * 3]
+        lines += [f"|    +--- org.other:{name}-{part}:2.0" for part in range(24)]
     body = view(lines, budget=500)
     assert all(f"com.example:{name}:1.0" in body for name in NAMES)
     assert "indirect dependencies" in body

@@ -7,8 +7,10 @@ from tinyjuice.view.draft import Draft
 from tinyjuice.view.labels import HideReason, Label
 
 _MIN_RUN = 12
-# A clock counts too, in a run for each minute. That is better summarised as a template.
+_MAX_COUNTERS = 2
+# More runs than this would scatter the view, and are better summarised as a template.
 _MAX_RUNS = 12
+_CLOCK = r"\d:\d\d:\d\d"
 _NUMBER = r"(\d{1,18})"
 
 
@@ -37,4 +39,5 @@ def _step(texts: list[str], index: int, following: int) -> tuple[int, ...]:
     if following != index + 1 or before[::2] != after[::2] or before == after:
         return ()
     steps = tuple(int(new) - int(old) for old, new in zip(before[1::2], after[1::2], strict=True))
-    return steps if any(steps) else ()
+    is_counting = 0 < len(set(steps) - {0}) <= _MAX_COUNTERS
+    return steps if is_counting and not re.search(_CLOCK, texts[index]) else ()

@@ -15,6 +15,8 @@ from tinyjuice.view.job import Job
 # Folding does not bring a draft that is this many times too large within its budget.
 _HOPELESS = 8
 _HUNDREDS = 200
+# So many blocks with the same keys are better summarised than compared.
+_MANY_BLOCKS = 100
 _PADDING = " " * 8
 # The rest of the room is for the first record, headings and markers.
 _VARIANTS_SHARE = 0.5
@@ -78,7 +80,9 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
 def _fold_variants(draft: Draft, job: Job, rest: list[str], found: list[Blocks]) -> bool:
     """Fold long records that would not make the rows of one table, and take them from `rest`."""
     is_table = any(
-        kind.is_flat and len(kind.spans) * len(kind.spans[0]) * 2 > len(rest) for kind in found
+        (kind.is_flat or len(kind.spans) >= _MANY_BLOCKS)
+        and len(kind.spans) * len(kind.spans[0]) * 2 > len(rest)
+        for kind in found
     )
     if is_table or job.reading.asks_for_order or not finish.may_be_cut(job, job.budget):
         return False

@@ -16,6 +16,8 @@ from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import FAILURES, Rank
 
 _MIN_RECORDS, _MAX_RECORDS, _MIN_LINES = 4, 250, 6
+_MAX_LINES = 20_000
+_LINES_PER_KEY = 3
 _MIN_KEYED_SHARE, _MIN_SAME_SHARE = 0.5, 0.3
 # A record that lacks more of the first one's keys than this is of another kind, and shares no line.
 _MAX_LACKED = 6
@@ -33,19 +35,24 @@ _Record = dict[_Path, int]
 
 
 def find(texts: list[str], lines: list[str]) -> list[range]:
-    """Each record starts with the first key that recurs at the margin. "" in `texts` is taken."""
+    """Each record starts with the first key that recurs. "" in `texts` is taken."""
+    if len(texts) > _MAX_LINES:
+        return []
     some = list(filter(None, texts[:: len(texts) // 200 + 1]))
     if (
         sum(bool(re.search(_KEY_END, text.strip())) for text in some)
         <= len(some) * _MIN_KEYED_SHARE
     ):
         return []
-    margin = min(map(indent_of, some))
-    keys = {at: _title(text) for at, text in enumerate(texts) if text and indent_of(text) <= margin}
+    keys = {at: (indent_of(text), _title(text)) for at, text in enumerate(texts) if text}
     counts = Counter(keys.values())
     title = next((key for key in keys.values() if counts[key] >= _MIN_RECORDS), None)
     starts = [at for at, key in keys.items() if key == title]
     if not starts or len(starts) > min(_MAX_RECORDS, (len(texts) - starts[0]) // _MIN_LINES):
+        return []
+    # A log has the same few keys over and over.
+    first = [_key(text) for text in texts[starts[0] : starts[1]] if text]
+    if len(first) < _MIN_LINES or len(set(first)) * _LINES_PER_KEY < len(first):
         return []
     if any(lines[at].strip() and not texts[at] for at in range(starts[0], len(texts))):
         return []
