@@ -128,14 +128,14 @@ PROSE = "".join(
 
 
 def test_a_reference_that_stays_keeps_its_target():
-    first, again = (shown(f"./report {n}", PROSE, session="s") for n in ("one", "two"))
+    first, again = (shown(f"./report {n}", PROSE, session="s", exit_code=0) for n in ("one", "two"))
     assert "same as earlier in `" in again[2]
     aged = aged_results(first, run("make"), then=[again, run("pwd", "/")])
     assert list(map(is_stub, aged[:3])) == [False, True, False]
 
 
 def test_an_old_reference_goes_with_its_target_however_short_it_is():
-    first, again = (shown("./report", PROSE, session="s") for _ in range(2))
+    first, again = (shown("./report", PROSE, session="s", exit_code=0) for _ in range(2))
     assert [original_of(stub) for stub in aged_results(first, again)[:2]] == [PROSE, PROSE]
 
 
@@ -152,5 +152,5 @@ def test_a_hosts_note_that_a_file_is_unchanged_is_a_reference_too():
 
 @pytest.mark.parametrize("session", ["s", None])
 def test_no_later_result_refers_to_what_was_aged(session):
-    aged_results(shown("./report", PROSE, session="s"), session=session)
-    assert "earlier" not in shown("./report", PROSE, session="s")[2]
+    aged_results(shown("./report", PROSE, session="s", exit_code=0), session=session)
+    assert "earlier" not in shown("./report", PROSE, session="s", exit_code=0)[2]

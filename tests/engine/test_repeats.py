@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import hook
+from tests import support
 from tinyjuice.engine import repeats
 from tinyjuice.storage import memory, paths
 
@@ -14,6 +14,10 @@ WORDS = "alder birch cedar damson elm fir gorse hazel ivy juniper larch maple".s
 # No two are alike enough to be folded.
 LINES = [f"The {' '.join(random.Random(n).sample(WORDS, 4 + n % 7))}." for n in range(48)]
 TEXT = "\n".join(LINES)
+
+
+def hook(output, command, exit_code=0, **call):
+    return support.hook(output, command, exit_code=exit_code, **call)
 
 
 def test_run_becomes_its_first_and_last_line_around_a_reference():
@@ -55,8 +59,8 @@ def test_no_reference_to_an_old_result(monkeypatch):
     assert hook(TEXT, "./survey", context="s").text == TEXT
 
 
-def test_a_new_session_removes_only_stale_ones(monkeypatch):
-    root = os.path.join(paths.cache_dir(), "repeats", "v2")
+def test_a_later_call_removes_only_stale_sessions(monkeypatch):
+    root = os.path.join(paths.cache_dir(), "repeats", memory.FORMAT)
     for context in ("a", "b"):
         hook(TEXT, "./survey", context=context)
     assert len(os.listdir(root)) == 2
@@ -115,7 +119,7 @@ def test_the_items_of_a_list_are_not_called_removed_lines():
     items = "\n".join(f"- {line}" for line in LINES[:12])
     hook(items, "gh pr view 1", context="s")
     body = hook(f"{items}\n+ one more", "gh pr view 2", context="s").body
-    assert "[… 10 lines same as earlier in `gh pr view 1`" in body
+    assert "[… 10 lines same as earlier in `gh pr view …`" in body
 
 
 def test_a_run_repeated_in_one_output_refers_to_the_first():
@@ -139,7 +143,7 @@ def test_reads_are_referred_back_only_when_the_policy_asks(monkeypatch):
 
 def test_parallel_writers_and_a_torn_record_lose_nothing_else():
     def remember(n):
-        repeats.remember(memory.StoredMemory("s"), f"job {n}", LINES)
+        repeats.remember(memory.StoredMemory("s"), repeats.Name(f"job {n}"), LINES)
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(remember, range(32)))
@@ -185,3 +189,24 @@ def test_the_memory_keeps_no_secret_of_a_command():
     kept = b"".join(path.read_bytes() for path in files)
     assert b"./survey" in kept
     assert b"hunter2" not in kept and b"s3cr3t" not in kept
+
+
+def test_the_memory_keeps_nothing_of_output_with_a_password():
+    hook(f"{TEXT}\npassword=hunter2", "cat app.conf", context="s")
+    assert memory.StoredMemory("s").recall() == []
+
+
+def test_any_call_removes_the_memory_that_an_earlier_release_wrote():
+    old = Path(paths.cache_dir(), "repeats", "v2", "session")
+    old.mkdir(parents=True)
+    (old / "agent").write_text("1\t./deploy.sh prod hunter2\n")
+    hook(TEXT, "cat trees.txt")
+    assert not old.parent.exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "exit_code"),
+    [("./survey 2>&1 | tail -60", 0), ("./survey || true", 0), ("./survey", None)],
+)
+def test_no_reference_in_a_run_whose_status_is_unknown(command, exit_code):
+    assert [hook(TEXT, command, exit_code, context="s").text for _ in "ab"] == [TEXT, TEXT]

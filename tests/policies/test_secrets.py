@@ -1,8 +1,13 @@
+import json
+
 import pytest
 
 from tests.policies.support import TEST_RUN, decide, write, write_trusted
 from tests.support import hook
-from tinyjuice import CompressInput, ContentHint, route
+from tinyjuice import CompressInput, ContentHint, retrieve, route
+from tinyjuice.base.call import ToolCall
+from tinyjuice.policies import secrecy
+from tinyjuice.policies.secrecy.masking import MASK
 from tinyjuice.storage import store
 
 
@@ -117,9 +122,6 @@ LEAKS = [
     f"id=AK{'IA'}Q7RT2LMZX5KD4VBN",
     f"key: sk-{'ant'}-api03-{BODY}",
     f"Bearer eyJhbGci{BODY[:12]}.eyJ{BODY}.{BODY}",
-    f"postgres://app:{BODY[:16]}@db/app",
-    "./api/.env.local:3:DB_PASS=hunter2",
-    "--- a/.env\n+++ b/.env\n@@ -0,0 +1 @@\n+A=b",
 ]
 TALK = [
     'HEADER = "-----BEGIN PRIVATE KEY-----"',
@@ -143,3 +145,49 @@ def test_the_library_stores_none_of_them_either():
     route(CompressInput(TEST_RUN + LEAKS[0], command="pytest -v"))
     assert store.entries() == []
     assert route(CompressInput(TEST_RUN, command="pytest -v")).ccr_token
+
+
+SECRET = BODY[:16]
+LOG = [f"10:00:{n % 60:02} INFO handled /api/items/{n} in {n * 7 % 50} ms" for n in range(2000)]
+
+
+def log_with(*lines):
+    return "\n".join([*LOG[:900], *lines, *LOG[900:]])
+
+
+@pytest.mark.parametrize("cap", [None, 1500])
+def test_a_secret_line_is_in_the_view_and_its_value_is_not_in_the_store(cap):
+    # It looks like the other lines, so nothing else would show it.
+    lines = [f"{LOG[n]} token={SECRET}{n}" for n in range(3)]
+    original = log_with(*lines)
+    view = hook(original, "./serve", max_chars=cap)
+    assert view.lossy and len(view.text) <= (cap or len(original) // 4)
+    assert all(line in view.text for line in lines)
+    assert retrieve(view.ccr_token) == log_with(*(f"{LOG[n]} token={MASK}" for n in range(3)))
+    assert secrecy.keeps_off_disk(ToolCall("test", view.text))
+
+
+def test_nothing_is_cut_if_the_secret_lines_cannot_all_be_shown():
+    lines = [f"user {n} password={SECRET}{n}" for n in range(30)]
+    view = hook(log_with(*lines), "./serve", max_chars=1500)
+    assert (view.lossy, store.entries()) == (False, [])
+    assert all(line in view.text for line in lines)
+
+
+def test_a_lossless_view_that_moves_secrets_from_their_labels_is_still_known_to_hold_them():
+    users = [{"id": n, "name": f"u{n}", "password": f"{SECRET}{n}"} for n in range(40)]
+    view = hook(json.dumps(users, indent=1), "curl -s localhost/users")
+    assert view.applied and store.entries() == []
+    assert secrecy.holds_secret(view.text)
+
+
+def test_a_secret_inside_a_tools_wrapper_is_masked():
+    wrapped = json.dumps({"result": log_with(f"password: {SECRET}")})
+    view = hook(wrapped, tool="mcp__logs__tail_service_logs")
+    assert retrieve(view.ccr_token) == log_with(f"password: {MASK}")
+
+
+def test_the_user_may_have_values_stored_too():
+    write(None, '[[override]]\ncommand = "./serve"\nstore = true')
+    original = log_with(f"password={SECRET}")
+    assert retrieve(hook(original, "./serve").ccr_token) == original

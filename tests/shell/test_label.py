@@ -7,15 +7,16 @@ from tinyjuice.shell import label
     "command",
     [
         "cd prod && ./flags",
-        "pytest -x tests/test_auth.py::test_login | tail -40",
-        "sed -n 1,80p src/keys.py; git diff HEAD~2",
-        "kubectl -n prod get pods --context=eu",
-        "curl https://localhost:8080/api/items",
-        "grep -rn class Plan src",
+        "pytest -x tests/test_auth.py | tail -40",
+        "cd tests && pytest test_auth.py",
+        "sed -n 1,80p src/keys.py; git diff --stat",
+        "python tools/seed.py --dry-run",
     ],
 )
-def test_a_plain_command_is_its_own_label(command):
-    assert label.of(command) == command
+def test_programs_options_and_paths_are_kept(command, tmp_path):
+    (tmp_path / "tests").mkdir()
+    (tmp_path / "tests/test_auth.py").touch()
+    assert label.of(command, str(tmp_path)) == command
 
 
 @pytest.mark.parametrize(
@@ -43,12 +44,26 @@ def test_a_plain_command_is_its_own_label(command):
         "sed -i s/old/hunter/ conf",
         "psql <<< hunter",
         "python - <<EOF\nhunter\nEOF",
+        "go run ./cmd/seed -password hunter",
+        "cargo run -- -p hunter",
+        "./deploy.sh prod hunter",
+        "expdp system/hunter full=y",
+        "python manage.py create_admin bob hunter",
+        "grep -rn hunter . | rg --unknown x hunter",
+        "git log -Shunter",
+        "npx --token hunter tool",
+        "ssh web 'login hunter'",
+        "tool hunter/..",
+        "pytest 'a.py::test_login[hunter]'",
+        "cat <(echo hunter) $(echo hunter)",
         "X=$(echo hunter) make 'hunter",
     ],
 )
-def test_no_secret_is_kept(command):
-    assert "hunter" not in label.of(command)
+def test_no_secret_is_kept(command, tmp_path):
+    name = label.of(command, str(tmp_path))
+    assert "hunter" not in name
+    assert label.could_stand_for(name, command)
 
 
 def test_what_is_left_out_is_marked():
-    assert label.of("PGPASSWORD=x psql -h db") == "PGPASSWORD=… psql -h db"
+    assert label.of("PGPASSWORD=x psql -h db app --user=me", None) == "psql -h … --user=…"

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.storage.support import DAY, age
+from tests.support import hook
 from tinyjuice import retrieve
 from tinyjuice.storage import files, store, sweep
 
@@ -27,7 +28,9 @@ def fill(count, days):
 
 
 def stored():
-    return [entry.token for entry in store.entries()]
+    """What is on disk, expired or not, oldest first."""
+    originals = [path for path in Path(store.folder()).iterdir() if store.is_token(path.name)]
+    return [path.name for path in sorted(originals, key=os.path.getmtime)]
 
 
 def is_under_way():
@@ -50,6 +53,26 @@ def test_storing_expires_originals_after_thirty_days():
     store.put("new")
     with pytest.raises(LookupError):
         retrieve(token)
+
+
+def test_an_expired_original_is_neither_listed_nor_retrieved_nor_renewed():
+    (token,) = fill(1, days=31)
+    assert (store.entries(), store.holds(token), store.renew(token)) == ([], False, 0)
+    with pytest.raises(LookupError, match="expired"):
+        retrieve(token)
+
+
+def test_a_call_that_stores_nothing_removes_what_has_expired():
+    fill(1, days=31)
+    hook("text\n" * 200, "cat notes.txt")
+    assert stored() == []
+
+
+def test_a_shell_without_the_hooks_variable_goes_by_their_age_limit(monkeypatch):
+    monkeypatch.setenv("TINYJUICE_CCR_TTL_SECS", "0")
+    age(token := store.put("old"), 400 * DAY)
+    monkeypatch.delenv("TINYJUICE_CCR_TTL_SECS")
+    assert retrieve(token) == "old"
 
 
 def test_storing_keeps_the_cap_and_removes_the_oldest_first(monkeypatch):

@@ -20,7 +20,7 @@ def view(job: Job, rule: IndexedRule | None) -> str:
 
     kind = compose.treated_as(job, detect.detect(job.text, job.hint, job.command))
     draft, _ = compose.propose(job, kind, refine)
-    draft = repeats.refer_back(None, "", job, draft, kind is ContentKind.CODE)
+    draft = repeats.refer_back(None, repeats.Name(), job, draft, kind is ContentKind.CODE)
     made = finish(draft, job, False) if draft else None
     return made.body if made else job.text
 

@@ -71,7 +71,7 @@ def plan(messages: Sequence[Message], agent: Agent) -> list[Stub]:
 
     references = choice.References(
         originals.names_referred_to,
-        lambda exchange: repeats.name_of(_call(exchange, exchange.result.text)),
+        lambda name, exchange: repeats.could_name(name, _call(exchange, exchange.result.text)),
     )
     pieces = choice.choose(paired(messages, agent), agent.ages_writes, may_store, references)
     return drafts.stubs_for(pieces, messages, agent)

@@ -58,9 +58,9 @@ class Piece(Record):
 class References(Record):
     """How the engine spells "the same as earlier"."""
 
-    # The names of the results that a text refers to, and the name of one result.
+    # The names of the results that a text refers to, and whether a name may mean a result.
     names_in: Callable[[str], list[str]]
-    name_of: Callable[[Exchange], str]
+    may_mean: Callable[[str, Exchange], bool]
 
 
 def choose(
@@ -156,22 +156,17 @@ def _repeat_key(exchange: Exchange) -> object:
 def _targets(exchanges: Sequence[Exchange], references: References) -> dict[str, list[str]]:
     """For each call whose result refers to earlier results, the calls that it may mean."""
     wanted = [references.names_in(exchange.result.text) for exchange in exchanges]
-    has_references = any(wanted)
-    by_name: dict[str, list[str]] = defaultdict(list)
     by_file: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    targets = {}
+    targets: dict[str, list[str]] = {}
     for at, (exchange, names) in enumerate(zip(exchanges, wanted, strict=True)):
         id = exchange.call.id
         if names:
-            # A name that fits no call may be any of them.
-            targets[id] = [
-                earlier
-                for name in names
-                for earlier in by_name[name] or (one.call.id for one in exchanges[:at])
-            ]
+            targets[id] = []
+            for name in set(names):
+                meant = [one for one in exchanges[:at] if references.may_mean(name, one)]
+                # A name that fits no call may be any of them.
+                targets[id] += (one.call.id for one in meant or exchanges[:at])
         elif exchange.kind is Kind.READ and _UNCHANGED.match(exchange.result.text):
             targets[id] = list(by_file[exchange.files])
-        if has_references:
-            by_name[references.name_of(exchange)].append(id)
         by_file[exchange.files].append(id)
     return targets

@@ -10,7 +10,7 @@ from tinyjuice.conversation.exchanges import Exchange, Kind
 from tinyjuice.conversation.model import Agent, Message, texts_of
 from tinyjuice.engine import originals
 from tinyjuice.engine.originals import Original
-from tinyjuice.policies import reads
+from tinyjuice.shell import readers
 from tinyjuice.view import tokens
 
 # A text stays if its stub would be more than this share of it, before the names.
@@ -103,6 +103,6 @@ def _runs_a_program(exchange: Exchange) -> bool:
         stage.is_search
         or stage.is_listing
         or stage.runs(*_ONLY_SHOW)
-        or reads.files_shown((stage,))
+        or readers.files_shown((stage,))
         for stage in firsts
     )

@@ -13,6 +13,7 @@ from tinyjuice.base.record import Record
 from tinyjuice.conversation.model import Agent, Arguments, Call, Message, Result, strings_in
 from tinyjuice.policies import reads
 from tinyjuice.policies.tool_names import words_of
+from tinyjuice.shell import readers
 from tinyjuice.shell.stage import Pipeline
 
 # Words in the names of tools that give instructions, plans or the user's answers.
@@ -110,7 +111,7 @@ def describe(
         kind = Kind.READ
     elif call.command:
         pipelines = shell.read(call.command).pipelines
-        files = [file for pipeline in pipelines for file in reads.files_shown(pipeline)]
+        files = [file for pipeline in pipelines for file in readers.files_shown(pipeline)]
         kind = Kind.READ if files else Kind.RUN
     else:
         kind = Kind.OTHER

@@ -88,6 +88,5 @@ def keep_all(texts: Sequence[str], kept: Iterable[str], session: str | None) -> 
 
 
 def names_referred_to(text: str) -> list[str]:
-    """The results that `text` refers to, as `repeats.name_of` names a call with no window."""
-    names = re.findall(r"same as earlier in `([^`\n]*)`", text)
-    return [re.sub(r" from line \d+ of", "", name) for name in names]
+    """The names of the results that `text` refers to. See `repeats.could_name`."""
+    return re.findall(r"same as earlier in `([^`\n]*)`", text)

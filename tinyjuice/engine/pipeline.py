@@ -14,10 +14,10 @@ from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import Reason
 from tinyjuice.base.text import split_lines
 from tinyjuice.base.types import CompressOutput
-from tinyjuice.engine import faults, publish, repeats, views
+from tinyjuice.engine import faults, publish, repeats, secrets, views
 from tinyjuice.engine.task import Task
 from tinyjuice.policies.verdict import Asked, Compact, Mixed, Read, Verdict
-from tinyjuice.storage import ledger
+from tinyjuice.storage import ledger, upkeep
 from tinyjuice.storage.memory import Memory, StoredMemory
 
 
@@ -35,6 +35,7 @@ def process(
     )
     try:
         with deadline.enforced() if may_interrupt else nullcontext():
+            upkeep.run()
             verdict = policies.decide(call, asked)
             result = run(call, verdict, memory)
     except Exception as error:
@@ -58,7 +59,9 @@ def run(
     keep: Callable[[str], str] = publish.keep,
 ) -> CompressOutput:
     """Carry out a verdict, and remember what the model then has."""
-    task = Task(call, verdict, memory, repeats.name_of(call) if memory else "", keep)
+    inner = views.unwrapped(call) if isinstance(verdict, Compact) else call
+    task = secrets.guarded(Task(inner, verdict, memory, repeats.name_in(memory, call), keep))
+    verdict = task.verdict
     match verdict:
         case Compact():
             result = views.compact(task, verdict)
@@ -76,6 +79,6 @@ def run(
         return result
     is_large = result.original_bytes >= verdict.options.min_bytes_to_compress
     if memory is not None and verdict.remembered and is_large and call.is_shown_whole:
-        repeats.remember(memory, task.label, split_lines(call.output))
+        repeats.remember(memory, task.name, split_lines(call.output))
     # The body may be only the text inside a tool's JSON wrapper.
     return result.replace(body=call.output)

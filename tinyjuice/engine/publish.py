@@ -56,9 +56,10 @@ def closed_gate(task: Task, raw: CompressOutput) -> str | None:
 
 
 def body_cap(task: Task) -> int | None:
-    """The most characters for a view, with room left for its footer."""
+    """The most characters for a view, with room left for its footer and its secrets."""
     cap, footer = _cap(task), _footer(task, _BLANK_TOKEN, with_flags=True)
-    return None if cap is None else max(cap - len(footer) - 1, 0)
+    closing = f"{task.masked.note()}\n{footer}" if task.masked else footer
+    return None if cap is None else max(cap - len(closing) - 1, 0)
 
 
 def publish(task: Task, raw: CompressOutput, draft: Draft, view: View) -> CompressOutput:
@@ -75,10 +76,16 @@ def publish(task: Task, raw: CompressOutput, draft: Draft, view: View) -> Compre
         return left_alone(raw, Reason.BELOW_CCR_MIN_TOKENS)
 
     with_flags = view.lossy and before >= _FLAGS_FROM_TOKENS
+    body, original, is_stored = view.body, raw.body, options.ccr_enabled
+    if task.masked and view.lossy:
+        body += f"\n{markers.disarm_footers(task.masked.note(body))}"
+        original = task.masked.text
+    elif task.masked:
+        is_stored = False  # the view has all that a masked original would, and the secrets too
 
     def with_footer(token: str | None) -> CompressOutput:
         return raw.replace(
-            body=view.body,
+            body=body,
             footer=_footer(task, token, with_flags) if token else "",
             reason=Reason.COMPRESSED.value,
             applied=True,
@@ -88,18 +95,18 @@ def publish(task: Task, raw: CompressOutput, draft: Draft, view: View) -> Compre
             gaps=tuple(view.gaps),
         )
 
-    result = with_footer(_BLANK_TOKEN if options.ccr_enabled else None)
+    result = with_footer(_BLANK_TOKEN if is_stored else None)
     if not _is_smaller(result.text, raw.body, before):
         return left_alone(raw, Reason.NOT_SMALLER)
     if not _fits(task, result.text):
         return left_alone(raw, Reason.OVER_HOST_CAP)
-    if options.ccr_enabled:
+    if is_stored:
         try:
-            result = with_footer(task.keep(raw.body))
+            result = with_footer(task.keep(original))
         except OSError as error:
             return left_alone(raw, Reason.STORE_FAILED.detailed(error.strerror or error))
     if task.referable is not None:
-        repeats.remember_view(task.referable, task.label, draft)
+        repeats.remember_view(task.referable, task.name, draft)
     return result
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.record import Record
+from tinyjuice.engine.repeats import Name
+from tinyjuice.policies.secrecy.masking import Masked
 from tinyjuice.policies.verdict import Verdict
 from tinyjuice.storage.memory import Memory
 
@@ -13,10 +15,12 @@ class Task(Record):
     verdict: Verdict
     # What this model was shown before, if its host lets us know.
     memory: Memory | None
-    # What a later reference calls this result.
-    label: str
+    # How later results know this one.
+    name: Name
     # Stores an original and returns its token.
     keep: Callable[[str], str]
+    # What is stored in the original's place, if that holds secrets.
+    masked: Masked | None = None
 
     @property
     def referable(self) -> Memory | None:

@@ -22,7 +22,6 @@ _WRAPPER_CHARS = 40
 
 def compact(task: Task, verdict: Compact) -> CompressOutput:
     """Any output that is not a read or beside one."""
-    task = task.replace(call=_unwrapped(task.call))
     rule = partial(rules.apply, cwd=task.call.cwd, classifier=verdict.classifier)
 
     def make(job: Job, raw: CompressOutput) -> CompressOutput:
@@ -31,7 +30,7 @@ def compact(task: Task, verdict: Compact) -> CompressOutput:
         raw = raw.replace(rule_id=rule_id)
         if not verdict.lossless:
             is_source = kind is ContentKind.CODE
-            draft = repeats.refer_back(task.referable, task.label, job, draft, is_source)
+            draft = repeats.refer_back(task.referable, task.name, job, draft, is_source)
         view = finish(draft, job, verdict.lossless) if draft else None
         if draft is None or view is None:
             is_enabled = table.is_enabled(raw.content_kind, verdict.options)
@@ -63,7 +62,7 @@ def of_read(task: Task, draft: Draft | None = None) -> CompressOutput | None:
     job = Job(call.output, split_lines(call.output), budget=verdict.budget, options=verdict.options)
     if draft is None:
         job = job.replace(command=call.command, exit_code=call.exit_code)
-        draft = repeats.refer_back(task.referable, task.label, job, None, is_source=True)
+        draft = repeats.refer_back(task.referable, task.name, job, None, is_source=True)
     view = finish(draft, job, False) if draft else None
     result = publish.publish(task, raw, draft, view) if draft and view else raw
     return result if result.applied else None
@@ -90,7 +89,7 @@ def _within_limits(
         return publish.left_alone(raw, Reason.PAST_LIMIT.detailed(error))
 
 
-def _unwrapped(call: ToolCall) -> ToolCall:
+def unwrapped(call: ToolCall) -> ToolCall:
     """Tool servers wrap a plain text as `{"result": "…"}`. That text is then the original."""
     opening = "".join(call.output[:_WRAPPER_CHARS].split())
     if call.command or not opening.startswith(('{"result":"', '{"content":"')):

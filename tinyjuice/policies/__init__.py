@@ -42,6 +42,7 @@ def decide(call: ToolCall, asked: Asked | None = None) -> Verdict:
         values.repeats and may_store and may_repeat,
         values.repeats and may_store and (not is_raw or reason in _FILE_TEXT),
         values.ledger and asked.ledger and not (own and own_output.is_counted(call)),
+        "store" not in in_force.sources,
     )
     if not is_raw:
         named = values.ml_callback

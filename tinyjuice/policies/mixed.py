@@ -2,31 +2,18 @@
 
 import glob
 import os
-import re
 from itertools import islice
 
 from tinyjuice import shell
+from tinyjuice.base import file_text, gutters
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.text import visible_lines
-from tinyjuice.policies import inventory, reads
-from tinyjuice.shell import reach, readers
-from tinyjuice.shell.lexer import parse
+from tinyjuice.shell import folders, passing, reach, readers
 from tinyjuice.shell.programs import Role
 from tinyjuice.shell.stage import Pipeline, Stage
 
 _MAX_FILES = 50
 _MAX_BYTES = 2 * 1024 * 1024
-# What `cat -n`, `nl` and `grep -n` put before a line. Each of them may have run.
-_GUTTER = r" *\d+(?:\t|[:-]|$)"
-# Readers that print whole lines as they are, and the options under which they do.
-_VERBATIM = {
-    "cat": "-n -b -s -u --number",
-    "tac": "",
-    "nl": "-b -w -v",
-    "head": "-n -q -v --lines",
-    "tail": "-n -q -v --lines",
-    "grep": "-n -v -i -E -F -w -e -A -B -C -m",
-}
 _CHANGES_FILES = (
     *("rm", "mv", "cp", "patch", "truncate", "git apply", "git checkout", "git restore"),
     *("git stash", "git reset", "git switch", "git pull", "git merge", "git rebase"),
@@ -43,17 +30,17 @@ def exact_lines(call: ToolCall) -> frozenset[int] | None:
     None if all of the output must stay: the call does nothing else, or its reads cannot be checked.
     """
     command = call.command or ""
-    reading, reached = shell.read(command), reach.of(command)
-    if not any(map(_may_report, reading.pipelines)) or len(reading.pipelines) < 2:
+    parsed, reached = shell.read(command), reach.of(command)
+    if not any(map(_may_report, parsed.pipelines)) or len(parsed.pipelines) < 2:
         return None
-    if reached.inputs or not reads.is_understood(command):
+    if reached.inputs or not reached.is_understood:
         return None
-    if any(map(readers.may_show_blob, reading.commands)):
+    if any(map(readers.may_show_blob, parsed.commands)):
         return None
-    shown = [pipeline for pipeline in reached.pipelines if reads.files_shown(pipeline)]
+    shown = [pipeline for pipeline in reached.pipelines if readers.files_shown(pipeline)]
     if not shown:
         return frozenset()
-    if call.cwd is None or reading.has_loop:
+    if call.cwd is None or parsed.has_loop:
         return None
     try:
         return _lines_from(_contents(_paths(command, call.cwd, shown)), visible_lines(call.output))
@@ -64,30 +51,25 @@ def exact_lines(call: ToolCall) -> frozenset[int] | None:
 def _may_report(pipeline: Pipeline) -> bool:
     first = pipeline[0]
     is_inspection = first.is_listing or first.role in (Role.ECHO, Role.SEARCHER)
-    return not (is_inspection or first.is_silenced or reads.files_shown(pipeline))
+    return not (is_inspection or first.is_silenced or readers.files_shown(pipeline))
 
 
-def _paths(command: str, folder: str, shown: list[Pipeline]) -> list[str]:
+def _paths(command: str, cwd: str, shown: list[Pipeline]) -> list[str]:
     """The files that the pipelines in `shown` print, each of which must be a plain step."""
-    script = parse(command)
-    first = script.pipelines[0][0]
-    if script.pipelines == ((first,),) and first.role is Role.SHELL:
-        return _paths(shell.shell_body(first) or "true", folder, shown)
     paths: list[str] = []
-    left = list(shown)
-    for pipeline in script.pipelines:
-        if pipeline[0].typed_name in ("cd", "pushd", "popd"):
-            # A group or a condition may undo it or skip it.
-            if script.has_branches or len(pipeline[0].argv) != 2 or "-" in pipeline[0].argv:
-                raise _UncheckedError
-            folder = _resolved(pipeline[0].argv[1], folder)
-        elif pipeline in left:
+    left, cwd = list(shown), os.path.abspath(cwd)
+    for pipeline, step in folders.of_steps(command, cwd):
+        # A group or a condition may undo a `cd` or skip it.
+        may_be_elsewhere = step.folder != cwd and shell.read(command).has_branches
+        if pipeline in left:
             left.remove(pipeline)
-            if not all(map(_is_verbatim, pipeline)):
+            if may_be_elsewhere or not step.is_folder_known:
                 raise _UncheckedError
-            for name in reads.files_shown(pipeline):
-                paths += _expanded(name, folder)
-        elif any(_may_change(stage, paths, folder) for stage in pipeline):
+            if not all(map(passing.keeps_lines, pipeline)):
+                raise _UncheckedError
+            for name in readers.files_shown(pipeline):
+                paths += _expanded(name, step.folder)
+        elif any(_may_change(stage, paths, step.folder) for stage in pipeline):
             raise _UncheckedError
     if left or len(paths) > _MAX_FILES:
         raise _UncheckedError
@@ -95,9 +77,9 @@ def _paths(command: str, folder: str, shown: list[Pipeline]) -> list[str]:
 
 
 def _resolved(name: str, folder: str) -> str:
-    if "$" in name or "`" in name:
+    if folders.has_expansion(name):
         raise _UncheckedError
-    return os.path.normpath(os.path.join(folder, os.path.expanduser(name)))
+    return folders.absolute(name, folder)
 
 
 def _expanded(name: str, folder: str) -> list[str]:
@@ -110,16 +92,6 @@ def _expanded(name: str, folder: str) -> list[str]:
     if not found:
         raise _UncheckedError
     return [os.path.join(parent, each) for each in found]
-
-
-def _is_verbatim(stage: Stage) -> bool:
-    if stage.name == "sed":
-        return stage.options.names <= {"-n", "-e", "-E"} and inventory.sed_only_selects(stage)
-    # With several files, or a pattern for them, grep puts a path before each line.
-    names_paths = stage.is_search and (len(stage.files) > 1 or glob.has_magic("".join(stage.files)))
-    named = {name for name in stage.options.names if not name[1:].isdecimal()}
-    is_known = stage.name in _VERBATIM and named <= set(_VERBATIM[stage.name].split())
-    return is_known and not names_paths and not stage.heredocs
 
 
 def _may_change(stage: Stage, paths: list[str], folder: str) -> bool:
@@ -146,36 +118,27 @@ def _may_change(stage: Stage, paths: list[str], folder: str) -> bool:
 def _contents(paths: list[str]) -> list[str]:
     texts, room = [], _MAX_BYTES
     for path in dict.fromkeys(paths):
-        # Opening a pipe would block, and files under /proc, which change, have no size.
-        if not os.path.isfile(path) or (size := os.path.getsize(path)) > room:
+        if (data := file_text.read(path, room)) is None:
             raise _UncheckedError
-        with open(path, "rb") as file:
-            data = file.read(size + 1)
-        if len(data) != size:
-            raise _UncheckedError
-        room -= size
-        # Hosts spell other bytes in ways of their own, so an error here leaves all raw.
+        room -= len(data)
+        # Each host has its own spelling of invalid UTF-8, so such a file's lines cannot be found.
         texts.append(data.decode("utf-8"))
     return texts
 
 
 def _lines_from(texts: list[str], lines: list[str]) -> frozenset[int]:
-    files = [{_bare(line) for line in visible_lines(text)} - {""} for text in texts]
+    files = [{file_text.bare(line) for line in visible_lines(text)} - {""} for text in texts]
     known = set().union(*files)
-    # What is printed next goes on from a last line that has no line feed.
-    open_ends = tuple(filter(None, (_bare(text.rpartition("\n")[2]) for text in texts)))
-    gutter = re.compile(_GUTTER)
+    # If a file does not end in a line feed, the next output continues its last line.
+    open_ends = tuple(filter(None, (file_text.bare(text.rpartition("\n")[2]) for text in texts)))
     exact: set[int] = set()
     blank: list[int] = []
     seen: set[str] = set()
     for index, line in enumerate(lines):
-        spellings = [_bare(line)]
-        if index == 0:  # a host may have trimmed the output's start
-            spellings += [each for each in known if each.lstrip() == line.strip()]
-        while (found := gutter.match(line)) and len(spellings) < 4:
-            line = line[found.end() :]
-            spellings.append(_bare(line))
+        spellings = list(map(file_text.bare, gutters.peeled(line)))
         hits = known.intersection(spellings)
+        if index == 0:  # a host may have trimmed the output's start
+            hits.update(each for each in known if each.lstrip() == line.strip())
         hits.update(
             end
             for end in open_ends
@@ -193,11 +156,7 @@ def _lines_from(texts: list[str], lines: list[str]) -> frozenset[int]:
                 blank.append(index)
         else:
             blank = []
-    # A file of which no line shows is not the one that was read.
+    # If none of a file's lines is in the output, we have opened a different file than the call did.
     if any(file and seen.isdisjoint(file) for file in files):
         raise _UncheckedError
     return frozenset(exact)
-
-
-def _bare(line: str) -> str:
-    return line.removeprefix("\ufeff").rstrip()

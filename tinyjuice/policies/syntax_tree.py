@@ -1,4 +1,4 @@
-"""The last word on a piped listing: bashlex's full grammar must find nothing but plain commands."""
+"""Has bashlex confirm a piped listing: its full grammar must find only plain commands."""
 
 import sys
 from types import FrameType
@@ -6,8 +6,8 @@ from typing import Any
 
 import bashlex
 
+from tinyjuice import shell
 from tinyjuice.base.deadline import DeadlineError
-from tinyjuice.shell.lexer import parse
 
 _PLAIN_KINDS = frozenset(
     ("list", "operator", "pipeline", "pipe", "command", "assignment", "redirect", "word")
@@ -24,10 +24,10 @@ class _Overrun(BaseException):
 def is_plain(script: str) -> bool:
     """Whether the tree holds only allowed nodes, and the commands that our own reader found."""
     try:
-        pending = _parse_within_steps(script)[::-1]
+        pending = parse_within_steps(script)[::-1]
     except DeadlineError:
         raise
-    except (Exception, _Overrun):  # bashlex raises many kinds on syntax that it lacks
+    except Exception:  # bashlex raises many kinds on syntax that it lacks
         return False
     word_counts = []
     while pending:
@@ -38,10 +38,10 @@ def is_plain(script: str) -> bool:
         if node.kind == "command":
             word_counts.append(sum(part.kind != "redirect" for part in parts))
         pending += reversed(parts)
-    return word_counts == [len(stage.argv) for each in parse(script).pipelines for stage in each]
+    return word_counts == [len(stage.argv) for step in shell.read(script).steps for stage in step]
 
 
-def _parse_within_steps(script: str) -> list[Any]:
+def parse_within_steps(script: str) -> list[Any]:
     """bashlex loops for ever on some input.
 
     Counting its steps, unlike a timer, leaves the hook's own alarm alone, works in any thread
@@ -60,5 +60,7 @@ def _parse_within_steps(script: str) -> list[Any]:
     sys.settrace(count)
     try:
         return list(bashlex.parse(script.strip()))
+    except _Overrun:
+        raise ValueError("bashlex did not finish") from None
     finally:
         sys.settrace(previous)

@@ -38,6 +38,8 @@ class Verdict(Record):
     remembered: bool
     # Whether the call may be entered in the ledger.
     ledger: bool
+    # False where the user's policy says `store = true`, and so has secrets stored too.
+    masks_secrets: bool
 
 
 class Raw(Verdict):

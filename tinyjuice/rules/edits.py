@@ -35,7 +35,7 @@ class Guard:
         return failures.is_failure(line) or failures.is_totals(line)
 
     def saw_failure(self) -> bool:
-        if self.job.exit_code or has_failure(self.draft):
+        if self.job.may_have_failed or has_failure(self.draft):
             return True
         return any(map(failures.is_failure, self.job.lines))
 
@@ -117,7 +117,7 @@ def window_of(rule: Rule, guard: Guard, defaults: bool) -> tuple[int, int] | Non
     """How many lines to keep from each end, or None to keep all."""
     section, tail = rule.get("summarize"), 6
     if rule.get("failure", {}).get("preserveOnFailure"):
-        exit_code = guard.job.exit_code
+        exit_code = guard.job.status
         if exit_code or (exit_code is None and guard.saw_failure()):
             section, tail = rule["failure"], 12
     if section is None and not defaults:

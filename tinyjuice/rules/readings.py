@@ -4,12 +4,10 @@ import shlex
 
 from tinyjuice import shell
 from tinyjuice.base.record import Record
-from tinyjuice.shell.lexer import parse
+from tinyjuice.shell import passing
 from tinyjuice.shell.stage import Pipeline, Stage
 
 _TESTS = ("test", "[", "[[")
-# They pass on a program's lines without choosing among them by content.
-_PLAIN_STAGES = ("head", "tail", "cat", "tee", "sort", "uniq")
 
 
 class Reading(Record):
@@ -31,7 +29,7 @@ def of(command: str) -> list[Reading]:
     if not real:
         return [Reading("original", command)]
     program, *later = real[0]
-    is_filtered = any(stage.program not in _PLAIN_STAGES for stage in later)
+    is_filtered = not all(map(passing.ignores_content, later))
     found: list[Reading] = []
 
     def add(via: str, argv: tuple[str, ...], text: str | None = None) -> None:
@@ -45,7 +43,7 @@ def of(command: str) -> list[Reading]:
 
     script: str | None = command
     while script is not None:
-        pipelines = parse(script).pipelines
+        pipelines = shell.read(script).steps
         step, body = _step_running(program, pipelines)
         argv = _without_variables(step.argv)
         is_alone = pipelines == ((step,),)

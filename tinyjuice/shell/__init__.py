@@ -3,17 +3,17 @@
 Ask this package about a command; never split one or test it for a substring. `read(command)` gives
 a `ParsedCommand`, which answers for the whole call, and holds a `Stage` for each program:
 
-    reading = shell.read("cd api && git -C .. grep -vn TODO | sort")
-    reading.runs("git grep")                          # True
-    reading.stages("git grep")[0].options.has("-v")   # True
-    reading.asks_for_order                            # True
+    parsed = shell.read("cd api && git -C .. grep -vn TODO | sort")
+    parsed.runs("git grep")                          # True
+    parsed.stages("git grep")[0].options.has("-v")   # True
+    parsed.asks_for_order                            # True
 """
 
 from functools import lru_cache
 
 from tinyjuice.base import limits
 from tinyjuice.base.record import Record
-from tinyjuice.shell import options, programs
+from tinyjuice.shell import options, programs, status
 from tinyjuice.shell.lexer import parse
 from tinyjuice.shell.programs import Role
 from tinyjuice.shell.stage import Pipeline, Stage
@@ -34,6 +34,12 @@ class ParsedCommand(Record):
     typed: tuple[Stage, ...] = ()
     # Files given to no one command: `done < FILE`, `$(< FILE)`, `sh -c SCRIPT < FILE`.
     inputs: tuple[str, ...] = ()
+    # The outermost script's pipelines as they were typed. `sh -c SCRIPT` is one of them.
+    steps: tuple[Pipeline, ...] = ()
+    # Whether any script has a group, a keyword, `||` or `&`, so that a step may not have run.
+    has_branches: bool = False
+    # Whether exit status 0 leaves open that a program failed, as in `make | tail`.
+    hides_status: bool = False
 
     @property
     def is_sequence(self) -> bool:
@@ -121,15 +127,23 @@ def _read(command: str, depth: int) -> ParsedCommand:
 
     pipelines = real(script.pipelines, depth + 1)
     typed = [stage for pipeline in script.pipelines for stage in pipeline]
-    typed += [stage for reading in inner for stage in reading.typed]
-    # A script's word still spells the substitutions that ran before it, so each level of
-    # `sh -c "$(sh -c "$(...)")"` would be read twice over; counting them as deeper bounds that.
+    typed += [stage for body in inner for stage in body.typed]
+    # In `sh -c "$(sh -c "$(...)")"` each level is met both as a script and as a substitution,
+    # which doubles the work at every level. Counting a substitution as three levels bounds that.
     substituted = real(script.substituted, depth + 3)
-    substituted += [pipeline for reading in inner for pipeline in reading.substituted]
-    inputs += [file for reading in inner for file in reading.inputs]
-    has_loop = script.has_loop or any(reading.has_loop for reading in inner)
+    substituted += [pipeline for body in inner for pipeline in body.substituted]
+    inputs += [file for body in inner for file in body.inputs]
+    has_loop = script.has_loop or any(body.has_loop for body in inner)
+    hides_status = any(unwrap(stage).does_work for stage in status.unheeded(script))
     return ParsedCommand(
-        tuple(pipelines), tuple(substituted), has_loop, typed=tuple(typed), inputs=tuple(inputs)
+        tuple(pipelines),
+        tuple(substituted),
+        has_loop,
+        typed=tuple(typed),
+        inputs=tuple(inputs),
+        steps=script.pipelines,
+        has_branches=script.has_branches or any(body.has_branches for body in inner),
+        hides_status=hides_status or any(body.hides_status for body in inner),
     )
 
 
@@ -200,6 +214,3 @@ def _after_options(argv: tuple[str, ...], at: int, name: str, stop: tuple[str, .
 def git_arguments(command: Stage) -> tuple[str, ...]:
     """git's subcommand and its words, after global options. Empty for any other program."""
     return command.arguments if command.name == "git" else ()
-
-
-Reading = ParsedCommand

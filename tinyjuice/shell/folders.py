@@ -1,12 +1,13 @@
 """The folder in which each part of a command runs."""
 
 import os
+from collections.abc import Iterator
 from functools import lru_cache
 
 from tinyjuice import shell
 from tinyjuice.base.record import Record
 from tinyjuice.shell import reach
-from tinyjuice.shell.stage import Stage
+from tinyjuice.shell.stage import Pipeline, Stage
 
 # With these a wrapper changes the folder: `env -C DIR`, `uv run --directory DIR`.
 _WRAPPER_OPTIONS = ("-C", "-D", "--chdir", "--directory", "--cwd")
@@ -41,6 +42,18 @@ def walk(command: str, cwd: str) -> tuple[Step, ...]:
     walked = {shell.unwrap(stage) for stage in reached.typed}
     inner_stages = (stage for pipeline in reached.pipelines for stage in pipeline)
     return (*steps, *(Step(stage, folder, False) for stage in inner_stages if stage not in walked))
+
+
+def of_steps(command: str, cwd: str) -> Iterator[tuple[Pipeline, Step]]:
+    """Each pipeline as typed, with its first stage's step. A lone `sh -c` is looked through."""
+    steps = shell.read(command).steps
+    if list(map(len, steps)) == [1] and (body := shell.shell_body(steps[0][0])):
+        yield from of_steps(body, cwd)
+        return
+    walked, at = walk(command, cwd), 0
+    for pipeline in steps:
+        yield pipeline, walked[at]
+        at += len(pipeline)
 
 
 def absolute(word: str, folder: str) -> str:

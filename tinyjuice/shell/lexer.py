@@ -5,11 +5,11 @@ hold, which is all that policies and rules ask. A parser library would cost more
 whole hook may take.
 """
 
-from tinyjuice.base.record import Record
-from tinyjuice.shell.stage import Pipeline, Simple, Stage
-from tinyjuice.shell.words import ShellSyntaxError, WordReader
+from functools import lru_cache
 
-__all__ = ["Pipeline", "Script", "ShellSyntaxError", "Simple", "parse"]
+from tinyjuice.base.record import Record
+from tinyjuice.shell.stage import Pipeline, Stage
+from tinyjuice.shell.words import ShellSyntaxError, WordReader
 
 # Longest first, so that the first match is the whole operator.
 _REDIRECTS = ("<<<", "<<-", "&>>", "<<", "<&", "<>", ">>", ">&", ">|", "&>", "<", ">")
@@ -21,34 +21,42 @@ _KEYWORDS = frozenset(
 
 class Script(Record):
     pipelines: tuple[Pipeline, ...]
+    # What follows each of them: "&&", "||", "&", or ";" for a line's end too.
+    joiners: tuple[str, ...]
     # What runs inside `$(...)`, backticks and `<(...)`, at any depth.
     substituted: tuple[Pipeline, ...]
     has_loop: bool
     # Whether a group, keyword, `||` or `&` was flattened away.
-    has_branches: bool = False
+    has_branches: bool
+    # Whether `if`, `!`, `case` or a loop decides what becomes of an exit status.
+    has_conditions: bool
     # Files given to no one command: `done < FILE`, `$(< FILE)`.
-    inputs: tuple[str, ...] = ()
+    inputs: tuple[str, ...]
 
 
+@lru_cache(maxsize=32)
 def parse(source: str) -> Script:
     found = _Found()
     pipelines = _Lexer(source, found, 0).pipelines(nested=False)
     return Script(
         _frozen(pipelines),
+        tuple(pipeline[-1].joiner for pipeline in pipelines),
         _frozen(found.substituted),
         found.has_loop,
         found.has_branches,
+        found.has_conditions,
         tuple(found.inputs),
     )
 
 
 class _OpenStage:
-    """A command being read. Its heredocs' bodies arrive after its line has ended."""
+    """A command being read. It stays open because a heredoc's body comes after its line."""
 
     def __init__(self) -> None:
         self.words: list[str] = []
         self.redirects: list[tuple[str, str]] = []
         self.ends_group = False
+        self.joiner = ";"
 
 
 class _Found:
@@ -57,7 +65,7 @@ class _Found:
     def __init__(self) -> None:
         self.substituted: list[list[_OpenStage]] = []
         self.inputs: list[str] = []
-        self.has_loop = self.has_branches = False
+        self.has_loop = self.has_branches = self.has_conditions = False
 
 
 def _frozen(pipelines: list[list[_OpenStage]]) -> tuple[Pipeline, ...]:
@@ -88,13 +96,15 @@ class _Lexer(WordReader):
             symbol = self._take(_SEPARATORS)
             if not stage.words:
                 self.found.inputs += [file for op, file in stage.redirects if op in ("<", "0<")]
-                # A group's pipe goes on from its last command, but that of `a; <b | c` does not.
+                # In `(a) | c` the pipe continues `a`. In `a; <b | c` it starts a new pipeline.
                 if symbol in ("|", "|&") and not ends_group:
                     found.append([stage])
             elif piped and found:
                 found[-1].append(stage)
             else:
                 found.append([stage])
+            if found and symbol in ("&&", "||", "&"):
+                found[-1][-1].joiner = symbol
             piped = symbol in ("|", "|&") or (piped and not stage.words)
             open_groups += (symbol == "(") - (symbol == ")")
             self.found.has_branches |= symbol in ("(", "||", "&")
@@ -154,6 +164,7 @@ class _Lexer(WordReader):
         elif typed not in _KEYWORDS:
             return False
         self.found.has_loop |= typed == "do"
+        self.found.has_conditions |= typed in ("if", "!", "case", "do")
         self.found.has_branches = True
         return True
 

@@ -45,6 +45,17 @@ class Runs(Enum):
     SCRIPT = auto()
 
 
+class Passes(Enum):
+    """Which lines of its input a program prints unchanged, under the options in `plain_with`."""
+
+    NOTHING = auto()
+    ALL = auto()
+    # Those in certain places, or all in another order.
+    BY_PLACE = auto()
+    # Those that match a pattern.
+    BY_PATTERN = auto()
+
+
 class Program(Record):
     role: Role = Role.OTHER
     # The options that take a value. One that is missing has its value taken for an operand.
@@ -53,6 +64,12 @@ class Program(Record):
     script: str = ""
     # False where `-name` is one option.
     clusters: bool = True
+    passes: Passes = Passes.NOTHING
+    # The options that leave those lines unchanged. "-NUMBER" stands for `-40` and the like.
+    plain_with: str = ""
+    # Further options: those that number the lines, and those that count them or cut across them.
+    numbers_with: str = ""
+    counts_with: str = ""
     # How many operands a wrapper takes before the command.
     own_operands: int = 0
     runs: Runs = Runs.NOTHING
@@ -75,27 +92,25 @@ _READER, _SEARCHER, _WRAPPER = Role.READER, Role.SEARCHER, Role.WRAPPER
 _CONTEXT = "-A -B -C -m --after-context --before-context --context --max-count"
 _PATTERN = "-e -f --regexp --file"
 _GREP = f"{_PATTERN} {_CONTEXT} -d -D --include --exclude --exclude-dir --exclude-from --label"
+_PLAIN_ENDS = "-NUMBER -n -q -v --lines --quiet --silent --verbose"
+_ENDS_IN_BYTES = "-c -z --bytes --zero-terminated"
+_PLAIN_SEARCH = (
+    "-v -i -F -P -w -x -s -e -m --invert-match --ignore-case --smart-case --case-sensitive"
+    " --extended-regexp --fixed-strings --perl-regexp --word-regexp --line-regexp --line-buffered"
+    " --color --colour --pcre2 --regexp --max-count"
+)
 _UV = "--with -w --python -p --project --directory --package --extra --group --env-file"
 _EXEC = "exec run debug rsh shell"
 
+# Beside readers, searchers and listers, these too do no work whose failure a reader could miss.
+ONLY_LOOK = (
+    *("wc", "sleep", "date", "which", "test", "[", "file", "stat", "du", "df", "diff", "mkdir"),
+    *(f"git {name}" for name in ("status", "diff", "log", "show", "blame", "branch", "rev-parse")),
+)
 # Other names of the very same program.
 _ALIASES = {
-    **{
-        f"g{name}": name
-        for name in [
-            "cat",
-            "zcat",
-            "head",
-            "tail",
-            "sort",
-            "sed",
-            "grep",
-            "ls",
-            "find",
-            "timeout",
-            "tar",
-        ]
-    },
+    **{f"g{name}": name for name in ("cat", "zcat", "head", "tail", "sort", "sed", "grep")},
+    **{f"g{name}": name for name in ("ls", "find", "timeout", "tar")},
     **dict.fromkeys(("gawk", "mawk", "nawk"), "awk"),
     **dict.fromkeys(("gojq", "jaq"), "jq"),
     **dict.fromkeys(("pypy", "py"), "python"),
@@ -109,15 +124,49 @@ _ALIASES = {
 }
 _TABLE = {
     # Readers
-    "cat, tac, rev, less, more, most, view, glow, hd, get-content, gc": Program(_READER),
+    "tac, rev, less, more, most, view, glow, hd": Program(_READER),
+    "cat": Program(_READER, passes=Passes.ALL, plain_with="-u", numbers_with="-n --number"),
+    # `-Raw` is parsed as three letters.
+    "get-content, gc": Program(_READER, passes=Passes.ALL, plain_with="-R -a -w"),
+    "type": Program(passes=Passes.ALL),
     "zcat, bzcat, xzcat, zstdcat, zless": Program(_READER),
-    "head": Program(_READER, "-n -c --lines --bytes"),
-    "tail": Program(_READER, "-n -c -s --lines --bytes --pid --sleep-interval"),
-    "nl": Program(_READER, "-b -d -f -h -i -l -n -s -v -w"),
+    "head": Program(
+        _READER,
+        "-n -c --lines --bytes",
+        passes=Passes.BY_PLACE,
+        plain_with=_PLAIN_ENDS,
+        counts_with=_ENDS_IN_BYTES,
+    ),
+    "tail": Program(
+        _READER,
+        "-n -c -s --lines --bytes --pid --sleep-interval",
+        passes=Passes.BY_PLACE,
+        plain_with=f"{_PLAIN_ENDS} -f -F -r",
+        counts_with=_ENDS_IN_BYTES,
+    ),
+    "nl": Program(
+        _READER, "-b -d -f -h -i -l -n -s -v -w", passes=Passes.ALL, numbers_with="-b -w -v"
+    ),
     "bat": Program(_READER, "-l -r -H -m --language --line-range --style --color --paging --theme"),
     "cut": Program(_READER, "-b -c -d -f --bytes --characters --delimiter --fields"),
-    "sort": Program(_READER, "-k -S -t -T -o --key --sort --field-separator --output --batch-size"),
-    "uniq": Program(_READER, "-f -s -w --skip-fields --skip-chars --check-chars"),
+    "sort": Program(
+        _READER,
+        "-k -S -t -T -o --key --sort --field-separator --output --batch-size",
+        passes=Passes.BY_PLACE,
+        plain_with="-b -d -f -g -h -i -M -m -n -R -r -s -u -V -k -S -t --dictionary-order --merge"
+        " --general-numeric-sort --human-numeric-sort --ignore-case --month-sort --numeric-sort"
+        " --ignore-leading-blanks --ignore-nonprinting --random-sort --reverse --stable --unique"
+        " --version-sort --key --sort --field-separator --batch-size",
+        counts_with="-z --zero-terminated",
+    ),
+    "uniq": Program(
+        _READER,
+        "-f -s -w --skip-fields --skip-chars --check-chars",
+        passes=Passes.BY_PLACE,
+        plain_with="-d -D -i -u -f -s -w --all-repeated --ignore-case --repeated --unique"
+        " --skip-fields --skip-chars --check-chars",
+        counts_with="-c -z --count --zero-terminated",
+    ),
     "column": Program(_READER, "-c -s -o -N"),
     "paste": Program(_READER, "-d"),
     "xxd": Program(_READER, "-c -g -l"),
@@ -130,13 +179,20 @@ _TABLE = {
     "fold, fmt, pr, base64": Program(_READER, "-w"),
     "expand, unexpand": Program(_READER, "-t"),
     "ed, ex": Program(_READER, "-c -p"),
-    "sed": Program(_READER, "-e -f -l --expression --file", "-e -f --expression --file"),
+    "sed": Program(
+        _READER,
+        "-e -f -l --expression --file",
+        "-e -f --expression --file",
+        passes=Passes.BY_PATTERN,
+        plain_with="-n -E -r -e --quiet --silent --expression",
+    ),
     "awk": Program(_READER, "-F -v -f -e -i --field-separator --assign --file", "-f -e --file"),
     "jq": Program(_READER, "-f -L --from-file --indent", "-f --from-file"),
     "yq": Program(
         _READER, "-o -p -I --output-format --input-format --indent --from-file", "--from-file"
     ),
-    "tr, tee, dd": Program(Role.FILTER),
+    "tr, dd": Program(Role.FILTER),
+    "tee": Program(Role.FILTER, passes=Passes.ALL, plain_with="-a"),
     "gzip, pigz, xz, bzip2, zstd, lz4, brotli": Program(Role.UNPACKER),
     "gunzip, unxz, bunzip2, unzstd, uncompress": Program(Role.UNPACKER),
     "svn, hg, sl, fossil, gsutil, rclone": Program(reads_with="cat"),
@@ -147,9 +203,16 @@ _TABLE = {
     "jj": Program(reads_with="file"),
     "p4": Program(reads_with="print"),
     # Searchers
-    "grep, egrep, fgrep, zgrep, zegrep, zfgrep, bzgrep, xzgrep, pcregrep": Program(
-        _SEARCHER, _GREP, _PATTERN
+    "grep, egrep, fgrep": Program(
+        _SEARCHER,
+        _GREP,
+        _PATTERN,
+        passes=Passes.BY_PATTERN,
+        plain_with=f"{_PLAIN_SEARCH} -E -G -a",
+        numbers_with="-n -A -B -C -NUMBER",
+        counts_with="-c --count",
     ),
+    "zgrep, zegrep, zfgrep, bzgrep, xzgrep, pcregrep": Program(_SEARCHER, _GREP, _PATTERN),
     "rgrep": Program(_SEARCHER, _GREP, _PATTERN, walks_folders=True),
     "ugrep, ug": Program(_SEARCHER, f"{_GREP} -g -t -O -M", _PATTERN, walks_folders=True),
     "rg": Program(
@@ -158,6 +221,9 @@ _TABLE = {
         " --threads --max-columns --max-depth --max-filesize --encoding --replace --color --colors"
         " --sort --sortr --ignore-file",
         _PATTERN,
+        passes=Passes.BY_PATTERN,
+        plain_with=f"{_PLAIN_SEARCH} -S -N",
+        counts_with="-c --count",
         orders_with="--sort --sortr",
         walks_folders=True,
     ),
@@ -232,7 +298,8 @@ _TABLE = {
     "exit, return, umask, ulimit": Program(Role.SET_UP),
     "echo, printf, print": Program(Role.ECHO),
     # Tools
-    "wc, patch, psql, mysql, sqlite3, sha256sum, md5sum": Program(Role.CONSUMER),
+    "wc": Program(Role.CONSUMER, counts_with="-l --lines"),
+    "patch, psql, mysql, sqlite3, sha256sum, md5sum": Program(Role.CONSUMER),
     "pytest": Program(Role.CONSUMER, "-k -m -p -c -o -W -n -r --tb"),
     "go": Program(clusters=False),
     "make, gmake": Program(values="-C -f -I -o -W", dry_with="-n --dry-run --just-print --recon"),

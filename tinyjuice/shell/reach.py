@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from tinyjuice import shell
 from tinyjuice.base.record import Record
+from tinyjuice.shell import signs
 from tinyjuice.shell.programs import Role, Runs, name_of
 from tinyjuice.shell.stage import FIND_RUNS, Pipeline, Stage
 
@@ -21,7 +22,14 @@ class Reach(Record):
     inputs: tuple[str, ...]
     # Every command as typed, set-up steps included.
     typed: tuple[Stage, ...]
+    # False if some of it is not shell that we can parse, or its program is in a variable.
     is_understood: bool
+    # Whether exit status 0 leaves open that a program failed: `make | tail`, `ssh web 'make; ls'`.
+    hides_status: bool
+
+    @property
+    def stages(self) -> list[Stage]:
+        return [stage for pipeline in self.pipelines for stage in pipeline]
 
 
 @lru_cache(maxsize=4)
@@ -29,26 +37,38 @@ def of(command: str) -> Reach:
     pipelines: list[Pipeline] = []
     inputs: list[str] = []
     typed: list[Stage] = []
-    scripts, is_understood = [command], True
+    scripts, is_understood, hides_status = [command], True, False
     for script in scripts:  # the list grows as runners turn up
-        reading = shell.read(script)
-        found, prints = list(reading.pipelines), any(map(_prints_expansion, reading.commands))
+        parsed = shell.read(script)
+        found, prints = list(parsed.pipelines), any(map(_prints_expansion, parsed.commands))
         if prints:
-            found += reading.substituted
-        if prints or not found or not reading.has_loop:
-            inputs += [file for file in reading.inputs if file != "/dev/null"]
-        typed += reading.typed
+            found += parsed.substituted
+            hides_status |= any(stage.does_work for one in parsed.substituted for stage in one)
+        hides_status |= parsed.hides_status
+        if prints or not found or not parsed.has_loop:
+            inputs += [file for file in parsed.inputs if file != "/dev/null"]
+        typed += parsed.typed
         for pipeline in found:
             pipelines.append(pipeline)
             for at, stage in enumerate(pipeline):
                 if _is_runner(stage) and not pipeline[-1].is_silenced:
                     inner = _inner_commands(stage)
                     pipelines += [(each,) for each in inner]
+                    # `find -exec` ignores the status of what it runs.
+                    hides_status |= stage.name == "find" and any(one.does_work for one in inner)
                     scripts += _scripts(stage, inner, pipeline[at - 1] if at else None)
-        if reading.problem or len(scripts) > _MAX_SCRIPTS:
-            is_understood = False
+        if parsed.problem or len(scripts) > _MAX_SCRIPTS:
+            is_understood, hides_status = False, True
             break
-    return Reach(tuple(pipelines), tuple(inputs), tuple(typed), is_understood)
+    is_computed = any(_is_computed(stage) for pipeline in pipelines for stage in pipeline)
+    is_understood &= not (is_computed or signs.may_read_through_dotnet(command))
+    return Reach(tuple(pipelines), tuple(inputs), tuple(typed), is_understood, hides_status)
+
+
+def _is_computed(stage: Stage) -> bool:
+    """`$PAGER FILE` could be any program, while `$PYTHON -m NAME` is plain enough."""
+    is_expansion = "$" in stage.program or stage.typed_name.endswith((")", "`"))
+    return is_expansion and stage.argv[1:2] not in ((), ("-m",))
 
 
 def _is_runner(stage: Stage) -> bool:

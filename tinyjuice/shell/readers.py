@@ -1,10 +1,13 @@
-"""Which files one command prints, for the programs that need more than the table says."""
+"""Which files a command prints."""
+
+from os.path import splitext
 
 from tinyjuice import shell
 from tinyjuice.shell.programs import Role
 from tinyjuice.shell.reach import ANY_FILE
-from tinyjuice.shell.stage import Stage
+from tinyjuice.shell.stage import Pipeline, Stage
 
+_CAPTURE_EXTENSIONS = ("", ".txt", ".out", ".output", ".err", ".tmp")
 _OPENS = (
     *("open(", "read_text(", "read_bytes(", "getsource", "linecache", "fileinput"),
     *("readFile", "File.read", "IO.read", "file_get_contents", "readfile("),
@@ -15,6 +18,36 @@ _RAW_FILE_ADDRESSES = ("file://", ".githubusercontent.com/", "/raw/", "/contents
 _NOT_FILES = ("-", "/dev/stdin", "/dev/null")
 # With this many lines around each match, a search of named files is a way to read a stretch.
 _READING_CONTEXT = 50
+
+
+def files_shown(pipeline: Pipeline) -> list[str]:
+    """The files whose content may come out of the pipeline's end."""
+    shown: list[str] = []
+    for at, stage in enumerate(pipeline):
+        if stage.role is Role.CONSUMER:
+            shown.clear()
+        shown += files_printed(stage, pipeline[at - 1] if at else None)
+        if stage.is_silenced:
+            shown.clear()
+    return shown
+
+
+def captured_files(pipelines: tuple[Pipeline, ...]) -> set[str]:
+    """Files that hold only a run's two streams: `make > out.txt 2>&1; tail out.txt` reads a log."""
+    logs: set[str] = set()
+    shown: set[str] = set()
+    for pipeline in pipelines:
+        last = pipeline[-1]
+        written = {file for operator, file in last.redirects if operator in (">", "&>")} - shown
+        has_errors = any(pair == ("2>&", "1") or pair[0] == "&>" for pair in last.redirects)
+        unsilenced = (*pipeline[:-1], Stage(last.argv))
+        copies = last.heredocs or last.input_files or files_shown(unsilenced)
+        if has_errors and not copies:
+            logs |= {file for file in written if splitext(file)[1] in _CAPTURE_EXTENSIONS}
+        else:
+            logs -= written
+        shown.update(files_shown(pipeline))
+    return logs
 
 
 def files_printed(stage: Stage, fed_by: Stage | None) -> list[str]:
@@ -38,7 +71,7 @@ def files_printed(stage: Stage, fed_by: Stage | None) -> list[str]:
 
 
 def may_show_blob(stage: Stage) -> bool:
-    """Whether it is `git show HASH`, of which only the output tells whether it is a file."""
+    """Whether it is `git show HASH`, which prints a commit or a file: only its output tells."""
     if not stage.runs("git show") or not stage.options.names <= {"--no-color", "--textconv"}:
         return False
     return any("$" in word or not word.strip("0123456789abcdef") for word in stage.options.operands)

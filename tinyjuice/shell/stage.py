@@ -142,6 +142,14 @@ class Stage(Record):
         return any(op in _TO_FILE and not to.startswith(_TERMINALS) for op, to in self.redirects)
 
     @property
+    def does_work(self) -> bool:
+        """Whether it runs, builds or changes something, and does not only look or print."""
+        if self.is_script or self.typed_name in ("source", "."):
+            return True
+        is_tool = self.role in (Role.OTHER, Role.CONSUMER, Role.INTERPRETER, Role.SHELL)
+        return bool(self.argv) and is_tool and not self.runs(*programs.ONLY_LOOK)
+
+    @property
     def input_files(self) -> list[str]:
         return [file for operator, file in self.redirects if operator in ("<", "0<", "<>")]
 
@@ -170,6 +178,3 @@ def _identify(argv: tuple[str, ...]) -> tuple[str, Program, tuple[str, ...]]:
 def _options(argv: tuple[str, ...]) -> Options:
     name, facts, arguments = _identify(argv)
     return parse(arguments[name == "git" :], facts.values, clusters=facts.clusters)
-
-
-Simple = Stage

@@ -1,6 +1,6 @@
 """What one model context has been shown, as checksums of lines.
 
-Format 2 is `repeats/v2/SESSION/AGENT` in the cache, a line for each result with the fields of
+Format 3 is `repeats/v3/SESSION/AGENT` in the cache, a line for each result with the fields of
 `Result`, separated by tabs. It is only a cache: whatever cannot be read counts as never shown.
 """
 
@@ -15,18 +15,22 @@ from collections.abc import Callable, Iterable
 from tinyjuice.base.record import Record
 from tinyjuice.storage import files, paths
 
+FOLDER, FORMAT = "repeats", "v3"
 # Hosts also drop old tool results without telling hooks, so only recent ones are trusted.
 MAX_AGE_SECONDS = 30 * 60
 MAX_LINES = 30_000
 # Each line has two checksums of eight digits.
 _BYTES_PER_LINE = 16
+_FINGERPRINT_DIGITS = 5
 
 
 class Result(Record):
-    # When the model got the oldest of its lines, which a reference may have stood for.
+    # When the model got its lines. If some were behind a reference, when it first got those.
     when: float
     # What a reference calls it: printable, and safe to keep on disk.
     name: str
+    # Tells a rerun from another call with the same name. See `Memory.fingerprint`.
+    fingerprint: str
     # The host's id of the call, or "".
     call_id: str
     # Its lines as they were shown, and the same without line numbers or signs if they had any.
@@ -45,8 +49,9 @@ class Memory:
 
     def __init__(self, clock: Callable[[], float] | None = None) -> None:
         self.clock = clock or time.time
-        # The call that is being answered. With two of our hooks on it, it may be here already.
+        # The call being answered. If two of our hooks run on it, the other may have added it.
         self.call_id = ""
+        self._salt = ""
         # Whether the model still has the result of a call, where a host can lose some.
         self.still_has: Callable[[str], bool] | None = None
         # What `reads/seen.py` notes of each file, in a rehearsal.
@@ -62,6 +67,10 @@ class Memory:
             if result.when >= oldest and not (self.call_id and result.call_id == self.call_id):
                 recent.append(result)
         return [one for one in recent if not self.still_has or self.still_has(one.call_id)]
+
+    def fingerprint(self, command: str) -> str:
+        """Too short to confirm a guessed password, and salted with the context's unstored id."""
+        return _digest(f"{self._salt}\0{command}")[:_FINGERPRINT_DIGITS]
 
     def add(self, result: Result) -> None:
         self._results.append(result)
@@ -80,18 +89,17 @@ class StoredMemory(Memory):
         """`context` is "SESSION", or "SESSION/AGENT" in a sub-agent."""
         super().__init__()
         self.call_id, self.still_has = _field(call_id or ""), still_has
-        self._path = os.path.join(_session_folder(context.partition("/")[0]), _file_name(context))
+        self._salt = context
+        self._path = os.path.join(_session_folder(context.partition("/")[0]), _digest(context))
 
     def add(self, result: Result) -> None:
-        fields = [f"{result.when:.0f}", result.name, result.call_id]
+        fields = [f"{result.when:.0f}", result.name, result.fingerprint, result.call_id]
         fields += [result.lines.tobytes().hex(), result.bare_lines.tobytes().hex()]
         if result.failed_tests is not None:
             fields += ["failed", *map(_field, result.failed_tests)]
         record = ("\t".join(fields) + "\n").encode()
         with contextlib.suppress(OSError):
-            if not os.path.exists(self._path):
-                _remove_stale_sessions()
-            # One append is safe beside parallel hooks. Starting afresh only forgets.
+            # Parallel hooks cannot tear one append. A file that is too long starts again.
             if files.append(self._path, record) > 2 * MAX_LINES * _BYTES_PER_LINE:
                 files.write_atomic(self._path, record)
 
@@ -100,10 +108,10 @@ class StoredMemory(Memory):
         with contextlib.suppress(OSError), open(self._path, "rb") as file:
             for record in file.read().split(b"\n")[:-1]:
                 with contextlib.suppress(ValueError):
-                    when, name, call_id, lines, bare, *tests = record.decode().split("\t")
+                    when, name, fingerprint, call, lines, bare, *tests = record.decode().split("\t")
                     sums = array("I", bytes.fromhex(lines)), array("I", bytes.fromhex(bare))
                     failed = tuple(tests[1:]) if tests else None
-                    results.append(Result(float(when), name, call_id, *sums, failed))
+                    results.append(Result(float(when), name, fingerprint, call, *sums, failed))
         return results
 
 
@@ -123,20 +131,20 @@ def _field(text: str) -> str:
     return text if text.isprintable() else ascii(text)[1:-1]
 
 
-def _file_name(name: str) -> str:
+def _digest(name: str) -> str:
     return hashlib.sha256(name.encode("utf-8", "surrogatepass")).hexdigest()[:32]
 
 
 def _root() -> str:
-    return os.path.join(paths.cache_dir(), "repeats", "v2")
+    return os.path.join(paths.cache_dir(), FOLDER, FORMAT)
 
 
 def _session_folder(session: str) -> str:
-    return os.path.join(_root(), _file_name(session))
+    return os.path.join(_root(), _digest(session))
 
 
-def _remove_stale_sessions() -> None:
-    """A folder that gained or lost a file of late is in use, and waits for a later turn."""
+def remove_stale_sessions() -> None:
+    """A folder that was changed lately is in use, so its files are not looked at."""
     cutoff = time.time() - MAX_AGE_SECONDS
     with contextlib.suppress(FileNotFoundError), os.scandir(_root()) as sessions:
         for session in sessions:

@@ -4,17 +4,16 @@ import contextlib
 import os
 import shutil
 
-from tinyjuice.storage import caches, files, ledger, paths, store, sweep
+from tinyjuice.storage import caches, files, ledger, memory, paths, store, sweep
 
-_REPEATS = "repeats"
 # Each folder that we make in a cache, beside the store.
-_CACHED = (_REPEATS, "reads", "policies", "rules", caches.NOTES)
+_CACHED = (memory.FOLDER, "reads", "policies", "rules", caches.NOTES)
 
 
 def forget_repeats() -> None:
     """Clear the memory of what models were shown. Raises OSError if some of it stays."""
     for cache in caches.known():
-        _remove_tree(os.path.join(cache, _REPEATS))
+        _remove_tree(os.path.join(cache, memory.FOLDER))
 
 
 def everything() -> tuple[list[str], list[str]]:

@@ -6,6 +6,8 @@ Format 1 is the folder `v1`, with one UTF-8 file per token. A file's age is its 
 import contextlib
 import hashlib
 import os
+import time
+from collections.abc import Iterator
 
 from tinyjuice.base.record import Record
 from tinyjuice.storage import caches, files, paths, sweep
@@ -16,6 +18,7 @@ _LONGEST_TOKEN = 60
 
 DEFAULT_MAX_BYTES = 512 * 1024 * 1024
 DEFAULT_TTL_SECONDS = 30 * 24 * 3600
+_TTL_VARIABLE = "TINYJUICE_CCR_TTL_SECS"
 
 _IF_SANDBOXED = "If a sandbox is in use, it must allow reading that folder."
 _RUN_AGAIN = (
@@ -31,7 +34,7 @@ class MissingOriginalError(LookupError):
     pass
 
 
-class Entry(Record):
+class Original(Record):
     token: str
     size: int
     stored_at: float
@@ -66,7 +69,7 @@ def max_bytes() -> int:
 
 
 def ttl_seconds() -> int:
-    return _setting("TINYJUICE_CCR_TTL_SECS", DEFAULT_TTL_SECONDS)
+    return _setting(_TTL_VARIABLE, DEFAULT_TTL_SECONDS)
 
 
 def is_token(word: str) -> bool:
@@ -104,27 +107,49 @@ def put(text: str) -> str:
         if (present := _read_intact(path, token)) in (None, data):
             break
     try:
-        # Written again even if present: a fresh file is what tells a running sweep to spare it.
+        # Write it even if it is present: a running sweep spares a file whose time has changed.
         files.write_atomic(path, data)
     except PermissionError:
         if present is None:
             raise
         os.utime(path)  # on Windows, a file that is being read cannot be replaced
-    # The original is safe now, and no trouble with housekeeping may cost the view.
+    # The original is stored, so a failure in the housekeeping below must not discard the view.
     with contextlib.suppress(OSError):
         if not _chosen_folder():
             caches.announce()
     with contextlib.suppress(OSError):
-        _keep_limits(len(data), token)
+        _own_sweep(root, token).after_writing(len(data))
     return token
 
 
-def _keep_limits(written: int, spare: str) -> None:
-    ttl, cap = ttl_seconds(), max_bytes()
-    sweep.Sweep(folder(), is_token, ttl, cap, spare).advance(written)
-    for former in map(folder_in, () if _chosen_folder() else paths.former_cache_dirs()):
-        if os.path.isdir(former):
-            sweep.Sweep(former, is_token, ttl, cap, spare).advance(0)
+def _own_sweep(root: str, spare: str = "") -> sweep.Sweep:
+    return sweep.Sweep(root, is_token, ttl_seconds(), max_bytes(), spare)
+
+
+def sweep_if_due() -> None:
+    """Do a hook's share of removing what has expired, in every store. Never raises OSError."""
+    own = [folder(), *map(folder_in, paths.former_cache_dirs())]
+    for root in filter(os.path.isdir, folders()):
+        with contextlib.suppress(OSError):
+            if root in own:
+                _own_sweep(root).advance()
+            # The store of a hook with another environment is held to that hook's age limit.
+            elif ttl := sweep.noted_ttl(root, 0):
+                sweep.Sweep(root, is_token, ttl, 0).advance()
+
+
+def _ttl_in(root: str) -> int:
+    """The variable may be set for the hooks and not for the agent's shell, so a store notes it."""
+    return _setting(_TTL_VARIABLE, sweep.noted_ttl(root, DEFAULT_TTL_SECONDS))
+
+
+def _stat_if_live(root: str, token: str, ttl: int) -> os.stat_result | None:
+    """An expired original counts as gone, even before a sweep has removed it."""
+    try:
+        stat = os.stat(os.path.join(root, token))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return None if 0 < ttl < time.time() - stat.st_mtime else stat
 
 
 def _check(token: str) -> None:
@@ -141,7 +166,8 @@ def get(token: str) -> str:
     refusal: OSError | None = None
     for root in folders():
         try:
-            data = _read_intact(os.path.join(root, token), token)
+            is_live = _stat_if_live(root, token, _ttl_in(root))
+            data = _read_intact(os.path.join(root, token), token) if is_live else None
         except OSError as error:
             why = f"The store in {root} cannot be read from here ({error.strerror})."
             refusal = refusal or type(error)(f"{why} {_IF_SANDBOXED} {_RUN_AGAIN}")
@@ -167,15 +193,22 @@ def _why_missing(token: str) -> str:
     )
 
 
+def _live_paths(token: str) -> Iterator[str]:
+    for root in folders():
+        with contextlib.suppress(OSError):
+            if _stat_if_live(root, token, _ttl_in(root)):
+                yield os.path.join(root, token)
+
+
 def holds(token: str) -> bool:
-    return any(os.path.exists(os.path.join(root, token)) for root in folders())
+    return any(_live_paths(token))
 
 
 def renew(token: str) -> int:
     """Count an original's age from now. Returns its size, or 0 if it is not there."""
-    for root in folders() if is_token(token) else ():
+    for path in _live_paths(token) if is_token(token) else ():
         with contextlib.suppress(OSError):
-            os.utime(path := os.path.join(root, token))
+            os.utime(path)
             return os.path.getsize(path)
     return 0
 
@@ -191,16 +224,16 @@ def remove(token: str) -> bool:
     return found
 
 
-def entries() -> list[Entry]:
+def entries() -> list[Original]:
     """Every original, oldest first."""
     found = []
     for root in folders():
-        with contextlib.suppress(FileNotFoundError), os.scandir(root) as listing:
-            for item in listing:
-                with contextlib.suppress(FileNotFoundError):
-                    if is_token(item.name):
-                        found.append((item.stat().st_mtime, item.name, item.stat().st_size))
-    latest = {token: Entry(token, size, when) for when, token, size in sorted(found)}
+        ttl = _ttl_in(root)
+        with contextlib.suppress(FileNotFoundError):
+            for token in filter(is_token, os.listdir(root)):
+                if stat := _stat_if_live(root, token, ttl):
+                    found.append((stat.st_mtime, token, stat.st_size))
+    latest = {token: Original(token, size, when) for when, token, size in sorted(found)}
     return sorted(latest.values(), key=lambda entry: entry.stored_at)
 
 

@@ -20,10 +20,18 @@ _SECONDS_A_HOOK = 0.05
 # However slow the disk is, a hook gets this far.
 _FILES_A_HOOK = 200
 
-# The tally file grows in step with what is written, so one append tells
-# a hook when the slack that the last sweep left under the cap is used up.
+# A sweep leaves this share of the cap free. Each write appends to the tally file in proportion to
+# its size, so the tally's length tells a hook when that room is used up, without a listing.
 _SLACK = 0.1
 _TALLY_FULL = 10_000
+
+
+def noted_ttl(root: str, default: int) -> int:
+    """The age limit under which hooks last swept this store."""
+    try:
+        return int(files.read(os.path.join(root, _STAMP)))
+    except (OSError, ValueError):
+        return default
 
 
 class Sweep:
@@ -40,16 +48,19 @@ class Sweep:
         self._doomed: list[str] = []
         self._removed: list[int] = []
 
-    def advance(self, written: int) -> None:
-        """Note that `written` bytes were stored, and do a hook's share of any sweep that is due."""
-        share = written / (self._cap * _SLACK) if self._cap else 0
+    def after_writing(self, size: int) -> None:
+        """Note that this many bytes were stored, and advance."""
+        share = size / (self._cap * _SLACK) if self._cap else 0
         marks = min(int(share * _TALLY_FULL) + 1, _TALLY_FULL)
-        is_full = files.append(self._path(_TALLY), b"." * marks) >= _TALLY_FULL
+        self.advance(is_full=files.append(self._path(_TALLY), b"." * marks) >= _TALLY_FULL)
+
+    def advance(self, is_full: bool = False) -> None:
+        """Do a hook's share of any sweep that is due."""
         if not self._resume():
-            if not is_full and self._was_swept_today():
+            if not is_full and self._is_recent():
                 return
             files.write_atomic(self._path(_TALLY), b"")
-            files.write_atomic(self._path(_STAMP), b"")
+            files.write_atomic(self._path(_STAMP), str(self._ttl).encode())
             self._unseen = self.own_files()
         until, done = time.monotonic() + _SECONDS_A_HOOK, 0
         while self._step(int(self._cap * (1 - _SLACK))):
@@ -80,12 +91,14 @@ class Sweep:
     def _path(self, name: str) -> str:
         return os.path.join(self._root, name)
 
-    def _was_swept_today(self) -> bool:
+    def _is_recent(self) -> bool:
+        """Whether the last sweep is younger than a day and than the age limit, and noted that."""
         try:
-            # After the clock was set back, the stamp lies in the future and says nothing.
-            return abs(time.time() - os.path.getmtime(self._path(_STAMP))) < _DAY
+            # The stamp lies in the future if the clock was set back.
+            age = abs(time.time() - os.path.getmtime(self._path(_STAMP)))
         except FileNotFoundError:
             return False
+        return age < min(_DAY, self._ttl or _DAY) and noted_ttl(self._root, -1) >= 0
 
     def _resume(self) -> bool:
         try:
@@ -126,7 +139,7 @@ class Sweep:
         path = self._path(name)
         stat = os.stat(path)
         age = time.time() - stat.st_mtime
-        if age < -_DAY:  # it would never expire, and newer originals would make room for it
+        if age < -_DAY:  # a file dated in the future would never expire
             os.utime(path)
             stat = os.stat(path)
         if self._is_token(name):

@@ -72,7 +72,7 @@ def _compared(draft: Draft, job: Job, found: dict[int, list[tuple[int, int]]]) -
     signed = {at for at in found.keys() & job.literal if not _is_context(job.lines[at])}
     signs = {job.lines[at][0] for at in signed}
     spared = set() if signs in ({"+"}, {"-"}) else signed
-    is_failed = job.exit_code or draft.ranking.has_failures()
+    is_failed = job.may_have_failed or draft.ranking.has_failures()
     if is_failed and sum(map(len, found.values())) > 1:
         spared |= found.keys() - job.literal
     return spared

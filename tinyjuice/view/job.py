@@ -6,6 +6,7 @@ from typing import Self
 from tinyjuice import shell
 from tinyjuice.base.record import Record
 from tinyjuice.base.types import CompressOptions, ContentHint
+from tinyjuice.shell import reach
 from tinyjuice.view import literal
 
 DEFAULT_BUDGET = 3000
@@ -29,6 +30,7 @@ class Job(Record):
     literal: frozenset[int] = frozenset()
     hint: ContentHint = ContentHint()
     command: str | None = None
+    # As the host gave it. To learn how the command ended, ask `status` or `may_have_failed`.
     exit_code: int | None = None
     # Tokens past which a view is ranked and cut.
     budget: int = DEFAULT_BUDGET
@@ -54,6 +56,19 @@ class Job(Record):
         )
 
     @property
-    def reading(self) -> shell.Reading:
+    def status(self) -> int | None:
+        """The exit code, or None where it says nothing, as the 0 of `make | tail` does."""
+        is_hidden = self.exit_code == 0 and reach.of(self.command or "").hides_status
+        return None if is_hidden else self.exit_code
+
+    @property
+    def may_have_failed(self) -> bool:
+        """Whether the command failed, or did some work and its status is unknown."""
+        if self.exit_code is None:
+            return any(stage.does_work for stage in reach.of(self.command or "").stages)
+        return self.status != 0
+
+    @property
+    def reading(self) -> shell.ParsedCommand:
         """What the command runs. Without a command it runs nothing."""
         return shell.read(self.command or "")

@@ -62,12 +62,7 @@ def hide_lines(sheet: Sheet, label: Label, indexes: list[int]) -> None:
         if alarming.get(position) is not failures.Strength.REPORT and not sheet.is_in_diff(index)
     ]
     sheet.hide(routine, label)
-    if (
-        routine
-        and is_routine
-        and sheet.job.exit_code != 0
-        and _next_line(sheet, routine[-1]) is None
-    ):
+    if routine and is_routine and sheet.job.status != 0 and _next_line(sheet, routine[-1]) is None:
         # The last step shows how far an unfinished run came.
         sheet.show(routine[-1])
 

@@ -1,24 +1,16 @@
 """Which lines of which file a call printed. A line number is claimed only where this is sure."""
 
 import os
-import re
 
 from tinyjuice import shell
+from tinyjuice.base import file_text, gutters
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.record import Record
 from tinyjuice.base.text import from_bytes, split_lines
 from tinyjuice.compressors.code.languages import MAX_PARSED_CHARS
-from tinyjuice.policies import reads
+from tinyjuice.shell import folders, passing, readers
+from tinyjuice.shell.stage import Stage
 
-_NUMBER = re.compile(r" {0,8}(\d{1,8})(?:[\t→]|$)")
-# Programs that print all of a file, and the options under which they still do.
-_PRINTS_ALL = {
-    "cat": {"-n", "--number"},
-    "nl": {"-b"},
-    "get-content": {"-R", "-a", "-w"},
-    "gc": set[str](),
-    "type": set[str](),
-}
 _MAX_FILES = 20
 # This many lines of an output are looked for in a file, to tell where in it they are.
 _ANCHOR_LINES = 12
@@ -47,24 +39,16 @@ class Printed(Record):
 
 def bare_lines(output: str) -> tuple[list[str], int | None]:
     """The lines without the numbers that `cat -n` or a host put before them, and the first one."""
-    lines = split_lines(output)
-    if (opening := _NUMBER.match(lines[0]) if lines else None) is None:
-        return _trimmed(lines), None
-    found = [_NUMBER.match(line) for line in lines]
-    first = int(opening[1])
-    if not all(one and int(one[1]) == number for number, one in enumerate(found, first)):
-        return _trimmed(lines), None
-    return _trimmed(
-        [line[one.end() :] for line, one in zip(lines, found, strict=True) if one]
-    ), first
+    lines, first = gutters.without_column(split_lines(output))
+    return _trimmed(lines), first
 
 
 def _trimmed(lines: list[str]) -> list[str]:
-    """Hosts drop a byte order mark, carriage returns and the space at an output's end."""
-    lines = [line.rstrip() for line in lines]
+    """A host may drop the blank lines at an output's end."""
+    lines = list(map(file_text.bare, lines))
     while lines and not lines[-1]:
         lines.pop()
-    return [lines[0].removeprefix("\ufeff"), *lines[1:]] if lines else []
+    return lines
 
 
 def single_file(call: ToolCall) -> Printed | None:
@@ -125,17 +109,12 @@ def _clipped(file: Printed, rows: range) -> Printed:
 
 def _names(call: ToolCall) -> list[str]:
     pipelines = shell.read(call.command or "").pipelines
-    return list(dict.fromkeys(name for one in pipelines for name in reads.files_shown(one)))
+    return list(dict.fromkeys(name for one in pipelines for name in readers.files_shown(one)))
 
 
 def _prints_all(command: str) -> bool:
     stage, *others = shell.read(command).commands
-    allowed = _PRINTS_ALL.get(stage.name.lower())
-    if others or allowed is None or not stage.options.names <= allowed:
-        return False
-    operands = [*stage.files, *stage.input_files]
-    is_one_file = len(operands) == 1 and not set(operands[0]) & set("*?{$`")
-    return is_one_file and (stage.name != "nl" or stage.options.values("-b") == ["a"])
+    return not others and passing.prints_whole_file(stage)
 
 
 def located(name: str, folder: str | None) -> str:
@@ -145,22 +124,17 @@ def located(name: str, folder: str | None) -> str:
 
 def _path_of(name: str, call: ToolCall) -> str:
     """Hosts differ on whether a call's folder is the one before its `cd` or after."""
-    folder = call.cwd or ""
-    for stage in shell.read(call.command or "").typed:
-        if stage.typed_name == "cd" and len(stage.argv) == 2:
-            folder = located(stage.argv[1], folder)
-    moved = located(name, folder)
+    steps = folders.walk(call.command or "", os.path.abspath(call.cwd or os.curdir))
+    moved = next((located(name, one.folder) for one in steps if name in _words(one.stage)), "")
     return moved if os.path.isfile(moved) else located(name, call.cwd)
 
 
+def _words(stage: Stage) -> tuple[str, ...]:
+    return (*stage.argv, *stage.input_files)
+
+
 def _read(path: str) -> list[str]:
-    try:
-        if not os.path.isfile(path) or os.path.getsize(path) > 2 * MAX_PARSED_CHARS:
-            return []
-        with open(path, "rb") as file:
-            return _trimmed(split_lines(from_bytes(file.read())))
-    except OSError:
-        return []
+    return _trimmed(split_lines(from_bytes(file_text.read(path, 2 * MAX_PARSED_CHARS) or b"")))
 
 
 def _place_of(wanted: list[str], lines: list[str]) -> int | None:
@@ -181,7 +155,7 @@ def _whole_in(path: str, name: str, output: list[str]) -> Printed | None:
 
 
 def _in_file(path: str, name: str, output: list[str], rows: range) -> Printed | None:
-    """By the two ends of these rows, since the host may have lost their middle."""
+    """Where these rows are in the file. If the host lost their middle, their ends still tell."""
     if len(rows) == len(output) and (whole := _whole_in(path, name, output)):
         return whole
     lines, wanted = _read(path), output[rows.start : rows.stop]

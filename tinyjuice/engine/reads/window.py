@@ -2,11 +2,12 @@
 
 from array import array
 
+from tinyjuice.base import gutters
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.text import split_lines
 from tinyjuice.engine.reads import printed
 from tinyjuice.engine.reads.excerpt import Excerpt
-from tinyjuice.engine.repeats import gutters, runs
+from tinyjuice.engine.repeats import runs
 from tinyjuice.storage.memory import MAX_LINES, Memory, Result, checksums
 from tinyjuice.view.labels import Label, Reference
 

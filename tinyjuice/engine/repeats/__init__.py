@@ -1,7 +1,10 @@
 """Lines that a model already has become references, which say where it has them."""
 
+import re
+
+from tinyjuice.base import gutters
 from tinyjuice.base.call import ToolCall
-from tinyjuice.engine.repeats import gutters
+from tinyjuice.base.record import Record
 from tinyjuice.storage.memory import MAX_LINES, Memory, Result, checksums
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
@@ -12,13 +15,38 @@ _NAME_CHARS = 80
 _MIN_REPEATED_LINES = 4
 
 
-def name_of(call: ToolCall) -> str:
-    """What a later reference calls this result: what tells it from other calls, but no secret."""
+class Name(Record):
+    """How later results know this one. It goes to disk, so it holds no word that may be secret."""
+
+    # What a reference calls it.
+    text: str = ""
+    # The same for a rerun of the command, and for hardly any other.
+    fingerprint: str = ""
+
+
+def name_in(memory: Memory | None, call: ToolCall) -> Name:
+    if memory is None:
+        return Name()
+    asked = call.command or f"{call.tool} {call.path} {call.query}"
+    return Name(_name_of(call), memory.fingerprint(asked))
+
+
+def could_name(name: str, call: ToolCall) -> bool:
+    """Whether a reference to `name` may mean this call's result."""
     from tinyjuice.shell import label
 
     if call.command:
-        return _short(label.of(call.command))
-    asked = label.of(call.query) if call.query else ""
+        return label.could_stand_for(name, call.command)
+    return re.sub(r" from line \d+ of", "", name) == _name_of(call.replace(window=None))
+
+
+def _name_of(call: ToolCall) -> str:
+    if call.command:
+        from tinyjuice.shell import label
+
+        return _short(label.of(call.command, call.cwd))
+    # A search's pattern may be the very password that is being looked for.
+    asked = "…" if call.query else ""
     if call.window and not call.window.is_asked_whole:
         asked = f"from line {call.output.replace('→', ' ').split(maxsplit=1)[0]} of"
     file = "/".join(call.content_path.split("/")[-2:])
@@ -26,7 +54,7 @@ def name_of(call: ToolCall) -> str:
 
 
 def refer_back(
-    memory: Memory | None, name: str, job: Job, draft: Draft | None, is_source: bool
+    memory: Memory | None, name: Name, job: Job, draft: Draft | None, is_source: bool
 ) -> Draft | None:
     """`draft` with its repeated runs hidden. Without a draft, a new one if anything repeats."""
     result = draft or Draft("repeats", job.lines)
@@ -34,8 +62,10 @@ def refer_back(
     if earlier and result.failed_tests is not None:
         from tinyjuice.engine.repeats import reruns
 
-        reruns.compare(result, _short(name), earlier)
-    # In a failed run that we cannot read, any line may be the one that says why.
+        reruns.compare(result, name.fingerprint, earlier)
+    # Any line may say that the run failed, in any language, and a rerun must show that again.
+    if job.may_have_failed:
+        earlier = []
     has_failed = job.exit_code or result.ranking.has_failures()
     if has_failed and not result.ranking.is_understood:
         return draft
@@ -56,12 +86,12 @@ def refer_back(
     return result if len(result.hidden) > hidden_before else draft
 
 
-def remember(memory: Memory, name: str, lines: list[str]) -> None:
+def remember(memory: Memory, name: Name, lines: list[str]) -> None:
     """Note that the model got these lines as they are, from the call that `name` describes."""
     _add(memory, name, lines, memory.clock(), None)
 
 
-def remember_view(memory: Memory, name: str, draft: Draft) -> None:
+def remember_view(memory: Memory, name: Name, draft: Draft) -> None:
     """The same for a finished draft. Lines behind a reference count as shown, when they were."""
     lines, when = [], memory.clock()
     for index, text in enumerate(draft.shown):
@@ -76,12 +106,12 @@ def remember_view(memory: Memory, name: str, draft: Draft) -> None:
 
 
 def _add(
-    memory: Memory, name: str, lines: list[str], when: float, failed: tuple[str, ...] | None
+    memory: Memory, name: Name, lines: list[str], when: float, failed: tuple[str, ...] | None
 ) -> None:
     if len(lines) <= MAX_LINES:
         bare, breaks = gutters.strip(lines)
         sums = checksums(lines), checksums(bare if breaks else ())
-        memory.add(Result(when, _short(name), memory.call_id, *sums, failed))
+        memory.add(Result(when, name.text, name.fingerprint, memory.call_id, *sums, failed))
 
 
 def _short(name: str) -> str:

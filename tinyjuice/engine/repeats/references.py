@@ -3,7 +3,8 @@
 from array import array
 from collections.abc import Iterator
 
-from tinyjuice.engine.repeats import gutters, runs
+from tinyjuice.base import gutters
+from tinyjuice.engine.repeats import runs
 from tinyjuice.storage.memory import Result, checksums
 from tinyjuice.view import failures, finish
 from tinyjuice.view.draft import Draft

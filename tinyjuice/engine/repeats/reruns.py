@@ -6,8 +6,8 @@ from tinyjuice.view.draft import Draft
 _MAX_NAMES = 10
 
 
-def compare(draft: Draft, name: str, earlier: list[Result]) -> None:
-    last = next((result for result in earlier if result.name == name), None)
+def compare(draft: Draft, fingerprint: str, earlier: list[Result]) -> None:
+    last = next((result for result in earlier if result.fingerprint == fingerprint), None)
     if last is None or not last.failed_tests or draft.failed_tests is None:
         return
     before, now = set(last.failed_tests), set(draft.failed_tests)

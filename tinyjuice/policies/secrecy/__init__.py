@@ -21,8 +21,6 @@ def why_secret(call: ToolCall) -> str | None:
     # One half of a pair of keys has a known shape, and the other may stand near it with no label.
     if shapes.holds_credential(call.output):
         return "its output holds a credential"
-    if _has_secret_value(call.output):
-        return "its output holds a secret value"
     return None
 
 

@@ -7,6 +7,7 @@ import pytest
 from tests.policies.support import reason
 from tests.policies.test_verdicts import NEITHER, READS, SAFE, UNSAFE
 from tinyjuice import shell
+from tinyjuice.policies import syntax_tree
 
 
 @pytest.mark.parametrize(
@@ -42,3 +43,29 @@ def test_a_damaged_command_never_hides_an_earlier_read():
             "file-content-inspection-command",
             "command-not-understood",
         )
+
+
+def words_by_bashlex(command):
+    """How many words each command outside a substitution has, or None if bashlex cannot say."""
+    try:
+        pending, counts = syntax_tree.parse_within_steps(command)[::-1], []
+    except Exception:
+        return None
+    while pending:
+        node = pending.pop()
+        if node.kind == "command":
+            counts.append(sum(part.kind != "redirect" for part in node.parts))
+        elif node.kind != "word":
+            pending += reversed(getattr(node, "parts", None) or getattr(node, "list", []))
+    return list(filter(None, counts))
+
+
+def test_the_lexer_finds_the_commands_and_words_that_bashlex_does():
+    compared = 0
+    for command in READS + NEITHER + SAFE + UNSAFE:
+        parsed = shell.read(command)
+        if not parsed.problem and (expected := words_by_bashlex(command)) is not None:
+            found = [len(stage.argv) for step in parsed.steps for stage in step if stage.argv]
+            assert found == expected, command
+            compared += 1
+    assert compared > 150

@@ -1,0 +1,21 @@
+"""A file on disk, read in order to find its lines in a tool's output."""
+
+import os
+
+
+def read(path: str, most_bytes: int) -> bytes | None:
+    """None unless it is a regular file of at most this size that stays as it is."""
+    try:
+        # Opening a pipe would block, and a file under /proc has content but no size.
+        if not os.path.isfile(path) or (size := os.path.getsize(path)) > most_bytes:
+            return None
+        with open(path, "rb") as file:
+            data = file.read(size + 1)
+    except OSError:
+        return None
+    return data if len(data) == size else None
+
+
+def bare(line: str) -> str:
+    """Without what a host may drop: a byte order mark, a carriage return, closing space."""
+    return line.removeprefix("\ufeff").rstrip()
