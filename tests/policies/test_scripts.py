@@ -25,6 +25,7 @@ $(git rev-parse --show-toplevel)/scripts/dump.sh
 bash scripts/dump.sh
 /bin/sh -eu -o pipefail ./scripts/dump.sh
 bash < scripts/dump.sh
+sh -s -- all < scripts/dump.sh
 cat scripts/dump.sh | bash
 source scripts/dump.sh
 . ./scripts/dump.sh
@@ -36,6 +37,7 @@ cd api; cd ../scripts; sh dump.sh
 cd api && ../scripts/dump.sh
 pushd scripts >/dev/null && ./dump.sh
 (cd api && make); cd scripts; (cd lib; make); ./dump.sh
+cd scripts; [ -d x ] && cd x; ./dump.sh
 cd "$TOOLS" && ./dump.sh
 env -C scripts ./dump.sh
 PATH=scripts:$PATH dump.sh
@@ -51,11 +53,14 @@ op run -- scripts/dump.sh
 S=scripts/dump.sh; bash $S
 for s in scripts/*.sh; do sh "$s"; done
 find scripts -name '*.sh' -exec sh {} ;
+./scripts/du*
+pwsh .\\scripts\\dump.sh
 diff <(scripts/dump.sh) old.txt
 """.strip().splitlines()
 OTHERS = """
 make
 scripts/dump.sh.bak
+cd \ud83d && ./x\0
 scripts/load.sh
 bash scripts/load.sh
 bash -c 'echo scripts/dump.sh'

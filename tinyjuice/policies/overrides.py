@@ -63,10 +63,13 @@ class _Matcher:
     @cached_property
     def _runs(self) -> list[Run]:
         if self.is_wary:
-            return list(scripts.possible_runs(self.command, self.cwd))
-        runs = list(scripts.runs(self.command, self.cwd))
-        located = (run for run in runs if os.path.isabs(run.path) and "\0" not in run.path)
-        return runs + [run.replace(path=os.path.realpath(run.path)) for run in located]
+            # On Windows a path has backslashes, which the lexer takes for escapes.
+            spellings = {self.command, self.command.replace("\\", "/")}
+            return [run for one in spellings for run in scripts.possible_runs(one, self.cwd)]
+        runs = set(scripts.runs(self.command, self.cwd))
+        for run in [run for run in runs if os.path.isabs(run.path) and os.path.lexists(run.path)]:
+            runs.add(run.replace(path=os.path.realpath(run.path)))
+        return list(runs)
 
     @cached_property
     def _spellings(self) -> set[str]:

@@ -37,7 +37,8 @@ def walk(command: str, cwd: str) -> tuple[Step, ...]:
         if inner.typed_name in ("cd", "pushd", "popd"):
             target = "".join(inner.options.operands[:1])
             is_plain = target not in ("", "-") and not has_expansion(target)
-            is_known = is_known and is_flat and is_plain
+            # Of several, some may be in a branch that is not taken.
+            is_known = is_known and is_flat and is_plain and folder == cwd
             folder = absolute(target, folder)[:_LONGEST_PATH]
     walked = {shell.unwrap(stage) for stage in reached.typed}
     inner_stages = (stage for pipeline in reached.pipelines for stage in pipeline)

@@ -14,7 +14,7 @@ from tinyjuice.shell.stage import Stage
 _LAUNCHERS = """source . tsx ts-node vite-node zx rscript lua luajit julia elixir java swift dart
     pwsh powershell"""
 # With one of these options it runs no file, and its operands are only data.
-_RUNS_NO_FILE = {Role.SHELL: "-c -s -n", Role.INTERPRETER: "-e -E --eval --print"}
+_RUNS_NO_FILE = {Role.SHELL: "-c -n", Role.INTERPRETER: "-e -E --eval --print"}
 _NEVER_RUN_A_FILE = (Role.READER, Role.SEARCHER, Role.LISTER, Role.ECHO)
 # These keep a huge command quick.
 _MAX_WORDS = 200
@@ -45,7 +45,9 @@ def started_by(stage: Stage) -> tuple[str, ...]:
     inline = "-c" if stage.name == "python" else _RUNS_NO_FILE.get(stage.role, "")
     if given.has(*inline.split()):
         return ()
-    return stage.argv[-len(given.operands) :] if given.operands else tuple(stage.input_files[:1])
+    if given.operands and not (stage.role is Role.SHELL and given.has("-s")):
+        return stage.argv[-len(given.operands) :]
+    return tuple(stage.input_files[:1])
 
 
 def runs(command: str, cwd: str) -> Iterator[Run]:
@@ -90,8 +92,12 @@ def possible_runs(command: str, cwd: str) -> Iterator[Run]:
 
 def runs_unnamed_script(command: str, cwd: str) -> bool:
     """Whether a script's name is filled in only as it runs: `sh $f`, `xargs sh`, `sh ./*.sh`."""
-    scripts = (started_by(shell.unwrap(step.stage)) for step in folders.walk(command, cwd))
-    return any(set(script[0].rpartition("/")[2]) & set("$`*?{") for script in scripts if script)
+    for step in folders.walk(command, cwd):
+        inner = shell.unwrap(step.stage)
+        script = started_by(inner) or (inner.argv if "/" in inner.typed_name else ())
+        if script and set(script[0].rpartition("/")[2]) & set("$`*?{"):
+            return True
+    return False
 
 
 def _piped_to_an_interpreter(command: str) -> set[Stage]:
