@@ -31,6 +31,8 @@ class Reader(Record):
     # Whether a read that the host cuts is best left to it, with a note beside it that gives the
     # missing line ranges. The note is only our own words, so it may arrive in any role.
     takes_note: bool = False
+    # Whether a view reaches the model through a file. Output that is not for the disk gets none.
+    takes_file: bool = False
     # False if this reader has no way to an original. Its views are lossless and have no footer.
     can_retrieve: bool = True
     # How the footer spells this program, already quoted for the host's shell.

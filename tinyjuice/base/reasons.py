@@ -32,6 +32,7 @@ class Reason(StrEnum):
     POLICY_BROKEN = "policy-broken"
     PROFILE_OFF = "profile-off"
     POLICY_OVERRIDE = "policy-override"
+    NOT_FOR_DISK = "not-for-disk"
     INSPECTION = "inspection-command"
     UNSAFE_INVENTORY = "unsafe-inventory-pipeline"
     SEQUENTIAL_INVENTORY = "sequential-inventory-command"

@@ -19,7 +19,7 @@ from tinyjuice.hosts import HOSTS
 from tinyjuice.install import commands, settings
 from tinyjuice.install.host import Edit, Finding, Scope, SettingsError, Setup, Status, Switch
 from tinyjuice.install.installer import Installer
-from tinyjuice.storage import purge, store
+from tinyjuice.storage import handover, purge, store
 
 _HOST_HELP = f"One of {', '.join(HOSTS)}."
 _TOP_SUGGESTIONS = 3
@@ -179,11 +179,13 @@ def uninstall(
     if purges and dry_run:
         say("Would delete the stored originals, the ledger and the caches.")
     elif purges:
+        roots = (root for one in installers.all_hosts() for root in one.handover_roots())
+        refused = [f"cannot delete {path}" for path in handover.expire(0, *roots)]
         cleared, problems = purge.everything()
         for line in [f"Cleared {folder}" for folder in cleared] or ["Nothing was stored."]:
             say(line)
-        if problems:
-            refuse("; ".join(problems))
+        if problems or refused:
+            refuse("; ".join(problems + refused))
     elif is_well and not dry_run and os.path.isdir(store.folder()):
         say(f"Stored originals remain in {store.folder()}. --purge deletes them.")
     if not is_well:

@@ -11,7 +11,7 @@ import typer
 from tinyjuice.cli import mcp, retrieve
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
 from tinyjuice.reports import chart
-from tinyjuice.storage import caches, ledger, purge, store
+from tinyjuice.storage import caches, handover, ledger, purge, store
 
 
 def register(app: typer.Typer) -> None:
@@ -97,6 +97,7 @@ def gc(
     try:
         removed = store.shrink(ttl, store.max_bytes() if max_bytes is None else max_bytes)
         purge.forget_repeats()
+        handover.expire()
         caches.forget_deleted()
         kept = len(store.entries())
     except OSError as error:

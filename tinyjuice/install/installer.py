@@ -68,6 +68,10 @@ class Installer(ABC):
         """False if the host is known to skip the project's file until the user trusts it."""
         return True
 
+    def handover_roots(self) -> list[str]:
+        """The host's folders in which `storage/handover.py` may have left views, for `--purge`."""
+        return []
+
     def coverage(self) -> Coverage:
         return self.covers
 

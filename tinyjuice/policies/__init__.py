@@ -25,6 +25,13 @@ def decide(call: ToolCall, asked: Asked | None = None) -> Verdict:
     is_raw, reason = (True, own) if own else _is_raw(call, in_force)
 
     may_store = values.ccr_enabled and values.store
+    if (
+        call.reader.takes_file
+        and reason != Reason.RETRIEVAL
+        and not own
+        and (not may_store or secrecy.keeps_off_disk(call))
+    ):
+        is_raw, reason = True, Reason.NOT_FOR_DISK
     has_way_back = may_store and call.reader.can_retrieve
     lossless = asked.lossless or values.profile == "light" or not has_way_back
     options = asked.options or values.options

@@ -92,6 +92,18 @@ class Gemini(Installer):
             "tool_response": {"llmContent": text, "returnDisplay": output},
         }
 
+    def sample_environment(self, scratch: Path) -> dict[str, str]:
+        """A project's hook makes gaps only if something allows retrieval."""
+        if not any(hook.is_shared for hook in self.active_hooks()):
+            return {}
+        (defaults := scratch / "defaults.json").write_text(
+            json.dumps({"tools": {"allowed": [SHELL]}})
+        )
+        return {"GEMINI_CLI_SYSTEM_DEFAULTS_PATH": str(defaults)}
+
+    def handover_roots(self) -> list[str]:
+        return [str(self.home() / "tmp")]
+
     def findings(self) -> list[Finding]:
         restrictions, found = Restrictions(os.getcwd()), []
         for path in self.paths().values():

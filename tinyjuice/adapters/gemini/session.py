@@ -1,4 +1,4 @@
-"""Whether the agent behind a call of Gemini's surely has `read_file`, as far as its run decides.
+"""Whether the agent that made a call surely has `read_file`, by Gemini's flags and transcript.
 
 A sub-agent has tools of its own, and its payloads look like its parent's. But the parent's
 transcript lists the calls that the parent is waiting for.
@@ -41,7 +41,7 @@ def _calls_in(line: bytes) -> list[Json]:
 
 
 def _awaits(calls: list[Json], tool: str, inputs: object) -> bool:
-    """Whether this call is among the pending ones, none of which could have made it."""
+    """Whether the parent waits for this call, and for no sub-agent that could have made it."""
     pending = [call for call in calls if call["status"] not in ("success", "error", "cancelled")]
     asked = text_at(inputs, "command", "pattern")
     return any(

@@ -17,6 +17,7 @@ from tinyjuice.base.json_comments import blank_comments
 
 READER, SHELL = "read_file", "run_shell_command"
 
+_USUAL_THRESHOLD = 40_000
 _CLASS_NAMES = {READER: "ReadFileTool", SHELL: "ShellTool"}
 _SYSTEM_FOLDERS = {
     "darwin": "/Library/Application Support/GeminiCli",
@@ -39,6 +40,11 @@ def turns_off(settings: Json, tool: str) -> bool:
     return is_excluded or (has_core and not is_in("tools", "core"))
 
 
+def is_for_retrieval(allowed: object) -> bool:
+    """Whether an item of `tools.allowed` or `--allowed-tools` covers the footer's command."""
+    return re.search(rf"\b{SHELL}(?:\(tinyjuice\b|,|$)", str(allowed)) is not None
+
+
 class Restrictions:
     """What the settings and policies of one working folder forbid."""
 
@@ -46,6 +52,8 @@ class Restrictions:
         # By file, why `read_file` might be refused.
         self.on_reader: dict[str, str] = {}
         self.has_shell = True
+        # Whether a rule lets the model run `tinyjuice retrieve` unasked.
+        self.allows_retrieval = False
         # The content of each settings file, by its path. A later one wins.
         self.settings: dict[str, Json] = {}
         system = _SYSTEM_FOLDERS.get(sys.platform, "/etc/gemini-cli")
@@ -70,6 +78,13 @@ class Restrictions:
         """The file whose value under these nested keys holds, and that value, or "" and None."""
         values = ((path, value_at(one, *keys)) for path, one in reversed(self.settings.items()))
         return next((pair for pair in values if pair[1] is not None), ("", None))
+
+    def threshold(self) -> int | None:
+        """The most characters of a command's or MCP tool's output that Gemini passes on whole."""
+        chosen = self.last_to_set("tools", "truncateToolOutputThreshold")[1]
+        if not isinstance(chosen, int | float):
+            return _USUAL_THRESHOLD
+        return int(chosen) if chosen > 0 else None
 
     def switches_off(self, hook_name: str) -> str | None:
         """The file that stops the hook of this name, if one does."""
@@ -96,6 +111,7 @@ class Restrictions:
             places = (os.path.expanduser(str(place)) for place in list_at(settings, key))
             self._policies += [os.path.join(cwd, place) for place in places]
         self.has_shell &= not turns_off(settings, SHELL)
+        self.allows_retrieval |= any(map(is_for_retrieval, list_at(settings, "tools", "allowed")))
         if turns_off(settings, READER):
             return f"turns {READER} off"
         if READER in list_at(settings, "tools", "confirmationRequired"):
@@ -108,6 +124,7 @@ class Restrictions:
         return None
 
     def _policy(self, text: str) -> str | None:
+        self.allows_retrieval |= '"tinyjuice retrieve"' in text and '"allow"' in text
         if not any(sign in text for sign in (READER, '"*"', "'*'", "deny")):
             return None
         import tomllib
