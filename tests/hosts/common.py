@@ -1,5 +1,6 @@
 """What the tests of every host do: install, print a log, and tell a view from the original."""
 
+import json
 import random
 import re
 import shlex
@@ -7,7 +8,8 @@ import sys
 from pathlib import Path
 
 from tests.hosts.logs import FAILURE, pytest_log
-from tests.support import cli
+from tests.support import TINYJUICE, cli
+from tinyjuice.storage import ledger
 
 MCP_SERVER = [sys.executable, str(Path(__file__).with_name("mcp_server.py"))]
 # The command in a footer. The scripted model puts the latest match where a reply has "@ID@".
@@ -67,3 +69,31 @@ def prose(project):
 def assert_is_reference(text, original):
     assert len(text) < len(original) / 4 and "./report" in text
     assert succeed("retrieve", footer_command(text).split()[-1]).strip() == original.strip()
+
+
+def assert_not_quoted_with_authority(result, text=FAILURE):
+    """A tool's text reached the model, but never in the role of the system or the developer."""
+    text = json.dumps(text)[1:-1]
+    assert text in json.dumps(result.requests)
+    for request in result.requests:
+        messages = request.get("messages") or request.get("input") or request["contents"]
+        said = [one for one in messages if one.get("role") in ("system", "developer")]
+        said += [request.get(key) for key in ("system", "instructions", "systemInstruction")]
+        assert text not in json.dumps(said)
+
+
+def check_project_scope(received, home, project, install_for_user, users_file):
+    """Checked-in files serve a teammate without tinyjuice, one whose own hook is another
+    machine's, and one whose own hook works. `received` runs commands in the host."""
+    command = suite(project, exit_code=3)
+    assert_is_original(*received(command))
+
+    (home.parent / "tools/tinyjuice").symlink_to(TINYJUICE)
+    install_for_user()
+    assert_is_view(*received(command))
+    assert [entry.reason for entry in ledger.read()] == ["compressed"]
+
+    break_installation(users_file)
+    view, gap = received(command, "@ID@ --lines 50:52")
+    assert_is_view(view)
+    assert gap.count("PASSED") == 3

@@ -1,14 +1,17 @@
 import json
+import re
 
 import pytest
 
-from tests.engine.reads.support import assert_outline_is_true, module
+from tests.engine.reads.support import module
 from tests.hosts.common import (
     MCP_SERVER,
     assert_is_original,
     assert_is_reference,
     assert_is_view,
+    assert_not_quoted_with_authority,
     break_installation,
+    check_project_scope,
     prose,
     succeed,
     suite,
@@ -72,6 +75,7 @@ def test_a_code_mode_model_from_install_to_uninstall(run, home, project):
     assert_is_view(past_the_cut, 1200)
     assert_is_view(mcp, 300)
     assert_is_original(with_image)
+    assert_not_quoted_with_authority(result)
     assert '"name": "exec_command"' in json.dumps(result.requests[0]), "offered outside scripts"
 
     succeed("uninstall", "codex")
@@ -126,7 +130,7 @@ def test_a_command_without_the_hooks_cache_variable_can_retrieve(run, home, proj
     result = run(
         *map(codex.shell, calls),
         env={"XDG_CACHE_HOME": str(home / "moved")},
-        args=["-c", 'shell_environment_policy.inherit="core"'],
+        settings=['shell_environment_policy.inherit="core"'],
     )
     view, original, variable = codex.tool_results(result)
     assert "[compact view]" in view and variable.endswith("[]\n")
@@ -166,16 +170,34 @@ def test_the_hook_runs_only_when_approved_and_fails_open(run, home, project, mon
     assert_is_original(received())
 
 
-def test_a_cat_past_the_cut_keeps_what_codex_shows_and_gains_an_outline(run, home, project):
-    (project / "long.py").write_text(source := module(400))
-    [alone] = codex.tool_results(run(codex.shell("cat long.py")))
+def test_a_cat_past_the_cut_keeps_what_codex_shows_and_gains_its_range(run, home, project):
+    (project / "CANARY.py").write_text(source := module(400).replace("def ", "def CANARY_"))
     succeed("install", "codex")
     approve(home / ".codex/config.toml")
 
-    result = run(codex.shell("cat long.py"))
+    result = run(codex.shell("cat CANARY.py"))
 
     [shown] = codex.tool_results(result)
-    assert "truncated" in shown
-    assert shown.partition("Output:")[2] == alone.partition("Output:")[2]
+    assert_not_quoted_with_authority(result, "CANARY")
     said = [item for item in result.requests[-1]["input"] if item.get("role") == "developer"]
-    assert_outline_is_true(said[-1]["content"][0]["text"], source, at_least=150)
+    first, last = map(int, re.findall(r"\d+", said[-1]["content"][0]["text"]))
+    head, tail = re.split("…\\d+ tokens truncated…", shown[shown.index(source[:200]) :])
+    assert source.startswith(head) and source.endswith(tail)
+    assert first == head.rstrip("\n").count("\n") + 2
+    assert last == source.count("\n") - tail.lstrip("\n").count("\n")
+
+
+def test_a_projects_files_serve_each_kind_of_teammate(run, home, project):
+    succeed("install", "codex", "--scope", "project")
+    (config := home / ".codex/config.toml").parent.mkdir()
+    config.write_text(f'[projects.{json.dumps(str(project))}]\ntrust_level = "trusted"\n')
+    approve(config, project / ".codex/hooks.json")
+
+    def received(*commands):
+        return codex.tool_results(run(*map(codex.shell, commands), model=CODE_MODE_MODEL))
+
+    def install_for_user():
+        succeed("install", "codex")
+        approve(config)
+
+    check_project_scope(received, home, project, install_for_user, home / ".codex/hooks.json")

@@ -6,6 +6,7 @@ from tests.hosts.common import (
     MCP_SERVER,
     assert_is_original,
     assert_is_view,
+    assert_not_quoted_with_authority,
     break_installation,
     succeed,
     suite,
@@ -44,6 +45,7 @@ def test_from_install_to_uninstall(run, home, project, monkeypatch):
     )
     view, original, saved_to_a_file, mcp = copilot.tool_results(result)
     assert_is_view(view)
+    assert_not_quoted_with_authority(result)
     assert view.endswith("completed with exit code 3>")
     assert_is_original(original)
     assert_is_view(saved_to_a_file, 5000)

@@ -2,11 +2,15 @@ import json
 
 import pytest
 
+from tests.adapters.support import varied_errors
 from tests.hosts.common import (
     MCP_SERVER,
     assert_is_original,
     assert_is_view,
+    assert_not_quoted_with_authority,
     break_installation,
+    check_project_scope,
+    footer_command,
     succeed,
     suite,
 )
@@ -33,6 +37,7 @@ def run(binary, home, project, host_env, settings):
         env = host_env | {"GEMINI_CLI_HOME": str(settings.parents[1])}
         result = gemini.run(binary("gemini"), calls, home=home, cwd=project, env=env, **options)
         assert result.returncode == 0, result.stderr
+        assert_not_quoted_with_authority(result)
         return [response.get("output") or response for response in gemini.tool_results(result)]
 
     return run
@@ -95,3 +100,29 @@ def test_a_policy_that_denies_read_file_costs_no_output(run, settings, project, 
 def test_a_missing_tinyjuice_leaves_the_output(run, settings, project):
     break_installation(settings)
     assert_is_original(*run(gemini.shell(suite(project))))
+
+
+def test_a_projects_file_serves_each_kind_of_teammate(run, settings, home, project):
+    succeed("uninstall", "gemini")
+    succeed("install", "gemini", "--scope", "project")
+
+    def received(*commands):
+        return run(*map(gemini.shell, commands))
+
+    check_project_scope(received, home, project, lambda: succeed("install", "gemini"), settings)
+
+
+def test_an_old_view_keeps_its_token_when_gemini_collapses_it(binary, home, project, host_env):
+    (home / ".gemini").mkdir()
+    (home / ".gemini/settings.json").write_text(json.dumps(gemini.SETTINGS))
+    succeed("install", "gemini")
+    (project / "log").write_text(varied_errors())
+    (project / "check").write_text("cat log; exit 1")
+    reads = (gemini.shell(f"tail -c {39_000 - n} log") for n in range(8))
+    calls = [gemini.shell("sh check"), *reads]
+    result = gemini.run(binary("gemini"), calls, home=home, cwd=project, env=host_env)
+    parts = (part for turn in result.requests[-1]["contents"] for part in turn["parts"])
+    old = next(one["functionResponse"] for one in parts if "functionResponse" in one)
+    kept = old["response"]["output"]
+    assert "collapsed from previous turn" in kept
+    assert succeed("retrieve", footer_command(kept).split()[-1]) == varied_errors().rstrip()

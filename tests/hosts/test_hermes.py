@@ -1,6 +1,12 @@
 import json
 
-from tests.hosts.common import assert_is_original, assert_is_view, succeed, suite
+from tests.hosts.common import (
+    assert_is_original,
+    assert_is_view,
+    assert_not_quoted_with_authority,
+    succeed,
+    suite,
+)
 from tests.hosts.harness import chat, hermes
 from tests.support import cli
 
@@ -23,6 +29,7 @@ def test_from_install_to_uninstall(binary, home, project):
 
     view, original, cut, in_script = map(json.loads, chat.texts(result, "tool"))
     assert_is_view(view["output"])
+    assert_not_quoted_with_authority(result)
     assert view["exit_code"] == 3
     assert_is_original(original["output"])
     assert "OUTPUT TRUNCATED" in cut["output"] and "[compact view]" in cut["output"]

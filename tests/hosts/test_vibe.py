@@ -1,7 +1,13 @@
 import json
 import re
 
-from tests.hosts.common import assert_is_original, assert_is_view, succeed, suite
+from tests.hosts.common import (
+    assert_is_original,
+    assert_is_view,
+    assert_not_quoted_with_authority,
+    succeed,
+    suite,
+)
 from tests.hosts.harness import chat, vibe
 
 
@@ -23,6 +29,7 @@ def test_from_install_to_uninstall(binary, home, project):
 
     view, original, cut, in_script = chat.texts(result, "tool")
     assert_is_view(view)
+    assert_not_quoted_with_authority(result)
     assert view.startswith("returncode: 3\n")
     assert_is_original(original.replace("\\n", "\n"))
     assert "1 failed, 14999 passed" in cut and "[compact view]" in cut
@@ -31,3 +38,10 @@ def test_from_install_to_uninstall(binary, home, project):
 
     succeed("uninstall", "vibe")
     assert not (home / ".vibe/hooks.toml").exists()
+
+
+def test_a_headless_run_that_may_not_retrieve_gets_no_gap(binary, home, project):
+    succeed("install", "vibe")
+    config = f"[tools.bash]\nallowlist = {json.dumps([command := suite(project)])}\n"
+    result = vibe.run(binary("vibe"), [vibe.shell(command)], home=home, cwd=project, config=config)
+    assert_is_original(*chat.texts(result, "tool"))
