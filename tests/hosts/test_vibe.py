@@ -44,4 +44,5 @@ def test_a_headless_run_that_may_not_retrieve_gets_no_gap(binary, home, project)
     succeed("install", "vibe")
     config = f"[tools.bash]\nallowlist = {json.dumps([command := suite(project)])}\n"
     result = vibe.run(binary("vibe"), [vibe.shell(command)], home=home, cwd=project, config=config)
-    assert_is_original(*chat.texts(result, "tool"))
+    [text] = chat.texts(result, "tool")
+    assert_is_original(text.replace("\\n", "\n"))
