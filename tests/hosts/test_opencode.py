@@ -8,6 +8,7 @@ from tests.hosts.common import (
     assert_is_reference,
     assert_is_view,
     break_installation,
+    check_project_scope,
     prose,
     succeed,
     suite,
@@ -101,3 +102,13 @@ def test_a_missing_tinyjuice_leaves_the_output(run, home, project):
     succeed("install", "opencode")
     break_installation(home / ".config/opencode/plugins/tinyjuice.js")
     assert_is_original(*run(opencode.shell(suite(project))))
+
+
+def test_a_projects_plugin_serves_each_kind_of_teammate(run, home, project):
+    succeed("install", "opencode", "--scope", "project")
+
+    def received(*commands):
+        return run(*map(opencode.shell, commands))
+
+    users = home / ".config/opencode/plugins/tinyjuice.js"
+    check_project_scope(received, home, project, lambda: succeed("install", "opencode"), users)

@@ -273,11 +273,11 @@ def _change(
 ) -> list[Path]:
     """Make and print the changes. Returns the files that they touch."""
     try:
-        planned = [plan(edit, setup.scope) for edit in host.edits(setup)]
+        planned = [(edit, plan(edit, setup.scope)) for edit in host.edits(setup)]
     except SettingsError as error:
         refuse(f"{error}. Nothing was written.")
-    changes = [change for change in planned if change.before != change.after]
-    for change in changes:
+    changes = [(edit, change) for edit, change in planned if change.before != change.after]
+    for edit, change in changes:
         try:
             if not dry_run:
                 settings.apply(change)
@@ -288,8 +288,8 @@ def _change(
         before, after = ((text or "").splitlines() for text in (change.before, change.after))
         # No context lines: settings hold keys and tokens.
         for line in list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]:
-            if not line.startswith("@@"):
+            if edit.shows_diff and not line.startswith("@@"):
                 say(f"  {line}")
         if change.backup and not dry_run:
             say(f"Backup: {change.backup}")
-    return [change.path for change in changes]
+    return [change.path for _, change in changes]

@@ -54,6 +54,8 @@ class Edit:
     path: Path
     add: Callable[[str], str]
     remove: Callable[[str], str]
+    # False for a file of our own code, whose lines would only bury the rest of the report.
+    shows_diff: bool = True
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,8 @@ def own_file(path: Path, signature: str, content: Callable[[], str]) -> Edit:
             raise SettingsError("tinyjuice did not write this file; rename or remove it")
         return content()
 
-    return Edit(path, add, lambda text: "" if signature in text else text)
+    is_code = path.suffix in (".js", ".py", ".sh", "")
+    return Edit(path, add, lambda text: "" if signature in text else text, not is_code)
 
 
 def _backup_path(path: Path, scope: Scope) -> Path:

@@ -4,7 +4,7 @@ import contextlib
 import os
 import time
 
-from tinyjuice.storage import caches, memory, store
+from tinyjuice.storage import caches, handover, memory, store
 
 # A process that answers many calls need not look at the disk for each.
 _PAUSE_SECONDS = 60
@@ -17,6 +17,7 @@ def run() -> None:
         return
     _last_run[store.folder()] = time.time()
     store.sweep_if_due()
+    handover.expire()
     with contextlib.suppress(OSError):
         memory.remove_stale_sessions()
     for cache in caches.known():

@@ -81,7 +81,8 @@ class Gemini(Installer):
             {"name": READER, "args": {}, "status": "success"},
             {"name": SHELL, "args": {"command": command}, "status": "scheduled"},
         ]
-        (transcript := scratch / "chats/session.jsonl").parent.mkdir(parents=True, exist_ok=True)
+        transcript = scratch / "tmp/project/chats/session.jsonl"
+        transcript.parent.mkdir(parents=True, exist_ok=True)
         transcript.write_text(json.dumps({"toolCalls": calls}) + "\n")
         return {
             "hook_event_name": EVENT,
