@@ -4,25 +4,13 @@ import copy
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from tinyjuice.adapters import Json
 from tinyjuice.base.json_comments import blank_comments
+from tinyjuice.base.json_spans import Node, children, value_at
 from tinyjuice.install.host import Edit, SettingsError
-
-_BETWEEN = re.compile(r"[\s,:]*")
-_DECODER = json.JSONDecoder()
-
-
-@dataclass(frozen=True)
-class _Member:
-    key: str | int
-    value: Any
-    start: int
-    value_start: int
-    end: int
 
 
 def parse(text: str, comments: bool = False) -> Json:
@@ -60,44 +48,34 @@ def edited(text: str, change: Callable[[Json], None], comments: bool = False) ->
     return "" if text.split() in (["{}"], ["{", "}"]) else text
 
 
-def _members(text: str, start: int) -> tuple[list[_Member], int]:
+def _members(text: str, start: int) -> tuple[list[Node], int]:
     """The members of the object or array that opens at `start`, and where it closes."""
-    bare, members = blank_comments(text), list[_Member]()
-
-    def skip(at: int) -> int:
-        between = _BETWEEN.match(bare, at)
-        return between.end() if between else at
-
-    at = skip(start + 1)
-    while bare[at] not in "]}":
-        key, after_key = _DECODER.raw_decode(bare, at) if bare[start] == "{" else (len(members), at)
-        value, end = _DECODER.raw_decode(bare, skip(after_key))
-        members.append(_Member(key, value, at, skip(after_key), end))
-        at = skip(end)
-    return members, at
+    container = value_at(blank_comments(text), start)
+    return children(container), container.end - 1
 
 
 def _patch(text: str, start: int, new: Any) -> str:
     """Turn the container at `start` into `new`, one member at a time."""
     members, _ = _members(text, start)
+    old = [json.loads(member.source) for member in members]
     if isinstance(new, dict):
-        wanted = {n: new[member.key] for n, member in enumerate(members) if member.key in new}
-        last = {member.key: n for n, member in enumerate(members)}  # of equal keys, the last counts
+        keys = [str(member.path[-1]) for member in members]
+        last = {key: n for n, key in enumerate(keys)}  # of equal keys, the last counts
         wanted = {
-            n: v if last[members[n].key] == n else members[n].value for n, v in wanted.items()
+            n: new[key] if last[key] == n else old[n] for n, key in enumerate(keys) if key in new
         }
         added = [(f"{json.dumps(key)}: ", new[key]) for key in new if key not in last]
     else:
-        wanted = _align([member.value for member in members], new)
+        wanted = _align(old, new)
         added = [("", value) for value in new[len(wanted) :]]
     for n, member in reversed(list(enumerate(members))):
         if n not in wanted:
             text = _delete(text, start, n)
-        elif wanted[n] != member.value:
-            if isinstance(member.value, dict | list) and type(wanted[n]) is type(member.value):
-                text = _patch(text, member.value_start, wanted[n])
+        elif wanted[n] != old[n]:
+            if isinstance(old[n], dict | list) and type(wanted[n]) is type(old[n]):
+                text = _patch(text, member.start, wanted[n])
             else:
-                text = text[: member.value_start] + json.dumps(wanted[n]) + text[member.end :]
+                text = text[: member.start] + json.dumps(wanted[n]) + text[member.end :]
     for prefix, value in added:
         text = _append(text, start, prefix, value)
     return text
@@ -116,7 +94,7 @@ def _align(old: list[Any], new: list[Any]) -> dict[int, Any]:
 def _delete(text: str, start: int, index: int) -> str:
     members, close = _members(text, start)
     member, bare = members[index], blank_comments(text)
-    before = text[: member.start].rstrip(" \t").removesuffix("\n")
+    before = text[: member.member_start].rstrip(" \t").removesuffix("\n")
     after = text[member.end :]
     if index + 1 < len(members):
         comma = bare.index(",", member.end)
@@ -124,7 +102,7 @@ def _delete(text: str, start: int, index: int) -> str:
     elif index:
         comma = bare.index(",", members[index - 1].end)
         before = before[:comma] + before[comma + 1 :]
-    elif not (text[start + 1 : member.start] + text[member.end : close]).strip():
+    elif not (text[start + 1 : member.member_start] + text[member.end : close]).strip():
         return text[: start + 1] + text[close:]
     # What followed on the member's line must not join a comment on the line above.
     joins_comment = not bare[len(before) - 1].strip() and not after.startswith(("\n", "\r"))
@@ -139,7 +117,7 @@ def _append(text: str, start: int, prefix: str, value: Any) -> str:
     else:
         indented = re.search(r'^([ \t]+)"', text, re.MULTILINE)
         step, outer = indented[1] if indented else "  ", _indent_at(text, start)
-        indent = _indent_at(text, members[-1].start) if members else outer + step
+        indent = _indent_at(text, members[-1].member_start) if members else outer + step
         addition = f"\n{prefix}{json.dumps(value, indent=step)}".replace("\n", f"\n{indent}")
         addition += "" if members or "\n" in text[end:close] else f"\n{outer}"
     comma_at = members[-1].end if members else end

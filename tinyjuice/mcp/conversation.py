@@ -8,6 +8,7 @@ import re
 from tinyjuice.adapters import Json, payloads
 from tinyjuice.adapters.command import Flags
 from tinyjuice.base import deadline
+from tinyjuice.base.json_spans import spelled
 from tinyjuice.base.reasons import Reason
 from tinyjuice.engine import faults
 from tinyjuice.mcp import HOST, results, retrieval_tool, wire
@@ -88,7 +89,7 @@ class Conversation:
         if page.get("nextCursor") is not None:  # an empty string is a cursor too
             return line
         tools = wire.member(wire.result_in(line), "tools")
-        ours = wire.spelled(retrieval_tool.definition(self._our_tool))
+        ours = spelled(retrieval_tool.definition(self._our_tool))
         added = f",{ours}" if page["tools"] else ours
         self._has_our_tool = True
         return wire.edited(tools.text, [(tools.end - 1, tools.end - 1, added)])

@@ -5,9 +5,9 @@ from itertools import groupby
 
 from tinyjuice.adapters import Json, payloads
 from tinyjuice.base.call import ToolCall
+from tinyjuice.base.json_spans import Node, children, spelled
 from tinyjuice.hosts import HOOK_FLOOR
 from tinyjuice.mcp import wire
-from tinyjuice.storage.retrieval.json_source import Node, children
 
 # A block this long is compacted alone. Joined to its neighbours, its format might go unrecognised.
 _LARGE_BLOCK = 2048
@@ -32,13 +32,13 @@ def compacted(line: bytes, result: Json, call: ToolCall, tool: Json | None) -> b
     edits: list[wire.Edit] = []
     for run, text, view in views:
         first = wire.member(nodes[run[0]], "text")
-        edits.append((first.start, first.end, wire.spelled(view)))
+        edits.append((first.start, first.end, spelled(view)))
         edits.append((nodes[run[0]].end, nodes[run[-1]].end, ""))
         # Many hosts show the model the structured form, in place of the text or beside it.
         if tool is not None and "structuredContent" in result:
             node, schema = wire.member(source, "structuredContent"), tool.get("outputSchema") or {}
             for copy in _copies(text, result["structuredContent"], node, schema):
-                edits.append((copy.start, copy.end, wire.spelled(view)))
+                edits.append((copy.start, copy.end, spelled(view)))
     # Two equal blocks have one copy between them.
     return wire.edited(source.text, {edit[:2]: edit for edit in edits}.values())
 

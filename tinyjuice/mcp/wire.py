@@ -6,7 +6,7 @@ from typing import IO
 
 from tinyjuice.adapters import Json
 from tinyjuice.base import limits
-from tinyjuice.storage.retrieval.json_source import Node, children
+from tinyjuice.base.json_spans import Node, children, spelled
 
 # A stretch of a line's text, and what takes its place.
 Edit = tuple[int, int, str]
@@ -40,12 +40,6 @@ def object_at(fields: object, key: str) -> Json:
 def id_of(fields: Json, key: str = "id") -> str | int | None:
     value = fields.get(key)
     return value if type(value) in (str, int) else None
-
-
-def spelled(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    # Half of a surrogate pair has no UTF-8, and this writes it as JSON's escape.
-    return text.encode("utf-8", "backslashreplace").decode()
 
 
 def line_of(message: object) -> bytes:

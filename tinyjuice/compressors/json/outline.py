@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from tinyjuice.base import limits
+from tinyjuice.base.json_spans import spelled
 from tinyjuice.compressors.json import blobs, places, thinning, values
 from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.places import Place
@@ -207,7 +208,7 @@ def _pieces(text: str) -> Iterator[tuple[str, int, int]]:
             while unbroken and unbroken[-1][0] <= stop:
                 stop = max(stop, unbroken.pop()[1])
             yield (
-                values.quote(text[start:stop])[start > 0 : None if stop >= len(text) else -1],
+                spelled(text[start:stop])[start > 0 : None if stop >= len(text) else -1],
                 start,
                 stop,
             )

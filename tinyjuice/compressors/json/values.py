@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
-from tinyjuice.base import limits
+from tinyjuice.base import json_spans, limits
 
 Span: TypeAlias = tuple[int, int] | None
 # A number is the bytes that spell it.
@@ -146,28 +146,23 @@ def _locate(text: str, start: int, end: int, line: int, objects: list[Object]) -
             next(closing).lines = array("I", [*lines, line]) if lines[0] < line else (line, line)
 
 
-def quote(text: str) -> str:
-    quoted = json.dumps(text, ensure_ascii=False)
-    return quoted.encode("utf-8", "backslashreplace").decode()
-
-
 def bare(text: str) -> str:
     """A string without its quotes, unless it could then be taken for something else."""
     is_plain = (
         text.isprintable() and text[:1] not in '"[{ ↓' and text[-1] != " " and "|" not in text
     )
-    return text if is_plain and not _OTHER_SCALAR.fullmatch(text) else quote(text)
+    return text if is_plain and not _OTHER_SCALAR.fullmatch(text) else json_spans.spelled(text)
 
 
 def key_text(key: str, special: str = ":") -> str:
     is_plain = key.isprintable() and key[:1] not in '"[- ' and "|" not in key
     is_plain = is_plain and key[-1] != " " and not any(mark in key for mark in special)
-    return key if is_plain else quote(key)
+    return key if is_plain else json_spans.spelled(key)
 
 
 def scalar(value: Value) -> str:
     if isinstance(value, str):
-        return quote(value)
+        return json_spans.spelled(value)
     return value.decode() if isinstance(value, bytes) else _WORDS[value]
 
 
@@ -191,7 +186,10 @@ def _minified(value: Value, room: int) -> str | None:
     if isinstance(value, list):
         brackets, members = "[]", [("", item) for item in value]
     else:
-        brackets, members = "{}", [(f"{quote(key)}:", item) for _, key, item in value.members()]
+        brackets, members = (
+            "{}",
+            [(f"{json_spans.spelled(key)}:", item) for _, key, item in value.members()],
+        )
     parts = []
     for key, item in members:
         room -= len(key) + 2

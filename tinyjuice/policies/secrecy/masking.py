@@ -15,8 +15,8 @@ NOTE = "[secrets are masked in the stored original"
 
 _MOST_SECRETS = 1000
 _MOST_DISTINCT = 100
-# A longer line is quoted only around its secrets, with this much on each side.
-_WHOLE_LINE_CHARS, _AROUND_CHARS = 300, 60
+# A longer line is quoted only at its secrets, with this much before each.
+_WHOLE_LINE_CHARS, _LEAD_CHARS = 300, 40
 
 
 class TooManySecretsError(Exception):
@@ -109,5 +109,5 @@ def _masked(line: str, spans: list[Span]) -> str:
 def _quotes(line: str, spans: list[Span]) -> list[str]:
     if len(line) <= _WHOLE_LINE_CHARS:
         return [line.strip()]
-    windows = _merged([(max(a - _AROUND_CHARS, 0), b + _AROUND_CHARS) for a, b in spans])
+    windows = _merged([(max(a - _LEAD_CHARS, 0), b + 1) for a, b in spans])
     return [f"{'…' * (a > 0)}{line[a:b].strip()}{'…' * (b < len(line))}" for a, b in windows]

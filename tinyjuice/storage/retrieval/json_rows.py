@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from tinyjuice.base import limits
 from tinyjuice.base.json_path import Step
+from tinyjuice.base.json_spans import Node, children, spelled
 from tinyjuice.storage.retrieval import json_source, windows
-from tinyjuice.storage.retrieval.json_source import Node
 
 Row = tuple[tuple[Step, ...], str]
 
@@ -35,14 +35,14 @@ def _inside(node: Node, pattern: re.Pattern[str]) -> Iterator[Row]:
     if node.opening == '"':
         node = json_source.held_in(node) or node
     if node.opening in "[{" and len(node.path) < limits.MAX_JSON_DEPTH:
-        for child in json_source.children(node):
+        for child in children(node):
             yield from _visit(child, pattern)
     elif node.opening == '"' and _is_long(node):
         text = json.loads(node.source)
         spans, has_more = windows.around(text, pattern)
         for start, end in spans:
             note = f" [… {windows.MORE_MATCHES}]" if has_more and end == spans[-1][1] else ""
-            yield (*node.path, slice(start, end)), json_source.quoted(text[start:end]) + note
+            yield (*node.path, slice(start, end)), spelled(text[start:end]) + note
 
 
 def _is_long(node: Node) -> bool:

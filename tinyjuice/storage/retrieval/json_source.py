@@ -1,46 +1,22 @@
-"""JSON as stretches of its own text, so that every value is printed as it was spelled."""
+"""Finds the JSON in an original, and prints parts of it with every value as it was spelled."""
 
 import json
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from tinyjuice.base.json_path import Step
+from tinyjuice.base.json_spans import Node, children, value_at
 from tinyjuice.base.text import strip_colour
 
-# It only finds where a value ends. Python refuses to convert a very long integer.
-_DECODER = json.JSONDecoder(parse_int=len)
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_BETWEEN = re.compile(r"[ \t\r\n,:]*+")
 _NEXT_DOCUMENT = re.compile(r"[ \t\r\n]*+(?=[\[{])")
 _GOES_ON = re.compile(r"\s*+[,\]}]")
-# Where a view takes JSON to start. It is tried first, so that a gap's positions hold here too.
+# Where the compressor looks for JSON. Trying it first makes a gap's path mean the same here.
 _USUAL_OPENING = r'(?m)\A\s*+(?=[\[{])|^(?=(?:\[\s*+)?\{\s*+")'
 # At the start of a line or after a label, but not `[INFO]` or `[12:00:01]`.
 _ANY_OPENING = r'(?m)(?:^[ \t]*+|[:=] ?)(?=\{\s*+"|\[\s*+(?:[\[{"]|[-\w.+]++\s*+,))'
 # Each failure costs a pass over the text before it.
 _MAX_FAILURES = 100
-
-
-class Node(NamedTuple):
-    text: str
-    start: int
-    end: int
-    path: tuple[Step, ...] = ()
-    # In an object, the member's name as it was spelled.
-    key: str = ""
-    # Only for what is not one stretch of `text`: a slice, or a run of documents.
-    rows: "list[Node] | None" = None
-    is_run: bool = False
-
-    @property
-    def source(self) -> str:
-        return self.text[self.start : self.end]
-
-    @property
-    def opening(self) -> str:
-        """`[`, `{`, a quote, or the first character of another value."""
-        return "[" if self.is_run else self.text[self.start]
 
 
 def find(text: str) -> Node | None:
@@ -76,7 +52,7 @@ def _runs(text: str, opening: re.Pattern[str]) -> Iterator[list[Node]]:
     at = failures = 0
     while failures < _MAX_FAILURES and (found := opening.search(text, at)):
         try:
-            _end_of(text, found.end())
+            value_at(text, found.end())
         except json.JSONDecodeError as error:
             # The rows of a document that was cut short must not pass for the document.
             at, failures = max(error.pos, found.end() + 1), failures + 1
@@ -90,41 +66,11 @@ def _run(text: str, at: int) -> tuple[list[Node], int]:
     run = []
     while found := _NEXT_DOCUMENT.match(text, at):
         try:
-            at = _end_of(text, found.end())
+            run.append(value_at(text, found.end()))
         except json.JSONDecodeError:
             break
-        run.append(Node(text, found.end(), at))
+        at = run[-1].end
     return run, at
-
-
-def _end_of(text: str, start: int) -> int:
-    try:
-        return _DECODER.raw_decode(text, start)[1]
-    except RecursionError:
-        raise json.JSONDecodeError("nested too deep", text, len(text)) from None
-
-
-def children(node: Node) -> list[Node]:
-    """The items of an array or the members of an object, repeated names included."""
-    if node.rows is not None:
-        return node.rows
-    text, found = node.text, list[Node]()
-    at = _skip(text, node.start + 1)
-    while at < node.end - 1:
-        step: Step = len(found)
-        key = ""
-        if node.opening == "{":
-            step, end = _DECODER.raw_decode(text, at)
-            key, at = text[at:end], _skip(text, end)
-        end = _end_of(text, at)
-        found.append(Node(text, at, end, (*node.path, step), key))
-        at = _skip(text, end)
-    return found
-
-
-def _skip(text: str, at: int) -> int:
-    found = _BETWEEN.match(text, at)
-    return found.end() if found else at
 
 
 def on_one_line(node: Node) -> str:
@@ -142,7 +88,3 @@ def laid_out(node: Node) -> str:
     closing = "]" if node.opening == "[" else "}"
     body = ",\n".join(rows)
     return f"{node.opening}\n{body}\n{closing}\n" if rows else f"{node.opening}{closing}\n"
-
-
-def quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).encode("utf-8", "backslashreplace").decode()

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from tinyjuice.base import json_path
 from tinyjuice.base.json_path import Step
+from tinyjuice.base.json_spans import Node, children, spelled
 from tinyjuice.storage.retrieval import json_source
-from tinyjuice.storage.retrieval.json_source import Node
 
 _NAMES_LISTED = 20
 
@@ -26,7 +26,7 @@ def follow(node: Node, steps: Iterable[Step]) -> Node:
 
 
 def _into(node: Node, step: Step) -> Node:
-    rows = json_source.children(node)
+    rows = children(node)
     is_object = node.opening == "{"
     if isinstance(step, str):
         # Of a name that repeats, jq also takes the last.
@@ -50,7 +50,7 @@ def _substring(node: Node, step: slice) -> Node:
     whole = json.loads(node.source)
     if not whole[step]:
         raise _missing(node, step, f"it is a string of {len(whole)} characters")
-    text = json_source.quoted(whole[step])
+    text = spelled(whole[step])
     return Node(text, 0, len(text), (*node.path, step))
 
 

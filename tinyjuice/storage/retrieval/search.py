@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 from tinyjuice.base import json_path
+from tinyjuice.base.json_spans import Node, children
 from tinyjuice.base.text import split_lines, strip_colour
 from tinyjuice.storage.retrieval import json_rows, json_source, ranges, windows
-from tinyjuice.storage.retrieval.json_source import Node
 
 
 def in_lines(
@@ -111,7 +111,7 @@ class _Original:
             if node.end - node.start <= windows.LONG_CHARS:
                 continue
             if node.text.find("\n", node.start, node.end) >= 0:
-                waiting += reversed(json_source.children(node))
+                waiting += reversed(children(node))
             else:
                 number += node.text.count("\n", counted, node.start)
                 counted = node.start
