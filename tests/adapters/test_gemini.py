@@ -12,7 +12,7 @@ from tests.support import cli_here, hook
 from tinyjuice.adapters import ancestors
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.gemini import hook as gemini
-from tinyjuice.storage import ledger
+from tinyjuice.storage import ledger, upkeep
 
 # These fold without loss, so they get a view even where no original may be stored.
 FOLDING = "".join(
@@ -46,7 +46,8 @@ def test_output_that_is_not_for_the_disk_is_left_alone(first_line, command, poli
 
 
 @pytest.mark.parametrize("then", [lambda: cli_here("gc"), lambda: hook(LOG, "make"), answer])
-def test_a_copy_goes_after_an_hour_whatever_runs_next(then):
+def test_a_copy_goes_after_an_hour_whatever_runs_next(then, monkeypatch):
+    monkeypatch.setattr(upkeep, "_PAUSE_SECONDS", 0)
     old, new = gemini_file(answer()), gemini_file(answer())
     theirs = write(old.with_name("notes.txt"), "")
     for path in (old, theirs):
