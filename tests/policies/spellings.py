@@ -83,6 +83,17 @@ id,name,password⏎1,bob,§
  id | password | role⏎----+----------+-----⏎  1 | § | admin
 - textbox "Password" [active] [ref=e22]: §
 Passwort: §
+{"url":"postgres:\/\/app:§@db\/app"}
+    - value: §⏎      name: DB_PASSWORD
+password: !!str §
+<input type="password" value="§">
+&quot;password&quot;:&quot;§&quot;
+Config { password: Some("§") }
+["password"]=>⏎  string(16) "§"
+~ password = "old" -> "§"
+"api_keys": ["§"]
+./sub dir/.env:A=§
+api-1 | .env:3:A=§
 пароль: §
 数据库 密码：§
 ␛[34;1m"password"␛[0m: ␛[0;32m"§"␛[0m
@@ -124,6 +135,10 @@ Secret Access Key : §
 Root Token: §
 Unseal Key 1: §
 requirepass §
+GH_PAT=§
+DB_CREDS=bob:§
++ vault login §
+{"name":"session","value":"§","domain":"a.test"}
 client_token       §
 | password | § |
 secrets:⏎  db: §
@@ -197,6 +212,7 @@ Set-Cookie: theme=dark; Path=/
 ii  passwd   1:4.5-1ubuntu2   amd64
 .env.example:3:DB=abc
 src/a.js:3:const a = process.env.A
+error in .env:3: bad line
 .gitignore:4:.env
 .env:3
 .env⏎.git⏎README.md

@@ -10,7 +10,7 @@ _LONGEST_PATH = 400
 # `.env.local` or `.env-prod`. But in `.env-DB=x` the dash parts a line of context from its path.
 _REST_OF_NAME = r"(?:(?<=/)[\w-]++)?(?:\.\w++|-[a-z]++(?=[.:]|-\d|\r?\n))*"
 # What follows a path on a hit's line: `:3:`, `:3:7:`, `-4-`, or one sign if it has no number.
-_GUTTER = r"[:=\0-]\d+[:=-](?:\d+:)?|[:\0-]"
+_GUTTER = r'"?[:=\0-]\d+[:=-](?:\d+:)?|[:\0-]'
 # How the line that names a file above its lines may end: `==> .env <==`, `.env:`.
 _HEADING_END = r"""(?: <==| ===| ---|:|["`]|\t[^\n]{0,60})?\r?\n"""
 _NUMBERED = r" *(?:Line |L)?\d+[:-]"
@@ -56,9 +56,11 @@ def _from_file(text: str, at: int, end: int) -> Iterator[Span]:
         # Only a revision or a drive stands before a hit's path, unless the path has spaces.
         starts_line = not before.strip("> ") or (" " not in before and before.endswith((":", '"')))
         if found[0][1:]:
-            is_hit = starts_line or "/" in lead or "\\" in lead
+            # In a message such as `error in .env:3: bad line`, a space follows the number.
+            is_hit = starts_line or not text.startswith(" ", found.end()) or lead[:2] == "./"
         else:
-            is_hit = starts_line and before[:1] != " " and ("." in path or "/" in path)
+            is_path = before[:1] != " " and ("." in path or "/" in path)
+            is_hit = is_path and (starts_line or lead[:2] == "./")
         line = re.compile(_ESCAPED_LINE if is_escaped else r"[^\r\n]*+").match(text, found.end())
         # A count, as `grep -c` prints it, quotes nothing.
         if is_hit and line and not re.fullmatch(r"\W*|\d{1,5}", line[0]):

@@ -23,15 +23,18 @@ _PASSWORDS = (
 )
 # Every label holds one of these, in lower case.
 STEMS = (
-    *("pass", "pw", "secret", "token", "key", "auth", "cookie", "credential", "sess", "bearer"),
-    *("sig", "jwt", *(word for word in _PASSWORDS if "pass" not in word)),
+    *("pass", "pw", "secret", "token", "key", "auth", "cookie", "cred", "sess", "bearer"),
+    *("sig", "jwt", "_pat", "psk", *(word for word in _PASSWORDS if "pass" not in word)),
 )
 _STRONG_ENDINGS = (
     *(*_PASSWORDS, "secret", "apikey", "secretkey", "accesskey", "authtoken", "authorization"),
     *(f"{owner}pass" for owner in _words("db pg ssh smtp require store key user admin root")),
 )
 _WEAK_ENDINGS = ("token", "credential", "credentials", "secrets", "passwords", "sessid")
-_WEAK_WORDS = _words("auth masterauth bearer jwt sessionid jsessionid sig privatekey cookie")
+_WEAK_WORDS = _words(
+    "auth masterauth bearer jwt sessionid jsessionid sig privatekey cookie creds pat psk bindpw"
+    " pass passe pw"
+)
 # The words that make a secret of `key`, and a sure one of `token`.
 KINDS_OF_KEY = _words("api access auth private bearer session refresh secret master")
 _LESSER_KINDS_OF_KEY = _words(
@@ -104,15 +107,13 @@ def _label_of_ending(words: list[str], is_variable: bool) -> Label:
         return Label.NONE
     if last.endswith(_STRONG_ENDINGS) or last == "pwd" or (last in ("pass", "pw") and before):
         return Label.STRONG
-    if last == "key":
+    if last in ("key", "keys"):
         is_weak = is_variable or before in _LESSER_KINDS_OF_KEY
         return Label.STRONG if before in KINDS_OF_KEY else Label(is_weak)
     if last.endswith("token") and (is_variable or before in KINDS_OF_KEY):
         return Label.STRONG
     is_signature = last == "signature" and before in ("amz", "goog")
-    return Label(
-        last.endswith(_WEAK_ENDINGS) or last in (*_WEAK_WORDS, "pass", "pw") or is_signature
-    )
+    return Label(last.endswith(_WEAK_ENDINGS) or last in _WEAK_WORDS or is_signature)
 
 
 @lru_cache(maxsize=256)

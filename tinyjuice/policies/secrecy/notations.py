@@ -25,10 +25,12 @@ _PATTERNS = {
         for sign, option in _OPTIONS.items()
     },
     "identified ": rf"identified (?:with \w{{1,40}} )?by (?=['\"]){_WORD}",
+    "vault login ": r"vault login (\w[^\s=]{8,200})(?!\S)",
     "jdbc:oracle": r"jdbc:oracle:\w{1,9}:\w{1,80}/(\S{1,200})@",
 }
 # A password may hold any sign, so it goes on to the last `@` before a host.
-_ADDRESS = r"""://([^\s:/@"'<>]{0,200}+)(?::(?!\d{1,5}/)([^\s"]{1,200}))?@(?=[\w\[])"""
+_ADDRESS = r""":(?://|\\/\\/)([^\s:/@"'<>]{0,200}+)(?::(?!\d{1,5}/)([^\s"]{1,200}))?@(?=[\w\[])"""
+_COOKIE = r'"value": ?"([^"\n]{1,4096}+)",\s*"domain"'
 _GO_ADDRESS = r"([\w.-]{1,80}+):(\S{1,200})@$"
 # A user's name of this length, with no password, is a token.
 _TOKEN_CHARS = 20
@@ -40,13 +42,14 @@ def placed(text: str, lowered: str) -> Iterator[Span]:
     yield from _in_addresses(text)
     yield from _after_signs(text, lowered)
     yield from _in_columns(text, lowered)
+    yield from _in_cookie_jars(text)
     yield from _in_kubernetes_secrets(text)
 
 
 def _in_addresses(text: str) -> Iterator[Span]:
     if "@" not in text:
         return
-    for found in re.finditer(_ADDRESS, text) if "://" in text else ():
+    for found in re.finditer(_ADDRESS, text) if "://" in text or ":\\/" in text else ():
         user, password = found.groups()
         if password is None:
             if len(user) >= _TOKEN_CHARS and looks_generated(user):
@@ -111,6 +114,13 @@ def _cells(row: str, start: int, sign: str, columns: list[Label]) -> Iterator[Sp
         if label and labels.is_secret_literal(value[:_LONGEST_HEADER], label):
             first = start + row.index(value, cell.start())
             yield first, first + len(value)
+
+
+def _in_cookie_jars(text: str) -> Iterator[Span]:
+    """A browser's cookies as JSON, whatever they are called."""
+    for found in re.finditer(_COOKIE, text) if '"domain"' in text else ():
+        if looks_generated(found[1]):
+            yield found.span(1)
 
 
 def _in_kubernetes_secrets(text: str) -> Iterator[Span]:

@@ -22,12 +22,12 @@ _JUDGED_CHARS = 200
 _MOST_NESTED_LINES = 200
 
 # Inside a JSON string, a quote is escaped.
-_QUOTE = r"""(?:\\{0,3}["'`])"""
+_QUOTE = r"""(?:\\{0,3}["'`]|&quot;)"""
 _SEPARATOR = (
     rf"(?P<closing>{_QUOTE})?\]?(?:"
     # `=`, `:` and their kin, after any type (`: str =`), row of dots or snapshot's `[ref=e4]`.
     r"(?P<sign>(?:: ?[\w\[\]|&]{1,20} (?==)|(?: \[[\w=]{1,20}\]){1,4})?[ \t.]{0,60}+"
-    r"(?::=|=>|=(?![=~])|:(?!:)|：))"
+    r"(?::=|=>|->(?= )|=(?![=~])|:(?!:)|%3D|[：＝]))"
     r'|(?P<tag>(?: [\w:]{1,40}="[^"\n]{0,80}"){0,5}>\s{0,80}(?:<!\[CDATA\[)?)'
     # `setPassword("x")`, `["--password", "x"]`
     rf"|(?P<argument>[,(] ?(?=[bu]?{_QUOTE}))"
@@ -36,13 +36,15 @@ _SEPARATOR = (
     r"|(?P<cell> {0,60}+[|│])|(?=[ \t]))[ \t]{0,200}+"
 )
 # The label is itself the value of a field, as in Kubernetes' `name: DB_PASSWORD`.
-_NAME_FIELD = rf"(?i)(?:name|key){_QUOTE}? *[:=>] *{_QUOTE}?(?:[\w/-]*/)?$"
-_VALUE_FIRST = r'(?i)"value": ?"([^"\n]{1,200})",\s*"(?:name|key)": ?"$'
+_NAME_FIELD = rf"(?i)(?:name|key|type){_QUOTE}? *[:=>] *{_QUOTE}?(?:[\w/-]*/)?$"
+_VALUE_FIRST = r'(?i)(?:\{\s*"value": ?|- value: )("[^"\n]*",|[^\n]+\n)\s*"?(?:name|key)"?: ?"?$'
 _TO_VALUE_FIELD = (
     r"(?i)(?:</\w+>)?(?:(?!name|key|\})[\s\S]){1,120}?(?<![a-z.])"
     rf"(?:parameter_?)?(?:value|(?<=<)string){_QUOTE}? *(?:[:=] *|>)"
 )
 _OPENING = (
+    # How YAML, Rust, pydantic and PHP's `var_dump` say that a string follows.
+    r"(?:!!\w+ |(?:Some|Secret\w*)\((?=[\"'])|\s{0,40}string\(\d+\) )?"
     rf"(?:\[\s{{0,40}}(?={_QUOTE}|Bearer |Basic )|[bur](?=[\"']))?(?P<quote>{_QUOTE})?"
     r"(?:(?i:bearer|basic|token|digest|negotiate|ntlm|apikey|bot) +(?=\S))?"
 )
@@ -111,7 +113,7 @@ class _Site:
         if text.startswith('": {', self._end) or re.search(_NAME_FIELD, lead[-_LONGEST_NAME:]):
             start = self._end - len(name)
             if first := re.compile(_VALUE_FIRST).search(text, max(start - 300, 0), start):
-                yield from self._value(first.start(1) - 1, label)
+                yield from self._value(first.start(1), label)
             if field := re.compile(_TO_VALUE_FIELD).match(text, self._end):
                 yield from self._value(field.end(), label)
                 return
@@ -157,7 +159,11 @@ class _Site:
         else:
             is_secret = self._is_secret_word(value, label, at)
         if is_secret:
-            yield start, start + len(_matched(extent, text, start, len(text)))
+            value = _matched(extent, text, start, len(text))
+            yield start, start + len(value)
+        # A plan's `password = "old" -> "new"`.
+        if text.startswith('" -> "', start + len(value)) and "->" not in text[self._end : at]:
+            yield from self._value(start + len(value) + len('" -> '), label)
 
     def _own_quote(self) -> str:
         """The quote of a string that holds the label and goes on, as `"DB_PASSWORD=x"` does."""
