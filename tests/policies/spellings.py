@@ -93,6 +93,8 @@ Config { password: Some("§") }
 ~ password = "old" -> "§"
 "api_keys": ["§"]
 ./sub dir/.env:A=§
+my infra/prod.tfvars:db = "§"
+⏎my infra/prod.tfvars⏎1:db = "§"⏎
 api-1 | .env:3:A=§
 пароль: §
 数据库 密码：§
@@ -213,6 +215,7 @@ ii  passwd   1:4.5-1ubuntu2   amd64
 .env.example:3:DB=abc
 src/a.js:3:const a = process.env.A
 error in .env:3: bad line
+⏎Loaded config/.env⏎2026-03-01 10:00:00 INFO ready
 .gitignore:4:.env
 .env:3
 .env⏎.git⏎README.md

@@ -13,7 +13,8 @@ _MOST_OF_CAP = 1 / 3
 
 def guarded(task: Task) -> Task:
     verdict = task.verdict
-    may_be_stored = verdict.options.ccr_enabled and not isinstance(verdict, Raw)
+    is_exact_read = isinstance(verdict, Read) and not verdict.outlines and task.call.is_shown_whole
+    may_be_stored = verdict.options.ccr_enabled and not (isinstance(verdict, Raw) or is_exact_read)
     if not verdict.masks_secrets or not (may_be_stored or (task.memory and verdict.remembered)):
         return task
     # The checksum of a line would give away a short password in it.

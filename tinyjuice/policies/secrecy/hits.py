@@ -55,12 +55,12 @@ def _from_file(text: str, at: int, end: int) -> Iterator[Span]:
     elif found := re.compile(_GUTTER).match(text, end):
         # Only a revision or a drive stands before a hit's path, unless the path has spaces.
         starts_line = not before.strip("> ") or (" " not in before and before.endswith((":", '"')))
-        if found[0][1:]:
-            # In a message such as `error in .env:3: bad line`, a space follows the number.
-            is_hit = starts_line or not text.startswith(" ", found.end()) or lead[:2] == "./"
-        else:
-            is_path = before[:1] != " " and ("." in path or "/" in path)
-            is_hit = is_path and (starts_line or lead[:2] == "./")
+        # In a message such as `error in .env:3: bad line`, a space follows.
+        is_hit = starts_line or lead[:2] == "./" or not text.startswith(" ", found.end())
+        if not found[0][1:]:
+            # Without a line number, `  item.key:x` and `credentials:x` are more likely code.
+            is_path = "/" in path or (starts_line and "." in path)
+            is_hit = is_hit and is_path and before[:1] not in (" ", "\t")
         line = re.compile(_ESCAPED_LINE if is_escaped else r"[^\r\n]*+").match(text, found.end())
         # A count, as `grep -c` prints it, quotes nothing.
         if is_hit and line and not re.fullmatch(r"\W*|\d{1,5}", line[0]):
@@ -70,11 +70,9 @@ def _from_file(text: str, at: int, end: int) -> Iterator[Span]:
 def _under_heading(text: str, before: str, start: int, at: int) -> Iterator[Span]:
     """A path is all of the line from `start` to `at`, but for what stands `before` it."""
     first = text[at : at + _LONGEST_PATH].partition("\n")[0]
-    # In a listing of paths, too, a line follows. But no blank one goes before.
-    opens_group = not text[max(start - 2, 0) : start].strip() and re.search(_CONTENT, first)
     if before.startswith(("+++ ", "--- ", "==> ", "=== ")):
         end = _DIFF_END
-    elif before in ("", "File: ") and (opens_group or re.match(_NUMBERED, first)):
+    elif before[:1] not in (" ", "\t") and _starts_hits(text, start, first, bool(before)):
         end = _SEARCH_END
     else:
         return
@@ -83,3 +81,12 @@ def _under_heading(text: str, before: str, start: int, at: int) -> Iterator[Span
     for line in lines.finditer(text, at, stop):
         if any(map(str.isalnum, line[1])):
             yield line.span(1)
+
+
+def _starts_hits(text: str, start: int, first: str, has_spaces: bool) -> bool:
+    """Whether `first`, the line under a path, is a line of that file."""
+    if re.match(rf"{_NUMBERED}(?!\d\d[:-])|(?:export )?[\w.]+ ?=", first):
+        return True
+    # In a listing of paths another line follows too, but no blank one goes before.
+    follows_blank = not text[max(start - 2, 0) : start].strip()
+    return follows_blank and not has_spaces and bool(re.search(_CONTENT, first))

@@ -7,7 +7,6 @@ next to nothing.
 
 import re
 from collections.abc import Iterator
-from string import ascii_letters, digits
 
 from tinyjuice.policies.secrecy import labels
 from tinyjuice.policies.secrecy.labels import Label, is_placeholder, label_of, looks_generated
@@ -15,7 +14,7 @@ from tinyjuice.policies.secrecy.labels import Label, is_placeholder, label_of, l
 # The start and the stop of a slice of the text.
 Span = tuple[int, int]
 
-_NAME_CHARS = f"{ascii_letters}{digits}_.-"
+_NAME_CHARS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
 _LONGEST_NAME = 80
 # A value is judged by this much of its start, and a label by this much of the line before it.
 _JUDGED_CHARS = 200
