@@ -83,3 +83,14 @@ def test_no_gap_where_the_footers_command_is_out_of_reach(payload):
     text = json.dumps(answer(payload["host"], payload) or payload)
     assert "[compact view]" not in text
     assert all(name in text for name in (FAILURE, "test_case_57", "test_case_199"))
+
+
+def test_cline_is_given_a_view_that_fits_the_users_limit(monkeypatch):
+    errors = "".join(f"src/m{n}.c:{n}: error: no member {n * 7919:x}\n" for n in range(900))
+
+    def size():
+        return len(answer("cline", support.cline(errors, "make"))["output"][0]["result"])
+
+    usual = size()
+    monkeypatch.setenv("CLINE_MESSAGE_BUILDER_MAX_TOOL_RESULT_CHARS", str(usual // 2))
+    assert size() <= usual // 2

@@ -25,7 +25,7 @@ def test_from_install_to_uninstall(run, home, project):
     server = {"command": MCP_SERVER[0], "args": MCP_SERVER[1:]}
     settings = openclaw.configure(home, project, {"mcp": {"servers": {"demo": server}}})
     before = settings.read_text()
-    succeed("install", "openclaw")
+    succeed("install", "openclaw", "--shorter-output")
     assert "openclaw: the hook" in succeed("doctor")
     report = "tool_call", {"id": "demo__report", "args": {"tests": 200}}
 
@@ -59,9 +59,17 @@ def test_from_install_to_uninstall(run, home, project):
     assert settings.read_text() == before
 
 
+def test_by_default_a_long_output_keeps_its_start_and_its_end(run, home, project):
+    openclaw.configure(home, project, {})
+    assert "--shorter-output" in succeed("install", "openclaw")
+    (result,) = run(openclaw.shell(suite(project, tests=3500, exit_code=4)))
+    assert "test session starts" in result and "1 failed, 3499 passed" in result
+    assert "(Command exited with code 4)" in result
+
+
 def test_a_script_gets_the_data(run, home, project):
     openclaw.configure(home, project, {"tools": {"codeMode": True}})
-    succeed("install", "openclaw")
+    succeed("install", "openclaw", "--shorter-output")
     code = f"const r = await exec({{command: '{suite(project)}'}}); return r"
     (result,) = run(("exec", {"code": code, "title": "run"}))
     assert "[compact view]" not in result and result.count("PASSED") >= 199

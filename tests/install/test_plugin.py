@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from tests.support import python
 from tinyjuice.install import commands, load
 from tinyjuice.install.host import Scope
 
@@ -23,28 +24,14 @@ def run(project, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize(
-    "hook",
-    [
-        ["/gone/python"],
-        [NODE, "-e", "console.log('{ half'); process.exit(2)"],
-        [NODE, "-e", "process.on('SIGTERM', () => {}); setTimeout(() => console.log(1), 60000)"],
-    ],
-    ids=["missing", "broken", "late"],
-)
-def test_a_hook_that_fails_gives_no_reply(run, hook):
-    script = 'console.log(await ask({ output: "x".repeat(1e6) }, 500) === undefined)'
-    assert run(hook, script) is True
-
-
 def test_the_context_changes_whenever_a_result_is_lost(run):
-    echo = [NODE, "-e", "process.stdin.pipe(process.stdout)"]
+    echo = python("[out(b'{\"reply\": %b}\\n' % line.strip()) for line in stdin]")
     script = """
-    const hooks = await Tinyjuice({ directory: "." });
+    const hooks = viewHooks({ directory: "." });
     const part = (id, time = {}, output = "text") =>
       ({ id, callID: id, state: { status: "completed", output, time } });
     async function step(callID, parts, laterPlugin = () => {}) {
-      const messages = [{ info: { sessionID: "s" }, parts }];
+      const messages = [{ info: { sessionID: "s", role: "user" }, parts }];
       await hooks["experimental.chat.messages.transform"]({}, { messages });
       laterPlugin(parts);
       const output = {};
@@ -65,8 +52,9 @@ def test_the_context_changes_whenever_a_result_is_lost(run):
 
 
 def test_openclaws_middleware_never_throws_nor_returns_a_malformed_result(project, monkeypatch):
-    malformed = [NODE, "-e", "console.log(JSON.stringify({ text: 7 }))"]
+    malformed = [NODE, "-e", "console.log(JSON.stringify({ reply: { text: 7 } }))"]
     monkeypatch.setattr(commands, "argv", lambda *_, **__: malformed)
+    monkeypatch.setenv("OPENCLAW_BASH_MAX_OUTPUT_CHARS", "98000")
     source = load("openclaw").source(Scope.USER)
     (project / "plugin.mjs").write_text(source)
     script = """

@@ -1,32 +1,32 @@
 import { spawn } from "node:child_process";
 
-// The hook's reply to a payload. Undefined if it has none, is missing, fails or is late.
-function ask(payload, deadlineMs = 30000) {
-  let child, timer;
-  const reply = new Promise((resolve, reject) => {
-    const input = JSON.stringify({ host: HOST, ...payload });
-    const chunks = [];
-    timer = setTimeout(reject, deadlineMs);
-    child = spawn(HOOK[0], HOOK.slice(1), { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
-    for (const source of [child, child.stdin, child.stdout]) source.on("error", reject);
-    child.stdout.on("data", (chunk) => chunks.push(chunk));
-    child.on("close", () => resolve(Buffer.concat(chunks).toString()));
-    child.stdin.end(input);
-  });
-  return reply
-    .then(JSON.parse)
-    .catch(() => void child?.kill("SIGKILL"))
-    .finally(() => clearTimeout(timer));
-}
+const surroundings = () => JSON.stringify([process.cwd(), process.env]);
 
-// A handler that returns undefined in place of throwing. Some hosts would give the model the
-// error and drop the tool's output.
-function guarded(handler) {
-  return async (...args) => {
-    try {
-      return await handler(...args);
-    } catch {
-      return undefined;
+// The client's `system` in Node and Bun.
+const node = {
+  open() {
+    const options = { stdio: ["pipe", "pipe", "ignore"], env: process.env, windowsHide: true };
+    const started = spawn(HOOK[0], [...HOOK.slice(1), "--lines"], options);
+    for (const part of [started, started.stdin, started.stdout]) {
+      part.on("error", () => started.stdout.destroy());
+      // An idle child must not keep the host from exiting. During a call, its timer does.
+      part.unref?.();
     }
-  };
-}
+    const pieces = started.stdout.setEncoding("utf8")[Symbol.asyncIterator]();
+    return { started, pieces, surroundings: surroundings() };
+  },
+  send: ({ started }, text) =>
+    new Promise((resolve, reject) => {
+      started.stdin.write(text, (error) => (error ? reject(error) : resolve()));
+    }),
+  read: async ({ pieces }) => (await pieces.next()).value,
+  close: ({ started }) => started.kill("SIGKILL"),
+  after(ms, action) {
+    const timer = setTimeout(action, ms);
+    return () => clearTimeout(timer);
+  },
+  isCurrent: ({ started, surroundings: then }) =>
+    (started.exitCode ?? started.signalCode) === null && then === surroundings(),
+};
+
+const askHook = (payload, deadlineMs) => ask(node, { ...payload, host: HOST }, deadlineMs);

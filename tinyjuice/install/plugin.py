@@ -1,17 +1,40 @@
-"""A JavaScript plugin, in one file of our own: constants, then `plugin.js`, then the host's part.
+"""A JavaScript plugin, in one file of our own: constants, the shared code, then the host's part.
 
-The host's part is a module that may use the constants and the functions of `plugin.js`.
+The host's part is a module that may use the constants, `askHook` and `guarded`.
 """
 
 import json
+import re
+import shutil
+import subprocess
 from pathlib import Path
 
 from tinyjuice.adapters import hook_line
 from tinyjuice.install import commands, settings
-from tinyjuice.install.host import Edit, Hook, Scope, SettingsError, Setup
+from tinyjuice.install.host import Edit, Finding, Hook, Scope, SettingsError, Setup, Status
 from tinyjuice.install.installer import Installer
 
 _PACKAGE = Path(__file__).parents[1]
+
+
+def _read(file: str) -> str:
+    return (_PACKAGE / file).read_text("utf-8")
+
+
+def shared_code() -> str:
+    """The client loses its exports, since OpenCode 1 and Kilo would call each as a plugin."""
+    client = re.sub("(?m)^export ", "", _read("install/client.js"))
+    return f"{_read('install/plugin.js')}\n{client}"
+
+
+def _syntax_error(text: str) -> str | None:
+    """What Node, if there is one, finds wrong with a module. It runs none of it."""
+    if not (node := shutil.which("node")):
+        return None
+    check = [node, "--check", "--input-type=module"]
+    errors = subprocess.run(check, input=text.encode(), capture_output=True).stderr
+    found = re.search(r"(?m)^SyntaxError: [ -~]*", errors.decode(errors="replace"))
+    return found[0] if found else None
 
 
 class PluginInstaller(Installer):
@@ -35,8 +58,7 @@ class PluginInstaller(Installer):
         head = f"{self._signature}, which overwrites any change to this file.\n"
         for key, value in (constants | self.constants(scope)).items():
             head += f"const {key} = {json.dumps(value)};\n"
-        files = ["install/plugin.js", *(f"adapters/{part}" for part in self.parts)]
-        return "\n".join([head, *((_PACKAGE / file).read_text("utf-8") for file in files)])
+        return "\n".join([head, shared_code(), *(_read(f"adapters/{one}") for one in self.parts)])
 
     def edits(self, setup: Setup) -> list[Edit]:
         path = self.path(setup.scope)
@@ -49,3 +71,17 @@ class PluginInstaller(Installer):
             if (command := hook_line.of_plugin(text)) is None:
                 raise SettingsError(f"it was edited; {commands.reinstall(self.name, scope)}")
         return [Hook(path, scope, command, needs_shell=False)]
+
+    def load_error(self, text: str) -> str | None:
+        """Why the host cannot load a plugin file that is not as we would write it."""
+        return _syntax_error(text)
+
+    def findings(self) -> list[Finding]:
+        found = []
+        for hook in self.hooks():
+            text = settings.text_of(hook.path)
+            if text != self.source(hook.scope) and (error := self.load_error(text)):
+                message = f"{self.title} cannot load {hook.path}: {error}"
+                fix = commands.reinstall(self.name, hook.scope)
+                found.append(Finding(self.name, Status.BROKEN, message, fix))
+        return found

@@ -1,5 +1,6 @@
 """Cline CLI: our plugin sends the result of `afterTool`, and puts the reply into it."""
 
+import os
 import re
 
 from tinyjuice.adapters import Json
@@ -18,14 +19,18 @@ from tinyjuice.base.call import ToolCall
 NAME = "cline"
 SHELL = "run_commands"
 
-# After the hook, Cline keeps only both ends of a longer text.
-_INLINE_CHARS = 8_000
 _STATUS = r"\[Command (?:exited with code (-?\d+)|[^\n]*)\]\n"
 _CUT = "[... output truncated"
 
 
 def recognises(payload: Json) -> bool:
     return payload.get("host") == NAME
+
+
+def _inline_chars() -> int:
+    """After the hook, Cline keeps only both ends of a longer text."""
+    chosen = os.environ.get("CLINE_MESSAGE_BUILDER_MAX_TOOL_RESULT_CHARS", "").strip()
+    return int(chosen) if chosen.isdecimal() and int(chosen) else 8_000
 
 
 def answer(payload: Json, flags: Flags) -> Json | None:
@@ -36,7 +41,7 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         items = [_command(call, item) for item in output]
         return None if items == output else {"output": items}
     whole = "\n".join(block.get("text", "") for block in output["content"])
-    call = _with_output(call.with_reader(can_retrieve=payload["hasShell"]), whole, _INLINE_CHARS)
+    call = _with_output(call.with_reader(can_retrieve=payload["hasShell"]), whole, _inline_chars())
     blocks = view_blocks(call, output["content"])
     return None if blocks is None else {"output": output | {"content": blocks}}
 
@@ -49,7 +54,7 @@ def _command(call: ToolCall, item: Json) -> Json:
         output, status = output[found.end() :], found[0]
         call = call.replace(exit_code=int(found[1]) if found[1] else None)
     beside = with_notice_of_cut("", output, _CUT) + status
-    if (text := view(_with_output(call, output, _INLINE_CHARS - js_length(beside)))) is None:
+    if (text := view(_with_output(call, output, _inline_chars() - js_length(beside)))) is None:
         return item
     return item | {"result": status + with_notice_of_cut(text, output, _CUT)}
 

@@ -33,7 +33,7 @@ class Cline(PluginInstaller):
         path = Path(data, "settings/global-settings.json")
         disabled = hook_table.read(path).get("disabledPlugins")
         fix = f'remove it from "disabledPlugins" in {path}'
-        return [
+        return super().findings() + [
             Finding(self.name, Status.BROKEN, f"the plugin {ours.path} is switched off", fix)
             for ours in self.active_hooks()
             if isinstance(disabled, list) and str(ours.path) in disabled

@@ -6,7 +6,7 @@ let cwd;
 const shellless = new Set();
 
 export default {
-  name: "tinyjuice",
+  name: ID,
   manifest: { capabilities: ["hooks"] },
   setup(_, context) {
     cwd = context?.workspaceInfo?.rootPath;
@@ -21,7 +21,7 @@ export default {
       if (tool !== SHELL && !(tool.includes("__") && result.output.content)) return;
       const hasShell = !shellless.has(snapshot.agentId);
       const payload = { cwd, hasShell, tool, toolCallId, args: input, output: result.output };
-      const reply = await ask(payload, DEADLINE_MS);
+      const reply = await askHook(payload, DEADLINE_MS);
       return reply && { result: { ...result, ...reply } };
     }),
   },

@@ -19,7 +19,7 @@ class Kilo(OpenCode):
     tested_versions = ("7.7.9",)
     project_file = ".kilo/plugins/tinyjuice-project.js"
     neighbours = (*OpenCode.neighbours, "kilo.json", "kilo.jsonc")
-    parts = (*OpenCode.parts, "kilo/plugin.js")
+    parts = ("opencode/views.js", "kilo/plugin.js")
     hook_flags = ()
 
     def constants(self, scope: Scope) -> dict[str, object]:

@@ -12,14 +12,14 @@ from tinyjuice.engine import pipeline
 
 NAME = "openclaw"
 TOOLS = ("exec", "process", "tool_call")
-# Middleware gets no more than the start of a longer text, and nor does the model after it.
+# OpenClaw cuts a longer text to this before any middleware sees it.
 MIDDLEWARE_CHARS = 100_000
 
 # After the hook, OpenClaw cuts to a size between these that depends on the model.
 _LEAST_INLINE_CHARS, _MOST_INLINE_CHARS, _MARGIN = 16_000, 64_000, 1_000
 _LOST_START = "[earlier output was discarded at the retention cap and cannot be recovered]\n\n"
 _LOST_END = "\n\n[OpenClaw cut the output here. Its end and the exit code are lost.]"
-# The last paragraph or, after a timeout, the last few.
+# OpenClaw's own words on how a command ended: one paragraph, or several after a timeout.
 _STATUS = (
     r"\n\n\(?(?:Command|Process) (?:exited with code (-?\d+)|exited|still running|aborted|not )"
     r".*\Z|\n\nCommand timed out.*(?:\n\n.+){0,3}\Z"
@@ -49,7 +49,7 @@ def _shell(call: ToolCall, shown: str) -> str | None:
         end, code = _LOST_END, ""
     elif status := re.search(_STATUS, output):
         output, end, code = output[: status.start()], status[0], status[1]
-    # A diff that most models are shown whole does not lose changed lines to fit the smallest.
+    # A diff gets the largest size, so that it loses no changed lines that most models would see.
     room = _MOST_INLINE_CHARS if "\n@@ -" in output else _LEAST_INLINE_CHARS
     call = call.replace(output=output, exit_code=int(code) if code else None).with_reader(
         max_chars=room - _MARGIN, host_shows=output[:_MOST_INLINE_CHARS]

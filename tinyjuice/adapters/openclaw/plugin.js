@@ -12,7 +12,7 @@ function keep(map, key, value) {
   if (map.size > MAX_ENTRIES) map.delete(map.keys().next().value);
 }
 
-// The footer's command is on this machine: not in a sandbox, on a node or on an allowlist.
+// The footer's command exists only on the gateway's machine, and an allowlist would refuse it.
 function canRetrieve(config, { sessionKey, agentId }) {
   const agent = config.agents?.entries?.[agentId];
   const { security, mode } = { ...config.tools?.exec, ...agent?.tools?.exec };
@@ -29,7 +29,7 @@ async function onResult(config, { toolName: tool, toolCallId, args, cwd, result 
   const command = args.action === "poll" ? commands.get(args.sessionId) : args.command;
   const call = { cwd, tool, toolCallId, command, workdir: args.workdir };
   const [{ text }] = content;
-  const reply = await ask({ ...call, canRetrieve: canRetrieve(config, context), text });
+  const reply = await askHook({ ...call, canRetrieve: canRetrieve(config, context), text });
   // A malformed result would cost the model the output.
   if (typeof reply?.text !== "string") return;
   return { result: { ...result, content: [{ type: "text", text: reply.text }] } };
@@ -38,6 +38,8 @@ async function onResult(config, { toolName: tool, toolCallId, args, cwd, result 
 export default {
   id: "tinyjuice",
   register(api) {
+    // Any middleware makes OpenClaw cut the end off a long result, so none may be that long.
+    if (!(Number.parseInt(process.env[KEPT_VARIABLE]) <= MOST_KEPT)) return;
     api.on("resolve_exec_env", guarded(({ sessionKey, host }) => keep(places, sessionKey, host)));
     const middleware = guarded((event, context) => onResult(api.config, event, context));
     api.registerAgentToolResultMiddleware(middleware, { runtimes: RUNTIMES });

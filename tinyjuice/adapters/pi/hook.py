@@ -1,6 +1,8 @@
 """Pi: our extension sends a `tool_result` event, and returns the reply."""
 
 import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
@@ -12,6 +14,9 @@ from tinyjuice.adapters.payloads import (
     view_blocks,
 )
 from tinyjuice.base.call import ToolCall
+
+if TYPE_CHECKING:
+    from tinyjuice.conversation import Agent
 
 NAME = "pi"
 TOOLS = {"bash": "shell", "grep": "grep", "find": "glob"}
@@ -55,7 +60,7 @@ def _built_in(call: ToolCall, shown: str, saved: str | None, has_failed: bool) -
         call = call.replace(exit_code=int(code[1]))
     elif not has_failed:
         call = call.replace(exit_code=0)
-    # If the two differ, another extension has edited the result, perhaps to take a secret out.
+    # If the file lacks this text, another extension has edited it, perhaps to take a secret out.
     if saved and output in (whole := read_saved(saved)):
         call, output, notice = call.with_reader(host_shows=shown), whole, ""
     text = view(call.replace(output=output))
@@ -65,7 +70,7 @@ def _built_in(call: ToolCall, shown: str, saved: str | None, has_failed: bool) -
 def _saved_mcp(call: ToolCall, shown: str, whole: str) -> str | None:
     """Pi has joined the texts into one, and cut out its middle."""
     kept = shown.partition("\n\n")[2].rpartition("\n\n")[0]
-    if not all(end in whole for end in re.split(_MCP_CUT, kept)):  # edited, as above
+    if not all(end in whole for end in re.split(_MCP_CUT, kept)):  # another extension edited it
         return None
     return view(call.replace(output=whole).with_reader(host_shows=shown))
 
@@ -74,3 +79,22 @@ def _without_last(text: str, pattern: str) -> tuple[str, str]:
     """The text before a last paragraph of Pi's own, and that paragraph if there is one."""
     before, gap, last = text.rpartition("\n\n")
     return (before, gap + last) if gap and re.fullmatch(pattern, last) else (text, "")
+
+
+def _agent(payload: Json, flags: Flags) -> "Agent":
+    from tinyjuice.conversation import Agent
+
+    def describe(tool: str, arguments: Mapping[str, object]) -> ToolCall:
+        return tool_call(NAME, TOOLS.get(tool, tool), arguments, payload["cwd"], flags)
+
+    place = NAME, describe, payload["cwd"], payload["session"]
+    return Agent(*place, flags.program, can_retrieve="bash" in payload["tools"], ages_writes=True)
+
+
+def _ageing(payload: Json, flags: Flags) -> Json | None:
+    from tinyjuice.adapters import ageing
+
+    return ageing.answer(payload, flags, _agent)
+
+
+REQUESTS = dict.fromkeys(("moment", "age", "refusal", "renew"), _ageing)

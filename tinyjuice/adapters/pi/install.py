@@ -10,11 +10,11 @@ from tinyjuice.install.plugin import PluginInstaller
 
 class Pi(PluginInstaller):
     name, title = hook.NAME, "Pi"
-    tested_versions = ("1.10.0",)
+    tested_versions = ("1.11.0",)
     covers = Coverage(tools="bash, grep, find, MCP outside scripts", repeats="yes")
     project_file = ".pi/extensions/tinyjuice-project.js"
     neighbours = ("extensions/*.[jt]s", "settings.json")
-    parts = ("pi/plugin.js",)
+    parts = ("ageing.js", "pi/plugin.js")
     # Pi's shell is bash on Windows too.
     powershell = False
 
