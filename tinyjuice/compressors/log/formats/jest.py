@@ -13,8 +13,8 @@ _NO_TESTS = "Test suite failed to run"
 
 def claim(sheet: Sheet) -> None:
     totals = [at for at, _ in runs.matches(sheet, " total", r"Test(?:s| Suites): +.* total")]
-    for index, _ in runs.matches(sheet, "Time: ", r"Time: +[\d.]+ ?m?s.*") if totals else ():
-        sheet.show(index, Rank.TOTALS)
+    times = dict(runs.matches(sheet, "Time: ", r"Time: +[\d.]+ ?m?s.*")) if totals else {}
+    runs.totals(sheet, list(times)[-1:])
     files = dict(runs.matches(sheet, "PASS ", _FILE)) | dict(runs.matches(sheet, "FAIL ", _FILE))
     files = dict(sorted(files.items()))
     if not (totals or files):

@@ -23,7 +23,7 @@ def claim(sheet: Sheet) -> None:
     for index, clock in runs.matches(sheet, "  ", _CLOCK) if totals else ():
         sheet.draft.leave_out("start time and phases", r"Start at  [\d:]+$| \(transform .*\)$")
         if clock[1]:
-            sheet.show(index, Rank.TOTALS, clock[1])
+            sheet.show(index, Rank.TOTALS if index > totals[-1] else Rank.ORDINARY, clock[1])
         else:
             sheet.drop(index)
     found = _failures(sheet)
