@@ -11,7 +11,8 @@ from tests.reports.books import report, run
 from tests.support import cli
 from tinyjuice import hosts
 from tinyjuice.engine import pipeline
-from tinyjuice.reports import names, replay, transcripts
+from tinyjuice.reports import names, replay
+from tinyjuice.reports.transcripts import files
 from tinyjuice.view.tokens import estimate
 
 RECORDED = Path(__file__).with_name("transcripts")
@@ -277,7 +278,7 @@ def test_unreadable_lines_are_counted_and_the_rest_is_replayed(path):
 
 
 def test_a_line_past_the_limit_counts_once(monkeypatch):
-    monkeypatch.setattr(replay, "_MAX_RECORD_BYTES", 1000)
+    monkeypatch.setattr(files, "_MAX_RECORD_BYTES", 1000)
     found = report("replay", write(bash(1, "make", "x" * 5000) + bash(2, "make", "\ud83d")))
     assert (found["unreadable_lines"], found["total"]["results"]) == (1, 1)
 
@@ -286,7 +287,7 @@ def test_a_history_is_streamed_and_every_byte_is_reported():
     row = {"type": "assistant", "uuid": "u", "message": {"content": "x" * 50_000}}
     path, sizes = Path(write([row] * 200)), []
     tracemalloc.start()
-    replay.Replay(transcripts.readers(), sizes.append, failures=False).play(path)
+    replay.Replay(files.Reading(sizes.append)).play(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert sum(sizes) == path.stat().st_size > 10 * peak

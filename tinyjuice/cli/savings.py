@@ -2,7 +2,6 @@
 
 import gc
 import json
-import os
 import re
 import time
 from collections.abc import Iterator
@@ -88,7 +87,7 @@ def _stats(since: Since = None, output_format: FormatOption = Format.TEXT) -> No
     if output_format is Format.JSON:
         _print_json(stats.as_json(sums) | {"damaged_lines": sums.damaged_lines})
         return
-    console, is_empty = Console(), not sums.groups["by_day"]
+    console, is_empty = Console(), not (sums.groups["by_day"] or sums.ageing != tally.Tally())
     if not is_empty:
         stats.draw(console, sums)
     _print_ledger_notes(console, is_empty, since, sums.damaged_lines)
@@ -170,14 +169,14 @@ def _replay(
     # These load the whole pipeline, which no other command should wait for.
     from rich.progress import Progress
 
-    from tinyjuice.reports import replay, replay_report, transcripts
+    from tinyjuice.reports import replay, replay_report
+    from tinyjuice.reports.transcripts import files
 
-    readers = transcripts.readers()
-    places = paths or replay.default_folders(readers)
+    places = paths or files.default_folders()
     try:
         for path in paths or ():
             path.stat()
-        sizes = {path: path.stat().st_size for path in replay.transcripts_in(places, readers)}
+        sizes = {path: path.stat().st_size for path in files.transcripts_in(places)}
     except OSError as error:
         refuse(f"cannot read {error.filename}: {error.strerror}")
     if not sizes:
@@ -187,30 +186,18 @@ def _replay(
     # Rules and policies are cached as they load, and a replay must leave nothing behind.
     with (
         TemporaryDirectory() as cache,
-        _variable("XDG_CACHE_HOME", cache),
-        _variable("TINYJUICE_PROFILE", profile) if profile else nullcontext(),
+        replay.variable("XDG_CACHE_HOME", cache),
+        replay.variable("TINYJUICE_PROFILE", profile) if profile else nullcontext(),
         progress,
     ):
         task = progress.add_task(chart.count(len(sizes), "transcript"), total=sum(sizes.values()))
-        player = replay.Replay(readers, lambda size: progress.advance(task, size), failures)
+        player = replay.Replay(files.Reading(lambda size: progress.advance(task, size), failures))
         for path in sizes:
             player.play(path)
-    if not player.outcome.transcripts:
-        name, why = next(iter(player.outcome.skipped_files.items()))
+    if not player.reading.transcripts:
+        name, why = next(iter(player.reading.skipped_files.items()))
         refuse(f"cannot replay {name}: {why}")
     if output_format is Format.JSON:
-        _print_json(replay_report.as_json(player.outcome))
+        _print_json(replay_report.as_json(player))
     else:
-        replay_report.draw(Console(), player.outcome)
-
-
-@contextmanager
-def _variable(name: str, value: str) -> Iterator[None]:
-    before = os.environ.get(name)
-    os.environ[name] = value
-    try:
-        yield
-    finally:
-        del os.environ[name]
-        if before is not None:
-            os.environ[name] = before
+        replay_report.draw(Console(), player)

@@ -62,9 +62,9 @@ def is_enough(moment: Moment, freed: int, size: int) -> bool:
     return freed >= max(_LEAST_TOKENS[moment], _LEAST_SHARE[moment] * size)
 
 
-def plan(messages: Sequence[Message], agent: Agent) -> list[Stub]:
-    """The stubs that ageing would make. Of the disk it only renews earlier stubs' originals."""
-    allowance = originals.Allowance(stubs.tokens_in(texts_of(messages)))
+def plan(messages: Sequence[Message], agent: Agent, renews: bool = True) -> list[Stub]:
+    """The stubs that ageing would make. It stores nothing, but renews earlier stubs' originals."""
+    allowance = originals.Allowance(stubs.tokens_in(texts_of(messages)) if renews else ())
 
     def may_store(piece: Piece) -> bool:
         return allowance.admits(_call(piece.exchange, piece.text))

@@ -1,6 +1,6 @@
-"""Bar charts of net savings for a terminal. Labels are drawn as text, never read as markup."""
+"""Bar charts for a terminal. Labels are drawn as text, never read as markup."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from rich.console import Console
 from rich.table import Table
@@ -14,6 +14,7 @@ _LABEL_CELLS = 24
 _MAX_BAR_CELLS = 30
 # What the figures beside a bar take, with the space between columns.
 _FIGURE_CELLS = 33
+_PERCENT_CELLS = 6
 
 
 def plain(text: str) -> str:
@@ -25,8 +26,8 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def headline(sums: Tally, words: str) -> Text:
-    share = "" if sums.net_percent is None else f" ({sums.net_percent}%)"
+def headline(sums: Tally, words: str, whole: str = "tool output") -> Text:
+    share = "" if sums.net_percent is None else f" ({sums.net_percent}% of {whole})"
     colour = "red" if sums.net_saved < 0 else "green"
     return Text.assemble((f"{sums.net_saved:,} tokens{share}", f"bold {colour}"), f" {words}")
 
@@ -65,9 +66,8 @@ def bars(
     values = [0, *(sums.net_saved for sums in rows.values())]
     scale = (cells - 1) / (max(values) - min(values) or 1)
     axis = _length(min(values), scale)
-    gain, loss = "#-" if console.options.ascii_only else "█▒"
-    table = Table(box=None, pad_edge=False, padding=(0, 1, 0, 0), header_style="bold")
-    table.add_column(title, width=_LABEL_CELLS, overflow="fold")
+    gain, loss = _blocks(console)
+    table = _table(title)
     table.add_column(width=cells, no_wrap=True, overflow="crop")
     for heading, width in ((headings[0], 11), ("%", 7), (headings[1], 11)):
         table.add_column(heading, justify="right", min_width=width, no_wrap=True)
@@ -83,5 +83,47 @@ def bars(
     console.print(table)
 
 
-def _length(value: int, scale: float) -> int:
+def shares(
+    console: Console,
+    title: str,
+    headings: tuple[str, ...],
+    rows: Mapping[str, tuple[float, ...]],
+    colour: str,
+) -> None:
+    """A bar and a percentage under each heading, all on one scale."""
+    room = (console.width - _LABEL_CELLS - 2) // len(headings) - _PERCENT_CELLS - 2
+    cells = max(min(room, _MAX_BAR_CELLS), 2)
+    scale = cells / (max(abs(value) for values in rows.values() for value in values) or 1)
+    gain, loss = _blocks(console)
+    table = _table(title)
+    for heading in headings:
+        table.add_column(heading, width=cells + _PERCENT_CELLS + 1, no_wrap=True, overflow="crop")
+    for label, values in rows.items():
+        drawn = (
+            Text.assemble(
+                f"{value:>{_PERCENT_CELLS - 1}.1f}% ",
+                (
+                    (loss if value < 0 else gain) * _length(value, scale),
+                    "red" if value < 0 else colour,
+                ),
+            )
+            for value in values
+        )
+        table.add_row(Text(plain(label)), *drawn)
+    console.print()
+    console.print(table)
+
+
+def _table(title: str) -> Table:
+    table = Table(box=None, pad_edge=False, padding=(0, 1, 0, 0), header_style="bold")
+    table.add_column(title, width=_LABEL_CELLS, overflow="fold")
+    return table
+
+
+def _blocks(console: Console) -> tuple[str, str]:
+    """The characters for a gain and for a loss."""
+    return ("#", "-") if console.options.ascii_only else ("█", "▒")
+
+
+def _length(value: float, scale: float) -> int:
     return max(round(abs(value) * scale), 1) if value else 0

@@ -7,7 +7,7 @@ from pathlib import Path
 from tinyjuice.base import deadline
 from tinyjuice.base.call import ToolCall
 from tinyjuice.engine import pipeline
-from tinyjuice.reports import replay, transcripts
+from tinyjuice.reports.transcripts import files
 from tinyjuice.reports.transcripts.events import Returned
 from tinyjuice.shell import family
 from tinyjuice.storage.ledger_entries import Entry
@@ -21,8 +21,8 @@ _MIN_CHARS = 512
 
 def newest_transcripts(start: float) -> list[Path]:
     """Those in the hosts' own folders that have changed since `start`."""
-    readers, found = transcripts.readers(), []
-    for path in replay.transcripts_in(replay.default_folders(readers), readers):
+    found = []
+    for path in files.transcripts_in(files.default_folders()):
         with contextlib.suppress(OSError):  # a host may have just removed it
             found.append((path.stat().st_mtime, path.stat().st_size, path))
     newest, room = [], _MAX_BYTES
@@ -49,11 +49,11 @@ def _identity(entry: Entry) -> tuple[str, str, int]:
 
 def _commands_run(paths: Iterable[Path]) -> Iterator[tuple[float, ToolCall]]:
     """Each once, though a forked conversation repeats them, and none that is a view already."""
-    player = replay.Replay(transcripts.readers(), lambda size: None, failures=True)
+    reading = files.Reading()
     seen: set[int] = set()
     for path in paths:
         with contextlib.suppress(OSError):
-            for _, when, event in player.events(path):
+            for _, when, event in reading.events(path):
                 if not isinstance(event, Returned) or len(event.shown) < _MIN_CHARS:
                     continue
                 key = hash((event.identity, event.shown))

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tinyjuice.base.text import strip_colour
 
@@ -14,17 +15,23 @@ _FILE = re.compile(r"(?<![\w-])[\w-]{1,80}+\.[a-z]{1,5}\b")
 _UNLIKE_PROSE = re.compile(r"[_\d]|[a-z][A-Z]")
 
 
-def found_in(text: str) -> set[str]:
+@lru_cache(maxsize=4)  # each text is followed under several profiles
+def found_in(text: str) -> frozenset[str]:
     plain = strip_colour(text)
     words = filter(_UNLIKE_PROSE.search, set(_WORD.findall(plain)))
-    return {name for name in (*words, *_FILE.findall(plain)) if _SHORTEST <= len(name) <= _LONGEST}
+    found = (*words, *_FILE.findall(plain))
+    return frozenset(name for name in found if _SHORTEST <= len(name) <= _LONGEST)
 
 
 @dataclass
 class _Watched:
+    """A result that became a view, for as long as a call may draw on it."""
+
     family: str
     tokens: int
+    # The names that the agent first met in it.
     fresh: set[str]
+    # The number of the last call that counts as drawing on it.
     last_call: int
     key: str
 
@@ -36,9 +43,9 @@ class Use:
     name: str
     family: str
     hidden: bool
-    # The whole result, for the first hidden name of each: what fetching it again would cost.
+    # The size of the whole result if this is its first hidden name, and otherwise 0.
     tokens_to_retrieve: int
-    # What `watch` was given for that result.
+    # The `key` that `Tracker.watch` was given with that result.
     key: str = ""
 
 
@@ -57,7 +64,7 @@ class Tracker:
 
     def watch(self, shown: str, view: str, family: str, tokens: int, key: str = "") -> None:
         """The agent was given `shown`, and would have been given `view` in its place."""
-        fresh, visible = found_in(shown) - self._known, found_in(view)
+        fresh, visible = set(found_in(shown) - self._known), found_in(view)
         for result in self._watched:  # a name is charged to the latest result that held it
             result.fresh -= fresh
         self._known |= visible

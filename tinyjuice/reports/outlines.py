@@ -23,18 +23,31 @@ class Outlined:
     # Whether one of the next calls typed a name that only the hidden lines held.
     held_name: bool = False
 
+    @property
+    def is_needed(self) -> bool:
+        return self.was_edited or self.held_name
+
 
 @dataclass
 class Follower:
     """Follows the outlines of one model context."""
 
-    # By a key of the file's own, which `names.Tracker` gives back with each name.
+    # By a key that we pass to `names.Tracker.watch`, and get back in each `Use`.
     _files: dict[str, Outlined] = field(default_factory=dict)
+    # Those that the agent has not needed so far.
+    _unneeded: list[Outlined] = field(default_factory=list)
 
     def add(self, call: ToolCall, tokens: int) -> tuple[str, Outlined]:
         file, key = printed.single_file(call), str(len(self._files))
         self._files[key] = Outlined(file.path if file else "", tokens)
+        self._unneeded.append(self._files[key])
         return key, self._files[key]
+
+    def newly_needed(self) -> list[Outlined]:
+        """The files that the agent has needed since this was last asked."""
+        needed = [file for file in self._unneeded if file.is_needed]
+        self._unneeded = [file for file in self._unneeded if not file.is_needed]
+        return needed
 
     def see_use(self, use: names.Use) -> None:
         if use.hidden and use.key in self._files:
@@ -55,7 +68,7 @@ class Follower:
 
 
 def figures(files: list[Outlined], saved: int) -> dict[str, int]:
-    needed = [file for file in files if file.was_edited or file.held_name]
+    needed = [file for file in files if file.is_needed]
     return {
         "files": len(files),
         "edited": sum(file.was_edited for file in files),

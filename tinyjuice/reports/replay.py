@@ -1,45 +1,45 @@
 """What the hooks would have done in past conversations. Nothing is stored or recorded."""
 
-import json
+import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path
-from typing import Any
 
-import orjson
-
-from tinyjuice.adapters import Json
-from tinyjuice.adapters.command import Flags
-from tinyjuice.base import deadline, limits
+from tinyjuice.base import deadline
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import Reason
 from tinyjuice.base.text import to_bytes
 from tinyjuice.base.types import CompressOutput
 from tinyjuice.engine import pipeline
 from tinyjuice.engine.reads.excerpt import OUTLINE
-from tinyjuice.hosts import HOOK_FLOOR, READS
-from tinyjuice.policies import settings
+from tinyjuice.hosts import HOOK_FLOOR
+from tinyjuice.policies import keys, settings
+from tinyjuice.reports import sources
 from tinyjuice.reports.names import Tracker, Use
 from tinyjuice.reports.outlines import Follower, Outlined
+from tinyjuice.reports.spending import Meter, Spending, Way
 from tinyjuice.reports.tally import Tally
-from tinyjuice.reports.transcripts import OtherFormat, Transcripts
-from tinyjuice.reports.transcripts.events import Called, Compacted, Event, Heard, Obstacle, Returned
+from tinyjuice.reports.transcripts.events import (
+    Called,
+    Compacted,
+    Event,
+    Heard,
+    Obstacle,
+    Returned,
+)
+from tinyjuice.reports.transcripts.files import Reading
 from tinyjuice.shell import family
 from tinyjuice.storage import memory
 from tinyjuice.view import markers, tokens
 
-# By host's name, for the hosts that have a reader.
-Readers = Mapping[str, Transcripts]
-
-_OPENING_BYTES = 64
-_MAX_RECORD_BYTES = limits.MAX_INPUT_BYTES
 _EXAMPLES = 5
-_MALFORMED = (ValueError, OverflowError, LookupError, TypeError, AttributeError, RecursionError)
 _POLICY_OFF = (Reason.POLICY_BROKEN, Reason.ROUTER_DISABLED, Reason.PROFILE_OFF)
 # A footer can be followed by the host's own notes.
 _FOOTER_REACH = 600
+# Hosts cut a longer retrieval, as they cut any output.
+_MOST_RETRIEVED_TOKENS = 10_000
 
 
 @dataclass
@@ -50,10 +50,8 @@ class NameCounts:
 
 @dataclass
 class Outcome:
-    transcripts: int = 0
-    unreadable_lines: int = 0
-    # For each file that gave nothing, why.
-    skipped_files: dict[str, str] = field(default_factory=dict)
+    """What one profile makes of the tool results."""
+
     obstacles: dict[Obstacle, Tally] = field(default_factory=lambda: defaultdict(Tally))
     by_host: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
     by_family: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
@@ -74,178 +72,145 @@ class _Memory(memory.Memory):
         self.now = 0.0
 
 
-@dataclass
-class _Context:
-    memory: _Memory = field(default_factory=_Memory)
-    tracker: Tracker = field(default_factory=Tracker)
-    outlines: Follower = field(default_factory=Follower)
-
-
-def default_folders(readers: Readers) -> list[Path]:
-    return [folder for host in readers.values() for folder in host.folders()]
-
-
-def transcripts_in(places: Iterable[Path], readers: Readers) -> list[Path]:
-    """Each file once. Folders are searched at every depth."""
-    patterns = [
-        "*.jsonl",
-        *(one.PATTERN for one in readers.values() if isinstance(one, OtherFormat)),
-    ]
-    found = (
-        sorted(path for pattern in patterns for path in place.rglob(pattern))
-        if place.is_dir()
-        else [place]
-        for place in places
-    )
-    return list(
-        dict.fromkeys(path.resolve() for paths in found for path in paths if path.is_file())
-    )
+@dataclass(frozen=True)
+class _View:
+    # What the model would have got in place of a result, or else what stood in the way.
+    text: str | None = None
+    obstacle: Obstacle | None = None
+    is_outline: bool = False
 
 
 class Replay:
-    """`advance` is told of each number of bytes read."""
-
-    def __init__(self, readers: Readers, advance: Callable[[int], None], failures: bool) -> None:
-        self._readers = readers
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.spending = reading, Spending()
         is_max = settings.load(None).values.profile == "max"
-        self._flags = Flags(("--no-failures",) * (not failures) + (READS,) * is_max)
         self.outcome = Outcome(outlined=[] if is_max else None)
-        self._advance = advance
-        self._counted: set[int] = set()
+        # The user's profile is reported in full. The other is followed for its share of the bill.
+        self._own = Way.MAX if is_max else Way.VIEWS
+        self._other = Way.VIEWS if is_max else Way.MAX
+        # What each way saved on each result so far. A fork repeats results, which count once.
+        self._saved: dict[int, dict[Way, int]] = {}
 
     def play(self, path: Path) -> None:
         try:
-            self.play_events(self.events(path))
+            self._play(self.reading.events(path))
         except OSError as error:
-            self.outcome.skipped_files[str(path)] = error.strerror or str(error)
+            self.reading.skipped_files[str(path)] = error.strerror or str(error)
 
-    def play_events(self, events: Iterable[tuple[str, float, Event]]) -> None:
+    def _play(self, events: Iterable[tuple[str, float, Event]]) -> None:
         """Each event comes with the name of its model context, and its time."""
-        contexts: dict[str, _Context] = defaultdict(_Context)
+        meters: dict[str, Meter] = defaultdict(lambda: Meter(self.spending))
+        trials: dict[str, tuple[_Trial, _Trial]] = {}
         for name, when, event in events:
+            meter = meters[name]
+            meter.follow(event, when)
             if isinstance(event, Compacted):
-                contexts.pop(name, None)
-            else:
-                contexts[name].memory.now = when
-                self._follow(contexts[name], event)
-
-    def _records(self, path: Path) -> Iterator[bytes | Json]:
-        """A line is not yet parsed, so that a bad one costs only itself."""
-        with path.open("rb") as file:
-            opening = file.read(_OPENING_BYTES)
-        for host in self._readers.values():
-            if isinstance(host, OtherFormat) and (records := host.stored_records(path, opening)):
-                try:
-                    yield from records
-                except _MALFORMED:
-                    raise OSError("it is cut short or damaged") from None
-                self._advance(path.stat().st_size)
-                return
-        yield from self._lines(path)
-
-    def _lines(self, path: Path) -> Iterator[bytes]:
-        """A line past the limit comes cut short, which makes it unreadable."""
-        with path.open("rb") as file:
-            starts_line = True
-            while piece := file.readline(_MAX_RECORD_BYTES):
-                self._advance(len(piece))
-                if starts_line and piece.strip():
-                    yield piece
-                starts_line = piece.endswith(b"\n")
-
-    def events(self, path: Path) -> Iterator[tuple[str, float, Event]]:
-        """Each event of a transcript, after its model context and its time. Raises OSError."""
-        readers = {host: host.Reader(path, self._flags) for host in self._readers.values()}
-        recognised, unreadable, when = False, 0, 0.0
-        for line in self._records(path):
-            try:
-                record = _parsed(line) if isinstance(line, bytes) else line
-                reader = next((r for host, r in readers.items() if host.recognises(record)), None)
-                if reader is None:
-                    continue
-                recognised = True
-                if "timestamp" in record:
-                    when = datetime.fromisoformat(record["timestamp"]).timestamp()
-                events = [(reader.context_of(record), when, e) for e in reader.events(record)]
-            except _MALFORMED:
-                unreadable += 1
+                trials.pop(name, None)
                 continue
-            yield from events
-        self.outcome.unreadable_lines += unreadable
-        self.outcome.transcripts += recognised
-        if not recognised:
-            hosts = " or ".join(self._readers)
-            why = f"no line of it is a JSON record of a conversation in {hosts}"
-            self.outcome.skipped_files[str(path)] = why
+            if name not in trials:
+                own = _Trial(self._own, self.outcome, meter)
+                trials[name] = own, _Trial(self._other, Outcome(), meter)
+            for trial in trials[name]:
+                trial.follow(event, when)
+            if isinstance(event, Returned):
+                for way, saved in self._count(event, *trials[name]).items():
+                    meter.leave_out(way, saved)
+        for meter in meters.values():
+            meter.follow(Compacted(), 0)
 
-    def _follow(self, context: _Context, event: Heard | Called | Returned) -> None:
+    def _count(self, event: Returned, own: "_Trial", other: "_Trial") -> dict[Way, int]:
+        if (key := hash((event.identity, event.shown))) in self._saved:
+            own.hear(event.shown)
+            other.hear(event.shown)
+            return self._saved[key]
+        view = other_view = own.view_of(event)
+        if sources.reads_files(event):  # the profiles differ in nothing else
+            with variable(keys.variable_of("profile"), "max" if other.way is Way.MAX else "full"):
+                other_view = other.view_of(event)
+        saved = {own.way: own.count(event, view), other.way: other.count(event, other_view)}
+        return self._saved.setdefault(key, saved)
+
+
+class _Trial:
+    """One model context under one profile."""
+
+    def __init__(self, way: Way, outcome: Outcome, meter: Meter) -> None:
+        self.way, self._outcome, self._meter = way, outcome, meter
+        self._memory, self._names, self._outlines = _Memory(), Tracker(), Follower()
+
+    def follow(self, event: Event, when: float) -> None:
+        self._memory.now = when
         if isinstance(event, Heard):
-            context.tracker.hear(event.text)
+            self.hear(event.text)
         elif isinstance(event, Called):
-            context.outlines.see_typed(event.typed)
-            for use in context.tracker.call(event.typed):
-                context.outlines.see_use(use)
+            self._outlines.see_typed(event.typed)
+            for use in self._names.call(event.typed):
+                self._outlines.see_use(use)
                 self._count_name(use)
+        elif isinstance(event, Returned):
+            self._outlines.see_call(event.call)
+        for file in self._outlines.newly_needed():
+            self._meter.fetch(self.way, file.tokens)
+
+    def hear(self, text: str) -> None:
+        self._names.hear(text)
+
+    def view_of(self, event: Returned) -> _View:
+        return _view_of(self._as_hooked(event), self._memory)
+
+    def count(self, event: Returned, view: _View) -> int:
+        """Enter a result with its view, and return the tokens that this saves."""
+        outcome, hooked = self._outcome, self._as_hooked(event).hooked
+        name, before = family.of(event.call), tokens.estimate(event.shown)
+        if view.text is None:
+            amount = Tally(1, 0, before, before)
+            self.hear(event.shown)
         else:
-            context.outlines.see_call(event.call)
-            self._count_result(context, event)
+            amount = Tally(1, 1, before, tokens.estimate(view.text))
+            whole = sum(tokens.estimate(call.output) for call in hooked)
+            file_key = ""
+            if view.is_outline and self.way is Way.MAX:
+                file_key, file = self._outlines.add(hooked[0], before)
+                if outcome.outlined is not None:
+                    outcome.outlined.append(file)
+            self._names.watch(event.shown, view.text, name, whole, file_key)
+        outcome.by_host[event.call.host].add(amount)
+        outcome.by_family[name].add(amount)
+        if view.obstacle:
+            outcome.obstacles[view.obstacle].add(amount)
+        return amount.net_saved
+
+    def _as_hooked(self, event: Returned) -> Returned:
+        return event.under_max or event if self.way is Way.MAX else event
 
     def _count_name(self, use: Use) -> None:
-        outcome = self.outcome
+        outcome = self._outcome
         outcome.names[use.family].used += 1
         outcome.names[use.family].hidden += use.hidden
         outcome.tokens_to_retrieve += use.tokens_to_retrieve
+        if use.tokens_to_retrieve and not use.key:  # an outlined file is charged in `follow`
+            self._meter.fetch(self.way, min(use.tokens_to_retrieve, _MOST_RETRIEVED_TOKENS))
         if use.hidden and len(outcome.hidden_examples) < _EXAMPLES:
             outcome.hidden_examples[use.name] = use.family
 
-    def _count_result(self, context: _Context, event: Returned) -> None:
-        if (key := hash((event.identity, event.shown))) in self._counted:
-            context.tracker.hear(event.shown)
-            return
-        self._counted.add(key)
-        view, obstacle, is_outline = _view_of(event, context.memory)
-        name, before = family.of(event.call), tokens.estimate(event.shown)
-        if view is None:
-            amount = Tally(1, 0, before, before)
-            context.tracker.hear(event.shown)
-        else:
-            amount = Tally(1, 1, before, tokens.estimate(view))
-            whole = sum(tokens.estimate(call.output) for call in event.hooked)
-            file_key = ""
-            if is_outline and self.outcome.outlined is not None:
-                file_key, file = context.outlines.add(event.hooked[0], before)
-                self.outcome.outlined.append(file)
-            context.tracker.watch(event.shown, view, name, whole, file_key)
-        self.outcome.by_host[event.call.host].add(amount)
-        self.outcome.by_family[name].add(amount)
-        if obstacle:
-            self.outcome.obstacles[obstacle].add(amount)
 
-
-def _parsed(line: bytes) -> Any:
-    try:
-        return orjson.loads(line)
-    except orjson.JSONDecodeError:  # it refuses the lone surrogates that Node writes
-        return json.loads(line)
-
-
-def _view_of(event: Returned, earlier: _Memory) -> tuple[str | None, Obstacle | None, bool]:
-    """What the model would have got instead, or what stood in the way, and if it is an outline."""
+def _view_of(event: Returned, earlier: _Memory) -> _View:
     ending = event.shown[-_FOOTER_REACH:]
     if markers.disarm_footers(ending) != ending:
-        return None, Obstacle.ALREADY_A_VIEW, False
+        return _View(obstacle=Obstacle.ALREADY_A_VIEW)
     try:
         with deadline.enforced():
             results = _rehearsed(event, earlier)
     except Exception:  # a hook would leave this output alone too
-        return None, Obstacle.FAULT, False
+        return _View(obstacle=Obstacle.FAULT)
     if any(result.applied for result in results):
         text = event.beside + "\n".join(result.text for result in results)
-        # Beside a read that the host cuts, an outline hides nothing.
-        return text, None, results[0].compressor == OUTLINE and len(text) < len(event.shown)
+        # An outline that is only added to a read which the host cuts makes the result longer.
+        is_outline = results[0].compressor == OUTLINE and len(text) < len(event.shown)
+        return _View(text, is_outline=is_outline)
     if any(result.reason in _POLICY_OFF for result in results):
-        return None, Obstacle.POLICY_OFF, False
-    return None, event.obstacle, False
+        return _View(obstacle=Obstacle.POLICY_OFF)
+    return _View(obstacle=event.obstacle)
 
 
 def _rehearsed(event: Returned, earlier: _Memory) -> list[CompressOutput]:
@@ -265,3 +230,16 @@ def _really_shown(call: ToolCall, shown: str) -> str | None:
     if call.output not in shown:
         return shown
     return call.reader.host_shows if call.reader.host_shows == call.output else None
+
+
+@contextmanager
+def variable(name: str, value: str) -> Iterator[None]:
+    """Sets an environment variable for a while."""
+    before = os.environ.get(name)
+    os.environ[name] = value
+    try:
+        yield
+    finally:
+        del os.environ[name]
+        if before is not None:
+            os.environ[name] = before

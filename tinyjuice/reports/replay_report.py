@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
-from tinyjuice.reports import chart, names, outlines
-from tinyjuice.reports.replay import NameCounts, Outcome
+from tinyjuice.reports import chart, names, outlines, spending_report
+from tinyjuice.reports.replay import NameCounts, Outcome, Replay
 from tinyjuice.reports.tally import Tally
 from tinyjuice.reports.transcripts.events import Obstacle
+from tinyjuice.reports.transcripts.files import Reading
 
 _SKIPPED_FILES_NAMED = 3
 _OBSTACLES = {
@@ -40,7 +41,8 @@ def _figures(sums: Tally, counts: NameCounts | None = None) -> dict[str, object]
     } | ({"names_used": counts.used, "names_hidden": counts.hidden} if counts else {})
 
 
-def as_json(outcome: Outcome) -> dict[str, object]:
+def as_json(replay: Replay) -> dict[str, object]:
+    outcome, reading = replay.outcome, replay.reading
     files, saved = outcome.outlined, _totals(outcome)[0].net_saved
     return {
         "total": _figures(*_totals(outcome)) | {"tokens_to_retrieve": outcome.tokens_to_retrieve},
@@ -50,9 +52,10 @@ def as_json(outcome: Outcome) -> dict[str, object]:
             for name, sums in sorted(outcome.by_family.items())
         },
         **({} if files is None else {"outlines": outlines.figures(files, saved)}),
-        "transcripts": outcome.transcripts,
-        "unreadable_lines": outcome.unreadable_lines,
-        "skipped_files": outcome.skipped_files,
+        "usage": spending_report.as_json(replay.spending),
+        "transcripts": reading.transcripts,
+        "unreadable_lines": reading.unreadable_lines,
+        "skipped_files": reading.skipped_files,
         "no_saving_claimed": {
             why: {"results": sums.results, "tokens": sums.tokens_before}
             for why, sums in sorted(outcome.obstacles.items())
@@ -60,7 +63,8 @@ def as_json(outcome: Outcome) -> dict[str, object]:
     }
 
 
-def draw(console: Console, outcome: Outcome) -> None:
+def draw(console: Console, replay: Replay) -> None:
+    outcome, reading = replay.outcome, replay.reading
     sums, counts = _totals(outcome)
     console.print(chart.headline(sums, "would have been saved, before retrievals"))
     chart.amounts(
@@ -68,7 +72,7 @@ def draw(console: Console, outcome: Outcome) -> None:
         (
             sums.tokens_before,
             f"the hosts showed, in {chart.count(sums.results, 'tool result')} "
-            f"of {chart.count(outcome.transcripts, 'transcript')}",
+            f"of {chart.count(reading.transcripts, 'transcript')}",
         ),
         (sums.tokens_after, f"would have been sent, with {chart.count(sums.views, 'view')}"),
     )
@@ -97,10 +101,11 @@ def draw(console: Console, outcome: Outcome) -> None:
         outlines.sentences(outcome.outlined or [], sums.net_saved, sums.tokens_before)
     ):
         console.print(Text("\n" + "\n".join(lines)))
-    if lines := list(_on_input(outcome)):
-        console.print(Text("\n" + "\n".join(map(chart.plain, lines))), soft_wrap=True)
-    scope = "\nTokens are estimates. Percentages are of all tool results, file reads included."
+    scope = "\nThose are estimates, as shares of all tool results, file reads included."
     console.print(Text(scope, "dim"))
+    spending_report.draw(console, replay.spending)
+    if lines := list(_on_input(reading)):
+        console.print(Text("\n" + "\n".join(map(chart.plain, lines))), soft_wrap=True)
 
 
 def _on_names(outcome: Outcome, sums: Tally, counts: NameCounts) -> Iterator[str]:
@@ -121,10 +126,10 @@ def _on_names(outcome: Outcome, sums: Tally, counts: NameCounts) -> Iterator[str
         yield f"Retrieving each of those results whole would leave {left:,} tokens saved."
 
 
-def _on_input(outcome: Outcome) -> Iterator[str]:
-    if outcome.unreadable_lines:
-        yield f"{chart.count(outcome.unreadable_lines, 'line')} could not be read."
-    for path, why in list(outcome.skipped_files.items())[:_SKIPPED_FILES_NAMED]:
+def _on_input(reading: Reading) -> Iterator[str]:
+    if reading.unreadable_lines:
+        yield f"{chart.count(reading.unreadable_lines, 'line')} could not be read."
+    for path, why in list(reading.skipped_files.items())[:_SKIPPED_FILES_NAMED]:
         yield f"Skipped {path}: {why}."
-    if (more := len(outcome.skipped_files) - _SKIPPED_FILES_NAMED) > 0:
+    if (more := len(reading.skipped_files) - _SKIPPED_FILES_NAMED) > 0:
         yield f"Skipped {more:,} more, which --format json lists."

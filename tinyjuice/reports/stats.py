@@ -11,13 +11,44 @@ _RETRIEVALS_SHOWN = 5
 
 
 def as_json(summary: Summary) -> dict[str, object]:
-    return {"total": summed(summary.groups["by_day"].values()).figures()} | {
-        title: {name: sums.figures() for name, sums in sorted(rows.items())}
-        for title, rows in summary.groups.items()
+    aged = summary.ageing
+    return {
+        "total": summed(summary.groups["by_day"].values()).figures(),
+        **{
+            title: {name: sums.figures() for name, sums in sorted(rows.items())}
+            for title, rows in summary.groups.items()
+        },
+        "ageing": {
+            "times": aged.results,
+            "stubs": aged.views,
+            "tokens_before": aged.tokens_before,
+            "tokens_freed": aged.tokens_before - aged.tokens_after,
+            "stubs_retrieved": aged.views_retrieved,
+            "tokens_retrieved": aged.tokens_retrieved,
+            "net_freed": aged.net_saved,
+        },
     }
 
 
 def draw(console: Console, summary: Summary) -> None:
+    if has_views := bool(summary.groups["by_day"]):
+        _views(console, summary)
+    if summary.ageing != Tally():
+        console.line(has_views)
+        _ageing(console, summary.ageing)
+
+
+def _ageing(console: Console, aged: Tally) -> None:
+    console.print(chart.headline(aged, "freed by ageing, net of retrievals", "those conversations"))
+    stubs, times = chart.count(aged.views, "stub"), chart.count(aged.results, "ageing")
+    chart.amounts(
+        console,
+        (aged.tokens_before - aged.tokens_after, f"freed by {stubs}, in {times}"),
+        (aged.tokens_retrieved, f"retrieved afterwards, from {aged.views_retrieved:,} of them"),
+    )
+
+
+def _views(console: Console, summary: Summary) -> None:
     days, hosts, families = summary.groups.values()
     sums = summed(days.values())
     console.print(chart.headline(sums, "saved, net of retrievals"))
@@ -35,8 +66,9 @@ def draw(console: Console, summary: Summary) -> None:
     _section(console, "Command family", chart.largest(families))
     _largest_retrievals(console, families)
     scope = (
-        "\nTokens are estimates. Percentages are of the results in the ledger, which lacks "
-        "most under 512 bytes, tools without a hook and the rest of the conversation."
+        "\nTokens are estimates. Percentages are of the tool output in the ledger, which lacks "
+        "most results under 512 bytes and tools without a hook. `tinyjuice replay` gives the "
+        "smaller share of everything sent, and of the bill."
     )
     if summary.longer:
         scope += (
@@ -55,7 +87,7 @@ def _section(console: Console, title: str, rows: dict[str, Tally]) -> None:
 
 
 def _largest_retrievals(console: Console, families: dict[str, Tally]) -> None:
-    """A family whose retrievals ate its saving nets to little, and may have no bar of its own."""
+    """A family whose retrievals cancel its saving may have no bar, so these are listed apart."""
     costs = [(sums.tokens_retrieved, name) for name, sums in families.items()]
     lines = [
         (cost, chart.plain(name))

@@ -17,14 +17,14 @@ from typing import Any, NamedTuple
 import orjson
 
 from tinyjuice.base.reasons import Reason
-from tinyjuice.reports.tally import Books, Tally, results_in
+from tinyjuice.reports.tally import Books, Tally, ageing_in, results_in
 from tinyjuice.storage import ledger, stamped
 from tinyjuice.storage.ledger_entries import Entry
 
 GROUPINGS = ("by_day", "by_host", "by_family")
-_CACHE_FORMAT = 1
-# What it takes to charge a retrieval to its view, which may be in another segment.
-_LINK_FIELDS = ("originals", "reason", "time", "host", "family", "after")
+_CACHE_FORMAT = 2
+# A retrieval's view may be in another segment, so these fields of both are cached as a "link".
+_LINK_FIELDS = ("originals", "reason", "time", "host", "family", "before", "after")
 
 
 @dataclass
@@ -32,6 +32,7 @@ class Summary:
     groups: dict[str, dict[str, Tally]] = field(
         default_factory=lambda: {title: defaultdict(Tally) for title in GROUPINGS}
     )
+    ageing: Tally = field(default_factory=Tally)
     # Views that showed more than the host would have.
     longer: int = 0
     damaged_lines: int = 0
@@ -63,7 +64,9 @@ def since(start: float) -> Summary:
             _add(summary, segment.sums)
         elif segment.last_time >= start:
             _add(summary, _sums(Books(results_in(_entries(path)[0], start), [])))
-    _add(summary, _sums(Books([], Books.of(_linked(links), start).retrievals)))
+    linked = _linked(links)
+    _add(summary, _sums(Books([], Books.of(linked, start).retrievals)))
+    summary.ageing = ageing_in(linked, start)
     _forget_all_but(segments)
     return summary
 
@@ -114,10 +117,11 @@ def _summarise(path: str) -> _Segment:
 
 
 def _linked(links: list[Any]) -> list[Entry]:
-    """The retrievals, and the views that any of them asked for."""
+    """The retrievals, the views that any of them asked for, and the ageings."""
     retrieval = Reason.RETRIEVAL.value
     asked = {token for link in links if link[1] == retrieval for token in link[0]}
-    wanted = (link for link in links if link[1] == retrieval or not asked.isdisjoint(link[0]))
+    always = (retrieval, Reason.AGED.value)
+    wanted = (link for link in links if link[1] in always or not asked.isdisjoint(link[0]))
     return [Entry(**dict(zip(_LINK_FIELDS, link, strict=True))) for link in wanted]
 
 

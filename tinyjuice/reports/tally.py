@@ -1,4 +1,4 @@
-"""Sums over ledger entries, with each retrieval charged to the view that it asked for."""
+"""Sums over ledger entries, with each retrieval charged to the view or ageing behind it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +11,7 @@ from tinyjuice.storage.ledger_entries import Entry
 NO_VIEW = "(view not in the ledger)"
 
 # Looking up a member of an enum is slow, and these are compared with every entry.
-_VIEW, _RETRIEVAL = Reason.COMPRESSED.value, Reason.RETRIEVAL.value
+_VIEW, _RETRIEVAL, _AGED = Reason.COMPRESSED.value, Reason.RETRIEVAL.value, Reason.AGED.value
 
 Key = TypeVar("Key")
 
@@ -52,7 +52,7 @@ def summed(amounts: Iterable[Tally]) -> Tally:
     return sums
 
 
-# An amount, and the entry whose time, host, family and reducer it is booked under.
+# An amount, with the entry that says under which day, host and family it is counted.
 Posting = tuple[Entry, Tally]
 
 
@@ -60,14 +60,18 @@ Posting = tuple[Entry, Tally]
 class Books:
     """The results and retrievals of a period, oldest first."""
 
-    # There may be 70,000, so they are summed as they are and not made into postings.
+    # Plain entries: there may be 70,000, and making a `Posting` of each would be slow.
     results: list[Entry]
     retrievals: list[Posting]
 
     @classmethod
     def of(cls, entries: list[Entry], start: float = 0) -> "Books":
-        """`entries` come oldest first, from before `start` too: a retrieval's view may be there."""
-        retrievals = [posted for posted in _retrievals(entries) if posted[0].time >= start]
+        """`entries` are oldest first. Those before `start` may hold a later retrieval's view."""
+        retrievals = [
+            (entry, amount)
+            for entry, amount in _retrievals(entries)
+            if entry.time >= start and entry.reason != _AGED
+        ]
         return cls(results_in(entries, start), retrievals)
 
     def __bool__(self) -> bool:
@@ -102,8 +106,19 @@ class Books:
         return self.split(is_wanted).get(True, Books([], []))
 
 
+def ageing_in(entries: list[Entry], start: float = 0) -> Tally:
+    """Each ageing counts as a result, and each of its stubs as a view."""
+    ageings = [
+        (entry, Tally(1, len(entry.originals), entry.before, entry.after))
+        for entry in entries
+        if entry.reason == _AGED
+    ]
+    postings = (*ageings, *_retrievals(entries))
+    return summed(sums for entry, sums in postings if entry.reason == _AGED and entry.time >= start)
+
+
 def results_in(entries: list[Entry], start: float = 0) -> list[Entry]:
-    # A hook that faulted measured nothing, and has no family.
+    # The entries of faults and of ageing have no family.
     return [e for e in entries if e.family and e.time >= start and e.reason != _RETRIEVAL]
 
 

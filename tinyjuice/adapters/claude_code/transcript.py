@@ -6,21 +6,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.claude_code import config, config_dir, read, tools
+from tinyjuice.adapters.claude_code import config, config_dir, read, tools, transcript_reads
 from tinyjuice.adapters.claude_code import exit_hook as trap
-from tinyjuice.adapters.claude_code import transcript_reads as claude_code_reads
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import js_length, read_saved, shared_out, text_at
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.limits import LimitError
-from tinyjuice.hosts import READS
 from tinyjuice.reports.transcripts.events import (
+    Billed,
     Called,
     Compacted,
     Event,
     Heard,
     Obstacle,
+    Requested,
     Returned,
+    Said,
+    is_all_text,
     texts_of,
     typed_in,
 )
@@ -53,6 +55,8 @@ class Reader:
         self._pending: dict[str, tuple[ToolCall, str, object]] = {}
         self._logged_by: dict[str, ToolCall] = {}
         self._before_prompts: set[str] = set()
+        # By context, the id of the latest reply. Each block of a reply has a record of its own.
+        self._replies: dict[str, str] = {}
 
     def context_of(self, record: Json) -> str:
         """Earlier versions wrote a sub-agent's records into its parent's file."""
@@ -61,13 +65,16 @@ class Reader:
     def events(self, record: Json) -> Iterator[Event]:
         if record["type"] == "system":
             if record.get("subtype") == "compact_boundary":
-                yield Compacted()
+                yield Compacted(is_summary=True)
             return
         content = record["message"]["content"]
         if record["type"] == "user":
             if isinstance(content, str) and self._is_rewound(record):
                 yield Compacted()
             yield from map(Heard, texts_of(content))
+        else:
+            yield from self._request(record)
+            yield from map(Said, texts_of(content))
         for block in content if isinstance(content, list) else ():
             if block["type"] == "tool_use":
                 name, cwd = str(block["name"]), text_at(record, "cwd")
@@ -77,8 +84,26 @@ class Reader:
             elif block["type"] == "tool_result":
                 yield self._result(record, block)
 
+    def _request(self, record: Json) -> Iterator[Event]:
+        message, context = record["message"], self.context_of(record)
+        reply = text_at(message, "id") or str(record["uuid"])
+        if self._replies.get(context) != reply:
+            self._replies[context] = reply
+            yield Requested(can_age=True)
+        if usage := message.get("usage"):
+            written = usage.get("cache_creation_input_tokens") or 0
+            for_an_hour = (usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
+            yield Billed(
+                f"{reply} {text_at(record, 'requestId')}",
+                cached=usage.get("cache_read_input_tokens") or 0,
+                written=max(written - for_an_hour, 0),
+                written_for_an_hour=min(for_an_hour, written),
+                plain=usage.get("input_tokens") or 0,
+                output=usage.get("output_tokens") or 0,
+            )
+
     def _is_rewound(self, prompt: Json) -> bool:
-        """A prompt in the place of an earlier one. Forgetting all can only count too little."""
+        """Whether a prompt replaces an earlier one. We then forget all, and so count too little."""
         parent = text_at(prompt, "parentUuid")
         if parent is None or parent in self._before_prompts:
             return parent is not None
@@ -89,13 +114,21 @@ class Reader:
         unknown = (ToolCall(config.NAME, "", "other"), "", None)
         call, name, inputs = self._pending.pop(block["tool_use_id"], unknown)
         texts = texts_of(block.get("content"))
-        result = Returned(f"{record['uuid']} {block['tool_use_id']}", call, "\n".join(texts))
-        if block.get("is_error"):
+        result = Returned(
+            f"{record['uuid']} {block['tool_use_id']}",
+            call,
+            "\n".join(texts),
+            arguments=inputs if isinstance(inputs, dict) else {},
+            is_error=bool(block.get("is_error")),
+            is_text=is_all_text(block.get("content")),
+        )
+        if result.is_error:
             return self._failure(result, name)
         if not tools.is_hooked(name):
             return result
-        if name == tools.READ and self._flags.has(READS) and not _LOG_NAME.search(call.path or ""):
-            return claude_code_reads.hooked(result, inputs, record.get("toolUseResult"))
+        if name == tools.READ and not _LOG_NAME.search(call.path or ""):
+            under_max = transcript_reads.hooked(result, inputs, record.get("toolUseResult"))
+            return replace(result, under_max=under_max)
         if name == tools.READ:
             return self._read(result) if read.is_whole(inputs) else result
         if log := _LOG_NAME.search(result.shown, 0, _NOTICE_CHARS):
@@ -152,8 +185,7 @@ class Reader:
 def _hooked(result: Returned, *texts: str) -> Returned:
     output = "".join(texts)
     whole = tools.with_output(result.call, output)
-    if (
-        whole.reader.host_shows is not None and output in result.shown
-    ):  # the user has raised the limit
+    # If the model got all of it, the user has raised the limit.
+    if whole.reader.host_shows is not None and output in result.shown:
         whole = tools.with_output(result.call, output, js_length(output))
     return replace(result, hooked=tuple(shared_out(whole, texts)))

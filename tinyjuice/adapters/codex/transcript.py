@@ -15,18 +15,24 @@ from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import text_at
 from tinyjuice.base.call import ToolCall
 from tinyjuice.reports.transcripts.events import (
+    Billed,
     Called,
     Compacted,
     Event,
     Heard,
     Obstacle,
+    Requested,
     Returned,
+    Said,
+    is_all_text,
     texts_of,
     typed_in,
 )
 
 _SCRIPT = "code-mode"
 _EARLIER_SHELLS = ("shell", "shell_command", "container.exec")
+_MODELS_ITEMS = ("reasoning", "function_call", "custom_tool_call")
+_CACHE_COUNTS = ("cached", "cache_write")
 _OTHER = ToolCall(adapter.NAME, "", "other")
 # The lines before a command's output. Some versions open them by repeating the command.
 _HEADER = re.compile(
@@ -56,6 +62,10 @@ class Reader:
         self._running: dict[str, tuple[str, ToolCall]] = {}
         # The host's own record of each finished call, which comes before the model's copy.
         self._items: dict[str, Json] = {}
+        self._arguments: dict[str, Json] = {}
+        # A reply's usage comes after its calls' results, and is repeated with each rate limit.
+        self._is_replying = False
+        self._usage_so_far: object = None
 
     def context_of(self, record: Json) -> str:
         return ""
@@ -63,8 +73,15 @@ class Reader:
     def events(self, record: Json) -> Iterator[Event]:
         payload = record["payload"]
         kind = payload.get("type")
+        is_models = kind in _MODELS_ITEMS or payload.get("role") == "assistant"
+        if is_models and not self._is_replying:
+            self._is_replying = True
+            yield Requested()
         if record["type"] in adapter.LOSSES or kind in adapter.LOSSES:
-            yield Compacted()
+            self._is_replying = False
+            yield Compacted(is_summary=record["type"] == "compacted")
+        elif kind == "token_count":
+            yield from self._billed(payload.get("info") or {}, text_at(record, "timestamp"))
         elif record["type"] in ("session_meta", "turn_context"):
             self._cwd = text_at(payload, "cwd") or self._cwd
         elif kind == "item_completed":
@@ -75,18 +92,35 @@ class Reader:
             result = payload["result"]["Ok"]
             status = "failed" if result.get("isError") else "completed"
             self._keep({"id": payload["call_id"], "status": status, "result": result})
-        elif kind == "message" and payload["role"] != "assistant":
-            yield from map(Heard, texts_of(payload["content"]))
+        elif kind == "message":
+            yield from map(Said if is_models else Heard, texts_of(payload["content"]))
         elif kind == "function_call":
-            inputs = _object_in(payload["arguments"])
+            inputs = self._arguments[payload["call_id"]] = _object_in(payload["arguments"])
             self._pending[payload["call_id"]] = self._call(payload, inputs)
             yield Called(typed_in(inputs))
         elif kind == "custom_tool_call":
             tool = _SCRIPT if payload["name"] == "exec" else str(payload["name"])
             self._pending[payload["call_id"]] = payload["call_id"], _OTHER.replace(tool=tool)
+            self._arguments[payload["call_id"]] = {"input": payload["input"]}
             yield Called(typed_in(payload["input"]))
         elif kind in ("function_call_output", "custom_tool_call_output"):
-            yield self._result(payload["call_id"], texts_of(payload["output"]))
+            call_id, output = payload["call_id"], payload["output"]
+            result, arguments = self._result(call_id, texts_of(output)), self._arguments
+            yield replace(result, arguments=arguments.pop(call_id, {}), is_text=is_all_text(output))
+
+    def _billed(self, info: Json, when: str | None) -> Iterator[Event]:
+        usage, so_far = info.get("last_token_usage"), info.get("total_token_usage")
+        if not usage or (so_far and so_far == self._usage_so_far):
+            return
+        if not self._is_replying:
+            yield Requested()
+        self._is_replying, self._usage_so_far = False, so_far
+        cached, written = (usage.get(f"{kind}_input_tokens") or 0 for kind in _CACHE_COUNTS)
+        plain = max(usage["input_tokens"] - cached - written, 0)
+        # A fork's copy has new times, but the same running totals.
+        yield Billed(
+            str(so_far or when), cached, written, 0, plain, usage.get("output_tokens") or 0
+        )
 
     def _keep(self, item: Json) -> None:
         if any(item["id"] == first for first, _ in self._pending.values()):

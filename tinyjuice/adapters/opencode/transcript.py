@@ -19,12 +19,15 @@ from tinyjuice.adapters.opencode import hook as adapter
 from tinyjuice.adapters.payloads import text_at
 from tinyjuice.base.limits import LimitError
 from tinyjuice.reports.transcripts.events import (
+    Billed,
     Called,
     Compacted,
     Event,
     Heard,
     Obstacle,
+    Requested,
     Returned,
+    Said,
     typed_in,
 )
 
@@ -93,9 +96,15 @@ class Reader:
         pruned = {when for when in self._prunings if when <= message["time"]["created"]}
         if pruned or part["type"] == "compaction":
             self._prunings -= pruned
-            yield Compacted()
-        if part["type"] == "text" and message["role"] == "user":
-            yield Heard(part["text"])
+            yield Compacted(is_summary=not pruned)
+        if part["type"] == "step-start":
+            yield Requested(can_age=True)
+        elif part["type"] == "step-finish" and (used := part.get("tokens")):
+            cache, output = used["cache"], used["output"] + used.get("reasoning", 0)
+            identity = f"{message['time']['created']} {used}"
+            yield Billed(identity, cache["read"], cache["write"], 0, used["input"], output)
+        elif part["type"] == "text":
+            yield (Heard if message["role"] == "user" else Said)(part["text"])
         elif part["type"] == "tool" and part["state"]["status"] in ("completed", "error"):
             if when := part["state"]["time"].get("compacted"):
                 self._prunings.add(when)
@@ -108,10 +117,18 @@ class Reader:
         call = call.with_reader(context="main")
         # A fork's copy has new ids for its parts, but the same call and time.
         identity = f"{part['callID']} {state['time']['start']}"
-        result = Returned(identity, call, text_at(state, "output", "error") or "")
         # An MCP tool is named SERVER_TOOL, and unlike the host's own tools it has no title.
-        is_mcp = "_" in name and not state.get("title")
-        if state["status"] == "error" or not (is_mcp or name in adapter.TOOLS):
+        is_mcp = "_" in name and not state.get("title") and name != "apply_patch"
+        result = Returned(
+            identity,
+            call,
+            text_at(state, "output", "error") or "",
+            arguments=state["input"],
+            is_error=state["status"] == "error",
+            is_text=not state.get("attachments"),
+            server=name.partition("_")[0] if is_mcp else "",
+        )
+        if result.is_error or not (is_mcp or name in adapter.TOOLS):
             return result
         try:
             call, notes = adapter.with_result(call, result.shown, state.get("metadata") or {})

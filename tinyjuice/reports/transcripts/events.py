@@ -1,6 +1,7 @@
 """What happened in a model's context, in the terms that all transcripts share."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from tinyjuice.base.call import ToolCall
@@ -26,7 +27,46 @@ class Heard:
 
 
 @dataclass(frozen=True)
+class Requested:
+    """The model was sent all that came before. Its reply follows."""
+
+    # Whether this host can age a conversation.
+    can_age: bool = False
+
+
+@dataclass(frozen=True)
+class Billed:
+    """The recorded usage of the latest request. A later one for the same request replaces it."""
+
+    # The same in a forked conversation's copy of this request.
+    identity: str
+    # Input tokens: read from the cache, written to it for five minutes and for an hour, and others.
+    cached: int
+    written: int
+    written_for_an_hour: int
+    plain: int
+    output: int
+
+    def __post_init__(self) -> None:
+        counts = list(vars(self).values())[1:]
+        if not all(type(count) is int and 0 <= count < 10**9 for count in counts):
+            raise ValueError("not counts of tokens")
+
+    @property
+    def sent(self) -> int:
+        return self.cached + self.written + self.written_for_an_hour + self.plain
+
+
+@dataclass(frozen=True)
+class Said:
+    """The model's own words."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Called:
+    # Every string in the call's input.
     typed: str
 
 
@@ -38,19 +78,29 @@ class Returned:
     call: ToolCall
     # All that the model got.
     shown: str
-    # What our hook would have sent down the pipeline: one call, one for each MCP block, or none.
+    # What our hook would have given the engine: one call, one for each MCP block, or none.
     hooked: tuple[ToolCall, ...] = ()
-    # What the model would get along with their views.
+    # The host's own notes, which the model would get along with the views of those.
     beside: str = ""
     obstacle: Obstacle | None = None
+    # This result as the hooks of the profile `max` would have it, if that differs.
+    under_max: "Returned | None" = None
+    arguments: Mapping[str, object] = field(default_factory=dict)
+    is_error: bool = False
+    # False if it also held an image or another block that is not text.
+    is_text: bool = True
+    # The MCP server whose tool it was, where the tool's name is not `mcp__SERVER__TOOL`.
+    server: str = ""
 
 
 @dataclass(frozen=True)
 class Compacted:
-    pass
+    """The model lost its earlier results: to a summary, a rewind or the host's own pruning."""
+
+    is_summary: bool = False
 
 
-Event = Heard | Called | Returned | Compacted
+Event = Heard | Requested | Billed | Said | Called | Returned | Compacted
 
 
 def texts_of(content: object) -> tuple[str, ...]:
@@ -67,3 +117,7 @@ def typed_in(inputs: object) -> str:
     if isinstance(inputs, list):
         return "\n".join(map(typed_in, inputs))
     return inputs if isinstance(inputs, str) else ""
+
+
+def is_all_text(content: object) -> bool:
+    return not isinstance(content, list) or len(texts_of(content)) == len(content)
