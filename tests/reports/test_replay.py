@@ -73,7 +73,7 @@ def test_the_hosts_folders_are_found_and_nothing_on_disk_changes(home, project):
     env = os.environ | {"CODEX_HOME": str(home / "elsewhere"), "TMPDIR": str(home / "tmp")}
     found = json.loads(cli("replay", "--format", "json", env=env).stdout)
     assert disk() == before
-    assert (found["transcripts"], found["unreadable_lines"], found["skipped_files"]) == (9, 0, {})
+    assert (found["transcripts"], found["unreadable_lines"], found["skipped_files"]) == (10, 0, {})
     results = {host: sums["results"] for host, sums in found["by_host"].items()}
     assert results == {"claude-code": 13, "codex": 19}
     assert found["total"]["saved"] > 0

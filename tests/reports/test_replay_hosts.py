@@ -94,3 +94,14 @@ def test_the_benchmark_counts_only_what_each_hook_sees():
     table = subprocess.check_output([sys.executable, script, "set.jsonl.gz"], text=True)
     saved = [float(line.split()[3].rstrip("%")) for line in table.splitlines()[1:]]
     assert len(saved) == 3 and all(15 < percent < 25 for percent in saved)
+
+
+def test_opencode_2_has_its_own_tables():
+    with closing(sqlite3.connect("opencode.db")) as database:
+        database.executescript((RECORDED / "opencode/history-2.sql").read_text())
+    found = report("replay", "opencode.db")
+    # The test run and the MCP result.
+    assert (found["total"]["results"], found["total"]["views"]) == (5, 2)
+    assert (found["usage"]["requests"], found["usage"]["tokens_sent"]) == (5, 242_500)
+    assert {"shell", "reads", "MCP: demo"} < found["usage"]["by_source"].keys()
+    assert (found["usage"]["summaries"], found["unreadable_lines"]) == (0, 0)

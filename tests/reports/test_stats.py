@@ -183,3 +183,31 @@ def test_kept_sums_are_used_only_while_they_are_right(full_segment, monkeypatch)
     full_segment.unlink()
     assert report("stats")["total"]["results"] == 0
     assert not kept.exists()
+
+
+def test_ageing_is_counted_apart_from_views_and_net_of_its_retrievals():
+    view, stub = "1" * 15, "2" * 15
+    enter("pytest", 1000, 100, view, days_ago=3)
+    enter_retrieval(50, view, days_ago=3)
+    enter("", 80_000, 50_000, view, stub, reason="aged", days_ago=2)
+    enter_retrieval(1000, view)
+    found = report("stats")
+    assert (found["total"]["results"], found["total"]["net_saved"]) == (1, 850)
+    assert found["ageing"] == {
+        "times": 1,
+        "stubs": 2,
+        "tokens_before": 80_000,
+        "tokens_freed": 30_000,
+        "stubs_retrieved": 1,
+        "tokens_retrieved": 1000,
+        "net_freed": 29_000,
+    }
+    assert report("stats", "--since", "1d")["ageing"]["net_freed"] == -1000
+    text = run("stats").stdout
+    assert "850 tokens (85.0% of tool output) saved" in text
+    assert "29,000 tokens (36.2% of those conversations) freed by ageing" in text
+
+
+def test_a_ledger_with_only_ageing_is_not_empty():
+    enter("", 80_000, 50_000, "1" * 15, reason="aged")
+    assert "empty" not in run("stats").stdout

@@ -72,27 +72,53 @@ def choose(
     """The pieces to age, oldest first."""
     in_use = _in_use(exchanges)
     latest = {_repeat_key(exchange): exchange for exchange in exchanges}
-    targets = _targets(exchanges, references)
-    needed: set[str] = set()
+    referred_to = _ReferredTo(references)
     chosen: list[Piece] = []
     # Newest first, since a result that stays keeps those that it refers to.
-    for exchange in reversed(exchanges):
-        id, text = exchange.call.id, exchange.result.text
-        pieces = []
-        is_old = exchange.turns_ago >= RECENT_TURNS
-        if is_old and id not in in_use and exchange.kind is not Kind.GUIDANCE:
+    for at, exchange in reversed(list(enumerate(exchanges))):
+        text, pieces = exchange.result.text, []
+        refers_back = bool(references.names_in(text)) or _is_unchanged_note(exchange)
+        is_old = exchange.turns_ago >= RECENT_TURNS and exchange.call.id not in in_use
+        if is_old and exchange.kind is not Kind.GUIDANCE:
             if ages_writes and exchange.kind is Kind.WRITE and exchange.files:
                 pieces += _written(exchange)
             # A reference goes however short it is, or it would hold its target for ever.
-            is_worth_it = len(text) >= MIN_CHARS or id in targets
-            if is_worth_it and id not in needed and _is_replaceable(exchange):
+            is_worth_it = len(text) >= MIN_CHARS or refers_back
+            if is_worth_it and _is_replaceable(exchange) and not referred_to.has(exchange):
                 is_superseded = latest[_repeat_key(exchange)] is not exchange
-                pieces.append(Piece(exchange, Part.RESULT, text, is_superseded, id in targets))
+                pieces.append(Piece(exchange, Part.RESULT, text, is_superseded, refers_back))
         pieces = list(filter(may_store, pieces))
-        if not any(piece.part is Part.RESULT for piece in pieces):
-            needed.update(targets.get(id, ()))
+        if refers_back and not any(piece.part is Part.RESULT for piece in pieces):
+            referred_to.add(exchange, exchanges[:at])
         chosen += reversed(pieces)
     return chosen[::-1]
+
+
+class _ReferredTo:
+    """The earlier results that those which stay refer to."""
+
+    def __init__(self, references: References) -> None:
+        self._references = references
+        self._names: set[str] = set()
+        self._files: set[str] = set()
+        self._is_everything = False
+
+    def add(self, referrer: Exchange, earlier: Sequence[Exchange]) -> None:
+        if _is_unchanged_note(referrer):
+            self._files.update(referrer.files)
+        for name in set(self._references.names_in(referrer.result.text)) - self._names:
+            self._names.add(name)
+            # A name that fits no call may mean any of them.
+            fits = (self._references.may_mean(name, one) for one in reversed(earlier))
+            self._is_everything |= not any(fits)
+
+    def has(self, exchange: Exchange) -> bool:
+        is_named = (self._references.may_mean(name, exchange) for name in self._names)
+        return self._is_everything or not self._files.isdisjoint(exchange.files) or any(is_named)
+
+
+def _is_unchanged_note(exchange: Exchange) -> bool:
+    return exchange.kind is Kind.READ and _UNCHANGED.match(exchange.result.text) is not None
 
 
 def is_plan(file: str) -> bool:
@@ -142,7 +168,7 @@ def _histories(exchanges: Sequence[Exchange]) -> dict[str, list[Exchange]]:
             namesakes[file] = None
             if file not in complete:
                 histories[file].append(exchange)
-            if exchange.is_whole_file and not _UNCHANGED.match(exchange.result.text):
+            if exchange.is_whole_file and not _is_unchanged_note(exchange):
                 complete.add(file)
     return histories
 
@@ -151,22 +177,3 @@ def _repeat_key(exchange: Exchange) -> object:
     """Equal for a call and its rerun, whatever the output is piped through."""
     programs = tuple(pipeline[0].argv for pipeline in exchange.pipelines)
     return programs or repr((exchange.call.tool, exchange.call.arguments))
-
-
-def _targets(exchanges: Sequence[Exchange], references: References) -> dict[str, list[str]]:
-    """For each call whose result refers to earlier results, the calls that it may mean."""
-    wanted = [references.names_in(exchange.result.text) for exchange in exchanges]
-    by_file: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    targets: dict[str, list[str]] = {}
-    for at, (exchange, names) in enumerate(zip(exchanges, wanted, strict=True)):
-        id = exchange.call.id
-        if names:
-            targets[id] = []
-            for name in set(names):
-                meant = [one for one in exchanges[:at] if references.may_mean(name, one)]
-                # A name that fits no call may be any of them.
-                targets[id] += (one.call.id for one in meant or exchanges[:at])
-        elif exchange.kind is Kind.READ and _UNCHANGED.match(exchange.result.text):
-            targets[id] = list(by_file[exchange.files])
-        by_file[exchange.files].append(id)
-    return targets

@@ -9,7 +9,7 @@ from rich.text import Text
 from tinyjuice.base.text import printable
 from tinyjuice.reports.tally import Tally, summed
 
-_ROWS = 12
+ROWS = 12
 _LABEL_CELLS = 24
 _MAX_BAR_CELLS = 30
 # What the figures beside a bar take, with the space between columns.
@@ -40,13 +40,13 @@ def amounts(console: Console, *lines: tuple[int, str]) -> None:
 def largest(groups: dict[str, Tally]) -> dict[str, Tally]:
     """The largest gains and losses, best first, and one row for all the others."""
     names = sorted(groups, key=lambda n: (-abs(groups[n].net_saved), -groups[n].tokens_before, n))
-    shown = sorted(names[:_ROWS], key=lambda name: -groups[name].net_saved)
-    return {name: groups[name] for name in shown} | _merged(groups, names[_ROWS:], "more")
+    shown = sorted(names[:ROWS], key=lambda name: -groups[name].net_saved)
+    return {name: groups[name] for name in shown} | _merged(groups, names[ROWS:], "more")
 
 
 def latest(days: dict[str, Tally]) -> dict[str, Tally]:
     names = sorted(days)
-    return _merged(days, names[:-_ROWS], "earlier") | {name: days[name] for name in names[-_ROWS:]}
+    return _merged(days, names[:-ROWS], "earlier") | {name: days[name] for name in names[-ROWS:]}
 
 
 def _merged(groups: dict[str, Tally], names: list[str], word: str) -> dict[str, Tally]:

@@ -4,6 +4,7 @@ from tinyjuice import shell
 from tinyjuice.base.reasons import Reason
 from tinyjuice.policies import reads
 from tinyjuice.reports.transcripts.events import Returned
+from tinyjuice.shell import readers
 
 SYSTEM = "system prompt and tools"
 TALK = "prompts and replies"
@@ -30,4 +31,4 @@ def reads_files(result: Returned) -> bool:
     call = result.call
     pipelines = shell.read(call.command).pipelines if call.command else ()
     is_read_tool = reads.why_tool_is_exact(call.tool) is Reason.FILE_READ
-    return is_read_tool or any(map(reads.files_shown, pipelines))
+    return is_read_tool or any(map(readers.files_shown, pipelines))

@@ -68,6 +68,8 @@ class Spending:
     # What ageing would have freed at each kind of moment.
     freed: dict[Moment, Freed] = field(default_factory=lambda: {one: Freed() for one in Moment})
     summaries: int = 0
+    # Whether any request was made in a host that can age.
+    can_age: bool = False
     # The identity of each request.
     requests: set[int] = field(default_factory=set)
 
@@ -102,7 +104,7 @@ class Meter:
                 self._turn, self._can_age = _Turn(True, when), event.can_age
             case Billed() if event.sent:
                 self._turn.usage = event
-            case Heard() | Said():
+            case Heard(is_system=False) | Said():
                 self._turn.added[sources.TALK] += tokens.estimate(event.text)
                 self._aged.add(event)
             case Returned():
@@ -174,6 +176,7 @@ class Meter:
         spending, fresh = self._spending, usage.sent - usage.cached
         fresh_cost = usage.plain + usage.written * CACHE_WRITE
         fresh_cost += usage.written_for_an_hour * CACHE_WRITE_FOR_AN_HOUR
+        spending.can_age |= self._can_age
         spending.total.sent += usage.sent
         spending.total.bill += usage.cached * CACHE_READ + fresh_cost + usage.output * OUTPUT
 

@@ -67,11 +67,15 @@ def draw(console: Console, spent: Spending) -> None:
         return
     total, requests = spent.total, chart.count(len(spent.requests), "request")
     console.print(Text(f"\n{round(total.sent):,} tokens were sent in {requests}", "bold"))
-    by_source = {name: (_percent(count, total.sent),) for name, count in _sources(spent).items()}
+    rows = list(_sources(spent).items())
+    if len(rest := rows[chart.ROWS :]) > 1:
+        rows[chart.ROWS :] = [(f"({len(rest)} more)", sum(count for _, count in rest))]
+    by_source = {name: (_percent(count, total.sent),) for name, count in rows}
     chart.shares(console, "Where they went", ("of all sent",), by_source, "cyan")
     saved = {
         _WAYS[way]: (_percent(amount.sent, total.sent), _percent(amount.bill, total.bill))
         for way, amount in spent.saved.items()
+        if spent.can_age or way is not Way.AGEING
     }
     chart.shares(console, "What would come off", ("of all sent", "of the bill"), saved, "green")
     console.print(Text(_PRICES, "dim"))

@@ -56,7 +56,7 @@ class Reader:
         self._logged_by: dict[str, ToolCall] = {}
         self._before_prompts: set[str] = set()
         # By context, the id of the latest reply. Each block of a reply has a record of its own.
-        self._replies: dict[str, str] = {}
+        self._replies: dict[str, str | None] = {}
 
     def context_of(self, record: Json) -> str:
         """Earlier versions wrote a sub-agent's records into its parent's file."""
@@ -86,15 +86,15 @@ class Reader:
 
     def _request(self, record: Json) -> Iterator[Event]:
         message, context = record["message"], self.context_of(record)
-        reply = text_at(message, "id") or str(record["uuid"])
-        if self._replies.get(context) != reply:
+        reply = text_at(message, "id")
+        if reply is None or self._replies.get(context) != reply:
             self._replies[context] = reply
             yield Requested(can_age=True)
         if usage := message.get("usage"):
             written = usage.get("cache_creation_input_tokens") or 0
             for_an_hour = (usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
             yield Billed(
-                f"{reply} {text_at(record, 'requestId')}",
+                f"{reply or record['uuid']} {text_at(record, 'requestId')}",
                 cached=usage.get("cache_read_input_tokens") or 0,
                 written=max(written - for_an_hour, 0),
                 written_for_an_hour=min(for_an_hour, written),

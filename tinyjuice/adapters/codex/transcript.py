@@ -93,7 +93,8 @@ class Reader:
             status = "failed" if result.get("isError") else "completed"
             self._keep({"id": payload["call_id"], "status": status, "result": result})
         elif kind == "message":
-            yield from map(Said if is_models else Heard, texts_of(payload["content"]))
+            for text in texts_of(payload["content"]):
+                yield Said(text) if is_models else Heard(text, payload["role"] != "user")
         elif kind == "function_call":
             inputs = self._arguments[payload["call_id"]] = _object_in(payload["arguments"])
             self._pending[payload["call_id"]] = self._call(payload, inputs)

@@ -1,6 +1,7 @@
 """OpenCode's history: the SQLite database `opencode.db`, or one session from `opencode export`.
 
 Both hold messages made of parts. A record here is one part, with the facts of its message.
+OpenCode 2 keeps whole messages in other tables, and those are turned into such parts.
 """
 
 import json
@@ -28,6 +29,8 @@ from tinyjuice.reports.transcripts.events import (
     Requested,
     Returned,
     Said,
+    is_all_text,
+    texts_of,
     typed_in,
 )
 
@@ -39,6 +42,11 @@ _PARTS = """
     select part.session_id, message.data, part.data
     from part join message on message.id = part.message_id
     order by part.session_id, message.time_created, message.id, part.id
+"""
+_MESSAGES_OF_VERSION_2 = """
+    select session_id, directory, type, data
+    from session_message join session_v2 on session_v2.id = session_id
+    order by session_id, seq
 """
 
 
@@ -61,10 +69,46 @@ def _in_database(path: Path) -> Iterator[Json]:
     mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)) as database:
-            for session, message, part in database.execute(_PARTS):
-                yield _record(session, json.loads(message), json.loads(part))
+            tables = {name for (name,) in database.execute("select name from sqlite_master")}
+            is_version_2, moved = "session_v2" in tables, set()
+            for session, *row in database.execute(_MESSAGES_OF_VERSION_2) if is_version_2 else ():
+                moved.add(session)
+                yield from _of_version_2(session, *row)
+            # A database that both versions have used may hold a session in both forms.
+            is_version_1 = "part" in tables or not is_version_2
+            for session, message, part in database.execute(_PARTS) if is_version_1 else ():
+                if session not in moved:
+                    yield _record(session, json.loads(message), json.loads(part))
     except sqlite3.Error as error:
         raise OSError(f"not readable as OpenCode's database ({error})") from None
+
+
+def _of_version_2(session: str, cwd: str, role: str, data: str) -> Iterator[Json]:
+    message = json.loads(data) | {"role": role, "path": {"cwd": cwd}}
+    parts: list[Json] = []
+    if role == "user":
+        parts = [{"type": "text", "text": message["text"]}]
+    elif role == "compaction" and message.get("status") != "failed":
+        parts = [{"type": "compaction"}]
+    elif role == "assistant":
+        end = {"type": "step-finish", "tokens": message.get("tokens")}
+        parts = [{"type": "step-start"}, *map(_part_of_version_2, message["content"]), end]
+    return (_record(session, message, part) for part in parts)
+
+
+def _part_of_version_2(part: Json) -> Json:
+    if part["type"] != "tool":
+        return part
+    state, content = part["state"], part["state"].get("content") or []
+    # A shell's later blocks are the host's own, such as the exit code.
+    output = "\n".join(texts_of(content[:1] if part["name"] == "shell" else content))
+    state = state | {
+        "output": output or text_at(state.get("error"), "message"),
+        "attachments": not is_all_text(content),
+        "time": {"start": part["time"]["created"]},
+    }
+    tool = part["name"].replace("shell", "bash")
+    return {"type": "tool", "tool": tool, "callID": part["id"], "state": state}
 
 
 def _in_export(path: Path) -> Iterator[Json]:

@@ -24,6 +24,8 @@ class Heard:
     """Text that reached the model from outside its tools."""
 
     text: str
+    # Whether it is the host's own instructions, which count with the system prompt.
+    is_system: bool = False
 
 
 @dataclass(frozen=True)
