@@ -140,7 +140,7 @@ def test_a_rewrite_that_lost_a_word_is_not_used(monkeypatch):
 
 def test_a_marker_whose_counts_do_not_fill_its_range_is_not_used(monkeypatch):
     monkeypatch.setattr(audit, "RAISES", False)
-    monkeypatch.setattr(markers, "gap", lambda counts, size, flag: f"[… 2 steps {flag}]")
+    monkeypatch.setattr(markers, "gap", lambda counts, size, flag, listed: f"[… 2 steps {flag}]")
     draft, job = start(LONG)
     draft.hide(range(6), labels.OTHER)
     assert finish(draft, job) is None

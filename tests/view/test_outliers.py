@@ -114,3 +114,12 @@ def test_a_slow_test_is_shown_though_only_the_json_around_it_says_so():
     )
     view = hook(text, "go test -json ./...").text
     assert "581" in view and len(view) < len(text) / 4
+
+
+@pytest.mark.parametrize(("command", "exit_code"), [("./x", 1), ("./x 2>&1 | tail -n 5000", 0)])
+def test_a_failure_in_unknown_words_is_not_cut_even_if_a_pipe_hides_the_status(command, exit_code):
+    rng = random.Random(0)
+    words = "Tabelle Spalte wird gelesen und mit dem Bestand verglichen, danach (neu) sortiert"
+    lines = [" ".join(rng.choices(words.split(), k=rng.randrange(3, 14))) for _ in range(1500)]
+    lines[700] = "Migration ist fehlgeschlagen weil die Spalte fehlt"
+    assert lines[700] in hook("\n".join(lines), command, exit_code=exit_code).text

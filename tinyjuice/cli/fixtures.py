@@ -21,7 +21,8 @@ def view(job: Job, rule: IndexedRule | None) -> str:
     kind = compose.treated_as(job, detect.detect(job.text, job.hint, job.command))
     draft, _ = compose.propose(job, kind, refine)
     draft = repeats.refer_back(None, repeats.Name(), job, draft, kind is ContentKind.CODE)
-    made = finish(draft, job, False) if draft else None
+    # A fixture is short, and would not show what its rule hides if small gaps were closed.
+    made = finish(draft, job, keeps_slivers=True) if draft else None
     return made.body if made else job.text
 
 

@@ -5,7 +5,7 @@ headings and odd lines, and cuts the bulk.
 """
 
 from tinyjuice.compressors import redrawing
-from tinyjuice.view import failures, tokens
+from tinyjuice.view import clues, tokens
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 
@@ -20,5 +20,5 @@ def compress(job: Job) -> Draft | None:
     if fits_host and tokens.up_to(job.text, draft.ranking.budget) <= draft.ranking.budget:
         is_coloured = "\x1b[" in job.text and not job.reading.asks_for_colour
         return draft if is_coloured or was_redrawn or "\b" in job.text else None
-    failures.protect(draft)
+    clues.rank(draft)
     return draft

@@ -111,9 +111,7 @@ def _rank_the_rest(draft: Draft, objects: list[_Object]) -> None:
     stops = [0, *(one.lines.stop for one in objects)]
     rest = [at for stop, start in zip(stops, starts, strict=True) for at in range(stop, start)]
     for index in rest:
-        draft.ranking.set(
-            index, Rank.SPARE if draft.lines[index] in ("", "---") else Rank.EXPLANATION
-        )
+        draft.ranking.set(index, Rank.SPARE if draft.lines[index] in ("", "---") else Rank.ANSWER)
     for place in failures.scan([draft.lines[index] for index in rest]):
         draft.ranking.set(rest[place], Rank.FAILURE)
 
@@ -213,11 +211,11 @@ def _compare(draft: Draft, kind: str, objects: list[_Fields]) -> None:
             is_health = path.startswith("/status/") and key in _HEALTH
             is_rare = field not in common and (path in steady or holders[path] * 2 < len(objects))
             if place == model:
-                rank = Rank.EXPLANATION if is_health else Rank.CONTEXT
+                rank = Rank.ANSWER if is_health else Rank.CONTEXT
             elif key in _SERIALS or not text.strip() or field in held[model]:
                 rank, label = (Rank.SPARE, alike) if may_be_alike else (Rank.FILLER, label)
             elif is_health:
-                rank = Rank.EXPLANATION
+                rank = Rank.ANSWER
             else:
                 rank = Rank.NOTABLE if is_rare and path != _COMMENT else Rank.ORDINARY
             draft.ranking.set(index, rank, values[field] if rank > Rank.CONTEXT else index)

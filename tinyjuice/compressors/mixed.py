@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from tinyjuice.base.types import ContentKind
 from tinyjuice.compressors import table
-from tinyjuice.view import failures, finish, tokens
+from tinyjuice.view import clues, finish, tokens
 from tinyjuice.view.clipping import MINIFIED_LINE_CHARS
 from tinyjuice.view.draft import Draft, Span
 from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
@@ -45,8 +45,8 @@ def _as_it_is(piece: Job) -> Draft:
     draft = Draft("generic", piece.lines)
     draft.ranking.budget = piece.budget * REPORT_BUDGET_FACTOR
     if tokens.up_to(piece.text, piece.budget) <= piece.budget:
-        draft.ranking.set_all(range(len(piece.lines)), Rank.EXPLANATION)
-    failures.protect(draft)
+        draft.ranking.set_all(range(len(piece.lines)), Rank.ANSWER)
+    clues.rank(draft)
     return draft
 
 

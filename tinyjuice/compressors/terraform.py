@@ -169,7 +169,7 @@ def _read_steps(
             unexplained.append(index)
     for steps in under_way.values():
         # These never finished, so they say what hung or failed.
-        draft.keep(steps[0], Rank.EXPLANATION)
+        draft.keep(steps[0], Rank.ANSWER)
         draft.keep(steps[-1], Rank.TOTALS)
     return unexplained
 

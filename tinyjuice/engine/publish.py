@@ -13,6 +13,8 @@ from tinyjuice.view.draft import Draft, View
 # The estimate of tokens is not exact, so a view must win by a margin to be sure of winning.
 _MIN_SAVED_SHARE = 0.05
 _MIN_SAVED_TOKENS = 12
+# One retrieval costs a whole request, so a view that leaves something out has to save this much.
+_MIN_LOSSY_SAVING = 100
 # A smaller original is as well retrieved whole, so its footer does not spell out the flags.
 _FLAGS_FROM_TOKENS = 1000
 # As long as a real token, for measuring a footer before anything is stored.
@@ -98,6 +100,8 @@ def publish(task: Task, raw: CompressOutput, draft: Draft, view: View) -> Compre
     result = with_footer(_BLANK_TOKEN if is_stored else None)
     if not _is_smaller(result.text, raw.body, before):
         return left_alone(raw, Reason.NOT_SMALLER)
+    if view.lossy and _saves_little(task, result.text, raw.body, before):
+        return left_alone(raw, Reason.NOT_SMALLER)
     if not _fits(task, result.text):
         return left_alone(raw, Reason.OVER_HOST_CAP)
     if is_stored:
@@ -126,6 +130,12 @@ def _footer(task: Task, token: str, with_flags: bool) -> str:
     if reader.retrieval_tool:
         return markers.tool_footer(reader.retrieval_tool, token, with_flags)
     return markers.footer(reader.program, token, with_flags)
+
+
+def _saves_little(task: Task, view: str, original: str, before: int) -> bool:
+    """Not so if the host would cut the original. A lower floor for originals lowers this one."""
+    least = min(_MIN_LOSSY_SAVING, task.verdict.options.ccr_min_tokens // 5)
+    return before - tokens.estimate(view) < least and _fits(task, original)
 
 
 def _is_smaller(view: str, original: str, before: int) -> bool:

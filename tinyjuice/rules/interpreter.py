@@ -11,7 +11,7 @@ from tinyjuice.base.text import printable
 from tinyjuice.rules import edits
 from tinyjuice.rules.layers import Rule
 from tinyjuice.rules.patterns import Scanner
-from tinyjuice.view import failures, markers
+from tinyjuice.view import clues, markers
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 from tinyjuice.view.labels import HideReason, Label
@@ -112,7 +112,7 @@ def _plain_draft(rule: Rule, job: Job, given: Draft | None) -> Draft:
     is_aligned = list(map(str.strip, lines)) == list(map(str.strip, job.lines))
     draft = Draft(edits.NAME, lines, None if is_aligned else [None] * len(lines))
     draft.ranking.budget = given.ranking.budget if given else job.budget
-    failures.protect(draft)
+    clues.protect(draft)
     if given and given.origins is None and is_aligned:
         for index, rank in enumerate(given.ranking.ranks):
             draft.ranking.promote(index, rank)

@@ -69,6 +69,7 @@ class Draft:
         self._clips: dict[int, Windows] = {}
         self._embedded: dict[int, View] = {}
         self._owners: dict[int, str] = {}
+        self._listed: set[int] = set()
 
         # The text for each line, which may hold line feeds. None if it is folded or dropped.
         self.shown: Final[Sequence[str | None]] = self._shown
@@ -81,8 +82,9 @@ class Draft:
         self.omissions: Final[Mapping[str, str | None]] = self._omissions
         self.clips: Final[Mapping[int, Windows]] = self._clips
         self.embedded: Final[Mapping[int, View]] = self._embedded
-        # The failed test that each hidden line belongs to. Printed above the line if it comes back.
+        # The failed test that each hidden line belongs to. Printed above it in a lossless view.
         self.owners: Final[Mapping[int, str]] = self._owners
+        self.listed: Final[Set[int]] = self._listed
 
     def restate(self, index: int, text: str) -> None:
         """Claim that `text`, with the line's heading and the legends, has all of its words."""
@@ -149,6 +151,10 @@ class Draft:
     def attribute(self, indexes: Iterable[int], test: str) -> None:
         self._owners.update(dict.fromkeys(indexes, test))
 
+    def list_together(self, indexes: Iterable[int], is_listed: bool = True) -> None:
+        """Let the gaps around these lines share one marker, under which the lines are listed."""
+        (self._listed.update if is_listed else self._listed.difference_update)(indexes)
+
     def embed(self, span: range, view: View) -> None:
         """Put a finished view, which had its own audit, in the place of these lines."""
         self._shown[span.start], self._embedded[span.start] = view.body, view
@@ -202,6 +208,7 @@ class Draft:
         self._clips |= _shifted(part.clips, start)
         self._embedded |= _shifted(part.embedded, start)
         self._owners |= _shifted(part.owners, start)
+        self._listed |= {start + at for at in part.listed}
         self.names_every_heading &= part.names_every_heading
         self.ranking.splice(part.ranking, start)
 

@@ -7,8 +7,6 @@ from functools import cache
 from itertools import accumulate
 
 from tinyjuice.base.text import Haystack
-from tinyjuice.view.draft import Draft
-from tinyjuice.view.ranking import Rank
 
 
 class Strength(IntEnum):
@@ -20,6 +18,7 @@ class Strength(IntEnum):
 
 
 _SEEN_CHARS = 1_200
+_STAMP_CHARS = 50
 _SCANNED_LINES = 5_000
 # So few are looked for sooner than a text's words are listed.
 _FEW_STEMS = 12
@@ -38,6 +37,7 @@ _PASS_FIRST = ("✓", "✔", "√", "PASS ", "PASSED ", "Passed ", "XFAIL ", "(p
 _PASS_LAST = (" PASSED", "... ok", "...ok", " Passed", "...Passed", "' passed")
 # These only name a test that is about to run.
 _ANNOUNCEMENTS = ("=== RUN", "=== CONT", "=== PAUSE", "=== NAME", "[ RUN ", "# Subtest:")
+_NOT_RUN = ("SKIP", "XPASS ", "--- SKIP", "○ ", "↓ ")
 _VERDICT_FIRST = ("FAILED ", "ERROR ", "not ok")
 # Counts of nothing, and settings that are named after failures.
 _HARMLESS = (
@@ -91,6 +91,16 @@ def is_pass(line: str) -> bool:
     return line.endswith(_PASS_LAST)
 
 
+def is_all_right(line: str) -> bool:
+    """Whether a line gives a test's success, or says that it was skipped or meant to fail."""
+    return is_pass(line) or line.lstrip().startswith(_NOT_RUN + _ANNOUNCEMENTS)
+
+
+def is_logged(line: str) -> bool:
+    """Whether a line has the time of day near its start, as a running program's log does."""
+    return bool(_compiled(r"\d\d:\d\d:\d\d").search(line, 0, _STAMP_CHARS))
+
+
 def strength(line: str) -> Strength:
     line = line[:_SEEN_CHARS].strip()
     if line.startswith(_MARKS) or line.startswith(_VERDICT_FIRST):
@@ -120,17 +130,17 @@ def is_totals(line: str) -> bool:
     return bool(_compiled(_TOTALS).search(line))
 
 
-def scan(lines: list[str]) -> dict[int, Strength]:
+def scan(lines: Sequence[str]) -> dict[int, Strength]:
     """The strength of each line that has any. Much faster than asking line by line."""
     found = ((at, strength(lines[at])) for at in _holding(lines, (*_STEMS, *_MARKS)))
     return {index: level for index, level in found if level}
 
 
-def totals(lines: list[str]) -> list[int]:
+def totals(lines: Sequence[str]) -> list[int]:
     return [index for index in _holding(lines, _TOTALS_STEMS) if is_totals(lines[index])]
 
 
-def _holding(lines: list[str], stems: Sequence[str]) -> Iterator[int]:
+def _holding(lines: Sequence[str], stems: Sequence[str]) -> Iterator[int]:
     """In order, the lines that hold any of `stems` in any case."""
     for first in range(0, len(lines), _SCANNED_LINES):
         part = lines[first : first + _SCANNED_LINES]
@@ -155,18 +165,3 @@ def _holding(lines: list[str], stems: Sequence[str]) -> Iterator[int]:
 def first_word_in(text: str, start: int) -> int:
     """Where a long line plainly names a failure, from `start` on, or -1."""
     return next((at for word in _PLAIN_WORDS if (at := text.find(word, start)) >= 0), -1)
-
-
-def protect(draft: Draft) -> None:
-    """Bring failures and totals back out of gaps, and rank them above all else."""
-    seen: set[str] = set()
-    for index, level in scan(draft.lines).items():
-        line = draft.lines[index]
-        is_report = level is Strength.REPORT
-        if line in seen:
-            draft.keep(index, Rank.REPEATED_FAILURE if is_report else Rank.CONTEXT)
-        else:
-            draft.keep(index, Rank.FAILURE, distance=not is_report)
-        seen.add(line)
-    for index in totals(draft.lines):
-        draft.keep(index, Rank.TOTALS)

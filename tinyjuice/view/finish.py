@@ -1,6 +1,7 @@
-"""From a draft to a view: odd lines are rescued, the rest is cut to fit, and all is audited."""
+"""From a draft to a view: outliers are ranked, the rest is cut to fit, and all is audited."""
 
 from collections import Counter
+from math import inf
 from typing import TYPE_CHECKING
 
 from tinyjuice.view import audit, render, tokens
@@ -11,20 +12,27 @@ from tinyjuice.view.markers import MARKER_CHARS
 from tinyjuice.view.ranking import FAILURES, Rank
 
 if TYPE_CHECKING:
-    from tinyjuice.view.cutting import Cut
+    from tinyjuice.view.allocator import Allocator
 
 # The density of tokens is estimated from about this many lines.
 _SAMPLE_LINES = 2_000
 # A view that is over the cap is cut again, at least this much tighter each time.
 _TIGHTER = 0.95
 _MARGIN = 1.25
+# To close small gaps, a view may grow by this much and one part in so many.
+_SLIVER_CHARS, _SLIVERS_SHARE = 1_000, 20
 # A banner or a header stands out too, and is no sign of what went wrong.
 _OPENING_LINES = 3
 _MOST_CHARS_PER_TOKEN = 20
 
 
-def finish(draft: Draft, job: Job, lossless: bool = False) -> View | None:
-    """None if the draft cannot be made true. With `lossless`, nothing is hidden or cut."""
+def finish(
+    draft: Draft, job: Job, lossless: bool = False, keeps_slivers: bool = False
+) -> View | None:
+    """None if the draft cannot be made true. With `lossless`, nothing is hidden or cut.
+
+    With `keeps_slivers`, a small gap stays unless it is no shorter than what it hides.
+    """
     if not audit.is_rewrite_whole(draft, job):
         _complain(f"{draft.compressor} lost words of the original")
         return None
@@ -39,17 +47,20 @@ def finish(draft: Draft, job: Job, lossless: bool = False) -> View | None:
         for index in draft.suspects or ():
             draft.ranking.promote(index, Rank.OUTLIER)
     failed: Counter[str] = Counter()
-    cut, room = fit(draft, job)
+    allocator, room = fit(draft, job)
+    chars = measure(draft)[0]
+    spare = min(_SLIVER_CHARS + chars // _SLIVERS_SHARE, (job.max_chars or inf) - chars)
     limit = job.max_chars
     while True:
-        render.fill_small_gaps(draft)
+        render.fill_small_gaps(draft, -inf if keeps_slivers else spare)
         failed += verify(draft, job)
         view = render.render(draft)
         if job.max_chars is None or not limit or len(view.body) <= job.max_chars:
             break
         limit = int(limit * min(_TIGHTER, job.max_chars / len(view.body)))
-        cut = cut or _start_cut(draft, _rescue(draft, will_be_cut=True))
-        cut.to(min(room, limit), limit)
+        allocator = allocator or _allocator(draft, _rank_outliers(draft, will_be_cut=True))
+        allocator.fill(min(room, limit), limit)
+        keeps_slivers = True
     view.failed_claims += failed
     if audit.are_gaps_true(draft, view):
         return view
@@ -57,24 +68,24 @@ def finish(draft: Draft, job: Job, lossless: bool = False) -> View | None:
     return None
 
 
-def fit(draft: Draft, job: Job) -> "tuple[Cut | None, int]":
-    """Rescue a draft's odd lines, and cut it if it must be. Returns the cut and its room."""
+def fit(draft: Draft, job: Job) -> "tuple[Allocator | None, int]":
+    """Rank a draft's outliers, and cut it if it must be. Returns who cut it, and the room."""
     if job.reading.picks_lines:
         _unhide(draft, *NOISE)
     chars, size = measure(draft)
     room = limit = chars * 2 if job.max_chars is None else job.max_chars
     if draft.ranking.budget is not None and size > draft.ranking.budget:
         room = min(limit, chars * draft.ranking.budget // size)
-    odd_parts = _rescue(draft, will_be_cut=chars > room)
+    unusual_parts = _rank_outliers(draft, will_be_cut=chars > room)
     if chars <= room:
         return None, room
-    cut = _start_cut(draft, odd_parts)
-    cut.to(room, limit)
-    return cut, room
+    allocator = _allocator(draft, unusual_parts)
+    allocator.fill(room, limit)
+    return allocator, room
 
 
 def fits(draft: Draft, job: Job) -> bool:
-    """Whether a draft is clear of its budget and the cap, even once odd lines are brought back."""
+    """Whether a draft is clear of its budget and the cap, even once outliers are brought back."""
     chars, size = (amount * _MARGIN for amount in measure(draft))
     is_under_cap = job.max_chars is None or min(chars, len(job.text)) <= job.max_chars
     return is_under_cap and (draft.ranking.budget is None or size <= draft.ranking.budget)
@@ -104,7 +115,7 @@ def measure(draft: Draft) -> tuple[int, int]:
     return chars, chars * tokens.estimate(sample) // (len(sample) + 1)
 
 
-def _rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
+def _rank_outliers(draft: Draft, will_be_cut: bool) -> dict[int, str]:
     if not (will_be_cut or draft.hidden):
         return {}
     from tinyjuice.view.rescue import rescue
@@ -112,10 +123,10 @@ def _rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
     return rescue(draft, will_be_cut)
 
 
-def _start_cut(draft: Draft, odd_parts: dict[int, str]) -> "Cut":
-    from tinyjuice.view.cutting import Cut
+def _allocator(draft: Draft, unusual_parts: dict[int, str]) -> "Allocator":
+    from tinyjuice.view.allocator import Allocator
 
-    return Cut(draft, odd_parts)
+    return Allocator(draft, unusual_parts)
 
 
 def _lossless(draft: Draft, job: Job) -> View:
@@ -149,11 +160,15 @@ def may_cut(draft: Draft, job: Job) -> bool:
 
 
 def may_hide(draft: Draft, job: Job) -> bool:
-    """Not if the command failed and no failure is shown: any line may then be the cause."""
-    if not job.exit_code:
+    """Not if the command may have failed and no failure is shown: any line may be the cause."""
+    ranking = draft.ranking
+    is_document = draft.origins is not None or ranking.default_label.reason is HideReason.PROSE
+    # Where a pipe hides the status, a known format gives its verdict and a document needs none.
+    is_in_doubt = job.exit_code == 0 and not (is_document or ranking.is_understood)
+    if not (job.exit_code or (is_in_doubt and job.may_have_failed)):
         return True
     visible = draft.visible()
-    if any(draft.ranking.ranks[index] in FAILURES for index in visible):
+    if any(ranking.ranks[index] in FAILURES for index in visible):
         return True
     from tinyjuice.view import failures
 

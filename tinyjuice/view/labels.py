@@ -6,8 +6,10 @@ from enum import Enum
 class HideReason(Enum):
     # A known format explains the whole line as a sign that all is well, so it is no failure.
     ROUTINE = "routine"
-    # A known format explains the line as detail: quoted source, a library's frames, a repeat.
+    # A known format explains the line as detail: a timing, a library's frame, a piece of advice.
     DETAIL = "detail"
+    # Source or a stack that a failure quotes. It means nothing alone, so it is never an outlier.
+    QUOTED = "quoted"
     # A piece of a document, such as a diff's context. Its lines are no records, so none is odd.
     PROSE = "prose"
     # The user's own rule asks for it.
@@ -19,7 +21,7 @@ class HideReason(Enum):
 
 
 # The reasons for which a line may go even under the budget, unless it is an outlier or was picked.
-NOISE = (HideReason.ROUTINE, HideReason.DETAIL)
+NOISE = (HideReason.ROUTINE, HideReason.DETAIL, HideReason.QUOTED)
 
 
 class Label:

@@ -14,19 +14,29 @@ _LABELS_PER_GAP = 3
 _VALUES_FOR = "[rows below hold the values for: "
 
 
-def gap(counts: Counter[Label], size: int, flag: str | None) -> str:
-    """`[… 37 passing tests, 2 other lines --lines 12:50]`. The counts add up to `size`."""
+def gap(counts: Counter[Label], size: int, flag: str | None, listed: int = 0) -> str:
+    """`[… 37 passing tests, 2 other lines --lines 12:50]`. The counts add up to `size`.
+
+    Of those lines, `listed` are not left out but follow the marker.
+    """
     named = [(label, count) for label, count in counts.most_common() if not _is_plain(label)]
-    if len(named) == 1 and named[0][0].alone and counts.keys() <= {named[0][0], OTHER}:
+    if (
+        len(named) == 1
+        and named[0][0].alone
+        and not listed
+        and counts.keys() <= {named[0][0], OTHER}
+    ):
         return _marker(named[0][0].alone, flag)
-    # Failures and odd lines that were cut are always counted, however few they are.
+    # Failures and outliers that were cut are always counted, however few they are.
     named.sort(key=lambda pair: pair[0] not in (CUT_FAILURES, CUT_OUTLIERS))
     merged: Counter[tuple[str, str]] = Counter()
     for label, count in named:
         merged[label.one, label.many] += count
     parts = list(merged.items())[:_LABELS_PER_GAP]
-    if rest := size - sum(count for _, count in parts):
+    if rest := size - listed - sum(count for _, count in parts):
         parts.append((("other line", "other lines") if parts else ("line", "lines"), rest))
+    if listed:
+        parts.append((("picked out below",) * 2, listed))
     return _marker(", ".join(f"{count} {names[count != 1]}" for names, count in parts), flag)
 
 

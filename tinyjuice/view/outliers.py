@@ -1,6 +1,7 @@
 """Finds the odd ones out among look-alike lines or rows. It knows no tool and no language."""
 
 import re
+from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress, count, islice
@@ -28,6 +29,15 @@ _FAR, _LEAP = 20, 5
 _MAX_SPIKES = 5
 # A piece of a path, a name or a time says much less than a value that stands alone.
 _PIECE_SHARE = 0.1
+_LONG_NUMBER = rb"(?<![\w.,])\d++(?:(?:,\d{3})++(?:\.\d++)?|\.\d++)(?![.,]?\d)"
+_MAX_LONG_NUMBERS = 4
+# Numbers in these units are compared in the smallest of their kind.
+_UNITS = {"s": (1e3, "ms"), "min": (6e4, "ms")} | {
+    prefix + suffix: (1e3**power, "B")
+    for power, prefixes in enumerate(("kK", "M", "G", "T"), 1)
+    for prefix in prefixes
+    for suffix in ("B", "iB")
+}
 _MAX_REMARK_WORDS = 4
 _LEADING_WORDS = 4
 # Chinese, Japanese and Korean put no space between a word and the number or name beside it.
@@ -147,7 +157,8 @@ def _spikes(column: Sequence[AnyStr], values: set[AnyStr]) -> Iterator[tuple[int
     shortest, usual, longest = (by_length[at] for at in (0, len(column) // 2, -1))
     is_padded = len(usual) > 3 and usual[:1] in ("0", b"0") and usual.isdigit()
     is_even = len(usual) == len(longest) and column[0][:0].join(values).isdigit()
-    if not is_padded and (is_even or len(longest) < len(shortest) + 2):
+    has_units = not column[0].isdigit()
+    if not (is_padded or has_units) and (is_even or len(longest) < len(shortest) + 2):
         return
     numbers = {value: _number(value) for value in values}
     if len({unit for _, unit in numbers.values()}) > 1:
@@ -168,7 +179,8 @@ def _number(value: str | bytes) -> tuple[float, str]:
     text = value if isinstance(value, str) else value.decode("utf-8", "replace")
     unit = text.lstrip("0123456789.")
     try:
-        return float(text[: len(text) - len(unit)]), unit
+        scale, smallest = _UNITS.get(unit, (1, unit))
+        return float(text[: len(text) - len(unit)]) * scale, smallest
     except ValueError:
         return 0, text
 
@@ -183,6 +195,9 @@ def _survey_window(found: Survey, texts: dict[int, bytes]) -> None:
     groups: dict[_Shape, list[int]] = defaultdict(list)
     for at, shape in zip(texts, zip(signs, map(len, words.values()), strict=True), strict=True):
         groups[shape].append(at)
+    has_bulk = any(len(group) >= MIN_ALIKE for group in groups.values())
+    if has_bulk:
+        _join_long_numbers(texts, words, groups)
     openings: set[tuple[_Shape, bytes]] = set()
     for shape, group in groups.items():
         if len(group) >= MIN_ALIKE:
@@ -205,13 +220,33 @@ def _survey_window(found: Survey, texts: dict[int, bytes]) -> None:
     lone_count = sum(map(len, lone.values()))
     for shape, group in lone.items():
         for at in group:
-            if remark := _remark(texts[at], groups, openings):
+            if remark := has_bulk and _remark(texts[at], groups, openings):
                 found.note(at, remark[0] / len(group), remark[1], (shape, remark[1]))
             elif lone_count <= len(texts) * _LONE_SHARE:
                 found.note(at, _LONE, b"", (shape, _first_word(words[at])))
     if lone_count > len(texts) * _LONE_SHARE:
         _compare_by_columns(found, texts)
         _compare_ends(found, texts)
+
+
+def _join_long_numbers(
+    texts: dict[int, bytes], words: dict[int, list[bytes]], groups: dict[_Shape, list[int]]
+) -> None:
+    """Move a line with `812.4` or `1,204` into the group whose lines have a plain number there."""
+    pattern = re.compile(_LONG_NUMBER)
+    for own in [group for group in groups.values() if len(group) < MIN_ALIKE]:
+        for at in own.copy():
+            text = texts[at]
+            for number in islice(pattern.finditer(text), _MAX_LONG_NUMBERS):
+                whole = number[0].partition(b".")[0].replace(b",", b"")
+                plain = text[: number.start()] + whole + text[number.end() :]
+                cells = plain.translate(_TO_SPACES).split()
+                group = groups.get((plain.translate(None, _NOT_PUNCTUATION), len(cells)), [])
+                if len(group) >= MIN_ALIKE:
+                    own.remove(at)
+                    insort(group, at)
+                    texts[at], words[at] = plain, cells
+                    break
 
 
 def _lacks_digits(text: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""How much each line of a draft matters. A ranking hides nothing: `cutting.py` acts on it."""
+"""How much each line of a draft matters. A ranking hides nothing: `allocator.py` acts on it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
@@ -10,27 +10,35 @@ from tinyjuice.view.labels import Label
 
 
 class Rank(IntEnum):
-    """What stays longest when a view is past its budget. `cutting.py` has each rank's room."""
+    """What stays longest when a view is past its budget. `allocator.py` has each rank's room."""
 
-    # Goes as soon as anything has to, because a summary or its look-alikes speak for it.
+    # Goes as soon as anything has to, because a summary or its look-alikes say enough.
     SPARE = 0
+    # One more of many look-alikes.
     FILLER = 1
     ORDINARY = 2
+    # A sample, such as a table's first rows, or a warning.
     CONTEXT = 3
-    NOTABLE = 4
-    # Stands next to a failure, or is a part of one.
-    EXPLANATION = 5
-    REPEATED_FAILURE = 6
+    OUTLIER = 4
+    NOTABLE = 5
+    # What the command asked for.
+    ANSWER = 6
+    # A title, or a record's name.
     HEADING = 7
-    OUTLIER = 8
-    FAILURE = 9
+    # The next three are served together, by distance. A cause has the distance 0.
+    # A part of a failure, what a failed test printed, or a line beside a failure.
+    EXPLANATION = 8
+    # One more failure of a kind that was shown many times.
+    REPEATED_FAILURE = 9
+    FAILURE = 10
     # The tool's totals or its verdict.
-    TOTALS = 10
+    TOTALS = 11
     # A line that was read from a file: only the host's cap cuts it.
-    EXACT = 11
+    EXACT = 12
 
 
 FAILURES = (Rank.REPEATED_FAILURE, Rank.FAILURE)
+_VITAL = frozenset((Rank.OUTLIER, Rank.HEADING, *FAILURES, Rank.TOTALS, Rank.EXACT))
 
 
 class Ranking:
@@ -39,8 +47,8 @@ class Ranking:
     def __init__(self, size: int) -> None:
         # Tokens past which the lowest ranks are cut. None leaves only the host's cap.
         self.budget: int | None = None
-        # How many more budgets the failures may fill.
-        self.failure_room = 4.0
+        # Whether the view is about a failure and nothing else, as that of a failed CI job is.
+        self.is_focused = False
         # What a gap calls cut lines that have no label of their own.
         self.default_label = labels.CUT
         # Whether a known format accounts for the output, so that its ranks can be trusted.
@@ -51,7 +59,7 @@ class Ranking:
         self._parents: ByLine[int] = ByLine()
         self._labels: ByLine[Label] = ByLine()
         self._summarised: list[Sequence[int]] = []
-        self._former: dict[int, tuple[Rank, int]] = {}
+        self._outliers: dict[int, int] = {}
 
         self.ranks: Final[Sequence[Rank]] = self._ranks
         # The order within a rank: the lowest distance stays longest. It is 0 unless given.
@@ -62,8 +70,8 @@ class Ranking:
         self.labels: Final[Mapping[int, Label]] = self._labels
         # The lines that each summary covers. Their outliers were ranked field by field.
         self.summarised: Final[Sequence[Sequence[int]]] = self._summarised
-        # An outlier's former rank and distance, used if there is no room for all outliers.
-        self.former: Final[Mapping[int, tuple[Rank, int]]] = self._former
+        # Each outlier's distance. One that has a higher rank too is served in both tiers.
+        self.outliers: Final[Mapping[int, int]] = self._outliers
 
     def set(self, index: int, rank: Rank, distance: int | None = None) -> None:
         """Give a line this rank, higher or lower than it had."""
@@ -83,11 +91,10 @@ class Ranking:
 
     def promote(self, index: int, rank: Rank, distance: int = 0) -> None:
         """Give a line this rank and distance, unless it already stands higher."""
+        if rank is Rank.OUTLIER:
+            self._outliers[index] = min(distance, self._outliers.get(index, distance))
         if (rank, -distance) > (self._ranks[index], -self._distances.get(index, 0)):
             self._ranks[index], self._distances[index] = rank, distance
-
-    def remember(self, index: int) -> None:
-        self._former[index] = self._ranks[index], self._distances.get(index, 0)
 
     def attach(self, index: int, parent: int, replace: bool = True) -> None:
         """Never show this line without `parent`. Without `replace`, an earlier parent stays."""
@@ -110,6 +117,10 @@ class Ranking:
     def with_rank(self, rank: Rank) -> list[int]:
         return [at for at, own in enumerate(self._ranks) if own is rank]
 
+    def is_vital(self, index: int) -> bool:
+        """Whether a line must be shown in its own words, and not folded or referred back."""
+        return self._ranks[index] in _VITAL or index in self._outliers
+
     def has_failures(self) -> bool:
         return any(rank in self._ranks for rank in FAILURES)
 
@@ -125,6 +136,7 @@ class Ranking:
         self._ranks[start : span.stop] = part.ranks
         self._distances |= {start + at: distance for at, distance in part.distances.items()}
         self._parents |= {start + at: start + parent for at, parent in part.parents.items()}
+        self._outliers |= {start + at: distance for at, distance in part.outliers.items()}
         self._labels.fill(span, part.default_label)
         self._labels |= {start + at: label for at, label in part.labels.items()}
         self._summarised += ([start + at for at in lines] for lines in part.summarised)

@@ -9,27 +9,43 @@ from tinyjuice.view.draft import Draft, View, Windows
 from tinyjuice.view.labels import HideReason
 
 # A gap has to save this many tokens more than its marker costs, for the doubt that it causes.
-_DOUBT_TOKENS = 4
-# A reader cannot tell what was cut for room, and a user's rule is meant as it is written.
-_DOUBT_BY_REASON = {HideReason.CUT: 12, HideReason.ASKED: 0}
+_DOUBT_TOKENS = 12
+# A sliver, a gap of this few lines, breaks up the text for little, so it has to save more.
+_SLIVER_LINES, _SLIVER_DOUBT_TOKENS = 3, 45
 # A longer run is always worth its marker, even if it has few tokens, as a line of dashes does.
-_SHORT_RUN_CHARS = 140
+_SHORT_RUN_CHARS = 500
 
 
-def fill_small_gaps(draft: Draft) -> None:
-    """Show whatever is not worth its marker."""
-    for run in [run for _, run in _parts(draft) if 0 < len(run) <= markers.MARKER_CHARS]:
+def fill_small_gaps(draft: Draft, spare: float) -> None:
+    """Show whatever is not worth its marker, and grow by `spare` characters at most."""
+    short = [run for _, run in _parts(draft) if 0 < len(run) <= markers.MARKER_CHARS]
+    crossed = _crossed(draft) if short else b""
+    for run in sorted(short, key=len):
         texts = [text for index in run if (text := draft.shown[index]) is not None]
+        text, reason = "\n".join(texts), draft.hidden[draft.folded_into.get(run[0], run[0])].reason
+        # What was cut for room stood in its right place before, whatever was folded around it.
+        is_moved = crossed[run[0]] and reason is not HideReason.CUT
         parents = {draft.ranking.parents.get(index, index) for index in run}.difference(run)
-        if any(draft.shown[parent] is None for parent in parents):
-            continue  # they would seem to belong to the line above
-        is_in_place = len(texts) == len(run) and run[0] not in draft.owners
-        if is_in_place and sum(map(len, texts)) <= _SHORT_RUN_CHARS:
-            text, marker = "\n".join(texts), _marker(draft, run)
-            doubt = _DOUBT_BY_REASON.get(draft.hidden[run[0]].reason, _DOUBT_TOKENS)
-            if tokens.estimate(text) <= tokens.estimate(marker) + doubt:
-                for index in run:
-                    draft.unhide([index])
+        is_orphaned = len(texts) < len(run) or not all(map(draft.is_visible, parents))
+        if len(text) > _SHORT_RUN_CHARS or is_moved or is_orphaned or run[0] in draft.owners:
+            continue
+        marker = _marker(draft, run)
+        doubt = _SLIVER_DOUBT_TOKENS if run[-1] - run[0] < _SLIVER_LINES else _DOUBT_TOKENS
+        # A user's rule is meant as it is written.
+        if reason is HideReason.ASKED or len(text) - len(marker) > spare:
+            doubt = 0
+        if tokens.estimate(text) <= tokens.estimate(marker) + doubt:
+            draft.unhide(run)
+            spare -= len(text) - len(marker)
+
+
+def _crossed(draft: Draft) -> bytearray:
+    """1 for each line that another was folded across. Shown, it would be out of its order."""
+    crossed = bytearray(len(draft.lines))
+    for into, others in draft.folds().items():
+        first, last = min(into, *others), max(into, *others)
+        crossed[first:last] = b"\1" * (last - first)
+    return crossed
 
 
 def render(draft: Draft) -> View:
@@ -37,7 +53,7 @@ def render(draft: Draft) -> View:
     if draft.omissions:
         out.append(markers.left_out(list(draft.omissions)))
     owner: str | None = None
-    spoken_for = draft.folds() if draft.clips else {}
+    folds = draft.folds() if draft.clips else {}
     for index, run in _parts(draft):
         if index in draft.prefaces:
             out.append(draft.prefaces[index])
@@ -59,7 +75,7 @@ def render(draft: Draft) -> View:
             view.markers.append((out[-1], run))
             view.gaps += filter(None, [draft.span(run)])
         elif text is not None and index in draft.clips:
-            lines = [index, *spoken_for.get(index, ())]
+            lines = [index, *folds.get(index, ())]
             out.append(_clipped(text, draft.clips[index], _flag(draft, lines)))
             view.gaps += filter(None, [draft.span(lines)])
             view.lossy = True
@@ -82,10 +98,13 @@ def _parts(draft: Draft) -> Iterator[tuple[int, Sequence[int]]]:
     orphans = {index for index, speaker in draft.folded_into.items() if speaker in hidden}
     splits_by_heading = bool(headings) and draft.names_every_heading
     # A gap may hold nearly every line, and an array takes a tenth of a list's memory.
-    run = array("I")
+    run, listed = array("I"), list[int]()
     for index, text in enumerate(draft.shown):
         is_hidden = index in hidden or index in orphans
         if not is_hidden and text is None and index not in prefaces:
+            continue
+        if run and not is_hidden and index in draft.listed and index not in prefaces:
+            listed.append(index)
             continue
         if run and (
             not is_hidden
@@ -93,20 +112,23 @@ def _parts(draft: Draft) -> Iterator[tuple[int, Sequence[int]]]:
             or (splits_by_heading and headings.get(index) != headings.get(run[0]))
         ):
             yield run[0], run
-            run = array("I")
+            yield from ((at, []) for at in listed)
+            run, listed = array("I"), []
         if is_hidden:
             run.append(index)
         else:
             yield index, []
     if run:
         yield run[0], run
+        yield from ((at, []) for at in listed)
 
 
 def _marker(draft: Draft, run: Sequence[int]) -> str:
     hidden = draft.hidden
     counts = Counter(hidden.get(index) or hidden[draft.folded_into[index]] for index in run)
     size = run[-1] - run[0] + 1 if draft.origins is None else len(run)
-    return markers.gap(counts, size, _flag(draft, run))
+    listed = sum(run[0] < at < run[-1] and draft.is_visible(at) for at in draft.listed)
+    return markers.gap(counts, size, _flag(draft, run), listed)
 
 
 def _flag(draft: Draft, indexes: Sequence[int]) -> str | None:

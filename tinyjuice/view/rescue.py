@@ -5,8 +5,9 @@ from itertools import chain, compress
 
 from tinyjuice.view import outliers
 from tinyjuice.view.draft import Draft
-from tinyjuice.view.labels import NOISE, HideReason
+from tinyjuice.view.labels import NOISE, OTHER, HideReason
 from tinyjuice.view.ranking import Rank
+from tinyjuice.view.structure import less_indented
 
 # At most this many odd lines come back out of noise, the oddest first, whatever the budget.
 # Where there are more, they are a pattern and no longer exceptions.
@@ -19,6 +20,7 @@ _EXAMPLES = 2
 # values were parsed and not guessed.
 _MOST_SURVEYED_TWICE = 20_000
 _DISTANCE_SCALE = 1000
+_UNIT_LINES = 6
 
 
 def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
@@ -47,18 +49,18 @@ def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
     for index, (surprise, part) in sorted(found.odd.items(), key=lambda item: -item[1][0]):
         distance = round(_DISTANCE_SCALE / surprise)
         if index in noise:
+            if draft.hidden.get(index, OTHER).reason is HideReason.QUOTED:
+                continue
             if surprise < outliers.STRIKING or from_noise == _MOST_FROM_NOISE:
                 continue
             from_noise += 1
-            _bring_back(draft, index)
+            _bring_back(draft, texts, index)
         elif not is_unsummarised[index] and surprise < outliers.STRIKING:
             continue
         speaker = draft.folded_into.get(index, index)
         # Where a known format ranked a line as spare, its being the first of a kind is no news.
         is_example = surprise < _NOTEWORTHY and draft.ranking.ranks[speaker] is Rank.SPARE
         if draft.is_visible(speaker) and not (is_example and draft.ranking.is_understood):
-            if Rank.ORDINARY < draft.ranking.ranks[speaker] < Rank.HEADING:
-                draft.ranking.remember(speaker)
             draft.ranking.promote(
                 speaker, Rank.OUTLIER if surprise >= _NOTEWORTHY else Rank.ORDINARY, distance
             )
@@ -66,14 +68,20 @@ def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
     return kept
 
 
-def _bring_back(draft: Draft, index: int) -> None:
+def _bring_back(draft: Draft, texts: list[str], index: int) -> None:
+    """Unhide a line's unit. With no parent, that is the nearby line which it is indented under."""
+    parents = draft.ranking.parents
+    if index not in parents:
+        above = next(less_indented(texts, index, index - _UNIT_LINES), None)
+        if above is not None and above in draft.hidden:
+            draft.ranking.attach(index, above)
     at: int | None = index
     while at is not None and not draft.is_visible(at):
         draft.unhide([at])
         if draft.shown[at] is None:
-            # A folded line keeps its speaker, whose text still has its words.
+            # The line that it was folded into still has its words, so that claim stands.
             draft.restate(at, draft.lines[at])
-        at = draft.ranking.parents.get(at)
+        at = parents.get(at)
 
 
 def _rank_down_look_alikes(draft: Draft, groups: list[list[int]]) -> None:

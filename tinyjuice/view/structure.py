@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from tinyjuice.base.text import indent_of
@@ -41,14 +41,7 @@ class Structure:
         if subtitle > title:
             yield subtitle
             yield from self._outer_subtitles(subtitle, title)
-        depth = indent_of(self._lines[index])
-        for at in range(index - 1, max(title, subtitle, index - _REACH_LINES, -1), -1):
-            if not depth:
-                return
-            line = self._lines[at]
-            if indent_of(line) < depth and line.strip() and not line.lstrip()[0].isdigit():
-                depth = indent_of(line)
-                yield at
+        yield from less_indented(self._lines, index, max(title, subtitle))
 
     def _outer_subtitles(self, subtitle: int, title: int) -> Iterator[int]:
         """An indented paragraph belongs to the last one that is less indented."""
@@ -69,6 +62,19 @@ class Structure:
     def _last(indexes: list[int], before: int) -> int:
         place = bisect_left(indexes, before)
         return indexes[place - 1] if place else -1
+
+
+def less_indented(lines: Sequence[str], index: int, top: int) -> Iterator[int]:
+    """The lines below `top` that an indented line stands under, the nearest first."""
+    depth = indent_of(lines[index])
+    for at in range(index - 1, max(top, index - _REACH_LINES, -1), -1):
+        if not depth:
+            return
+        line = lines[at]
+        # Numbers are aligned to the right, so their indent means nothing.
+        if indent_of(line) < depth and line.strip() and not line.lstrip()[0].isdigit():
+            depth = indent_of(line)
+            yield at
 
 
 def _possible_headings(lines: list[str]) -> Iterator[int]:

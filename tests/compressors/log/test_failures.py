@@ -140,6 +140,7 @@ def test_prose_is_declined():
 def test_a_gap_of_one_line_is_named_in_the_singular():
     compile_line = "gcc -O2 -Wall -Wextra -Iinclude -Ivendor/include -c src/m{}.c -o build/m.o"
     lines = [*map(compile_line.format, range(20)), "generated 3 tables", compile_line.format(20)]
+    lines[-1] += " -DFEATURE_1=0" * 40
     assert "[… 1 build step --lines 22:22]" in view([*lines, "done"], "./build", 0)
 
 

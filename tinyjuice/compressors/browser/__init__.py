@@ -15,7 +15,7 @@ _PAGE_LINES = Label("lines of the page", HideReason.PROSE, "line of the page")
 
 def compress(job: Job) -> Draft | None:
     draft = Draft("browser", job.lines)
-    draft.ranking.set_all(range(len(job.lines)), Rank.EXPLANATION)
+    draft.ranking.set_all(range(len(job.lines)), Rank.ANSWER)
     draft.ranking.is_understood = True
     if _read_snapshot(draft, job.replace(lines=job.lines[:_MAX_PAGE_LINES])):
         # With no budget, only the host's cap can cost a control its place.

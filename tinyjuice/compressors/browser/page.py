@@ -48,7 +48,7 @@ def keep_messages(draft: Draft, start: int) -> None:
         else:
             head = index if opens_message(line) else None
         if head is not None:
-            draft.ranking.set(index, Rank.EXPLANATION, index)
+            draft.ranking.set(index, Rank.ANSWER, index)
 
 
 def _rank(draft: Draft, rows: list[Row], cap: int) -> None:
@@ -67,7 +67,7 @@ def _rank(draft: Draft, rows: list[Row], cap: int) -> None:
             draft.ranking.attach(index, above[-1][1])
         above.append((depth, index, is_message))
         if is_message:
-            rank = Rank.EXPLANATION
+            rank = Rank.ANSWER
         elif "columnheader" in roles or not controls.isdisjoint(roles):
             rank = Rank.NOTABLE
         else:

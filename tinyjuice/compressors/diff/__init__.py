@@ -160,7 +160,7 @@ def _fit(draft: Draft, folder: _Folder, patches: list[FilePatch], cap: int) -> N
             break
         folder.header(file)
         for index in file.header:
-            draft.ranking.set(index, Rank.EXPLANATION)
+            draft.ranking.set(index, Rank.ANSWER)
         between = range(named[-1].span.stop if named else 0, file.header.stop)
         room -= min(_size(draft, between), cap // 8) + MARKER_CHARS + _COUNTS_CHARS
         named.append(file)

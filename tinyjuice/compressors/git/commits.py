@@ -110,7 +110,7 @@ class Log:
             return False
         draft.ranking.is_understood, draft.ranking.default_label = True, _FURTHER
         draft.ranking.budget = budget if may_cut else None
-        draft.ranking.set_all(range(commits[0].start), Rank.EXPLANATION)
+        draft.ranking.set_all(range(commits[0].start), Rank.ANSWER)
         # Where every subject has room, the subjects come before the rest of the messages.
         subjects = "\n".join(draft.shown[commit.start] or "" for commit in commits[:budget])
         subject_rank = Rank.NOTABLE if tokens.estimate(subjects) * 2 < budget else Rank.CONTEXT

@@ -115,7 +115,7 @@ class Rows:
         if not self._is_long or len(entries) * 2 < len(draft.lines):
             return False
         draft.ranking.budget, draft.ranking.is_understood = self._budget, True
-        draft.ranking.set_all(range(len(draft.lines)), Rank.EXPLANATION)
+        draft.ranking.set_all(range(len(draft.lines)), Rank.ANSWER)
         if self._is_acting:
             draft.ranking.default_label = _UNASKED
         states = Counter(entry.state for entry in entries)

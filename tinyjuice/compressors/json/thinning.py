@@ -71,7 +71,7 @@ def keep_name(page: Page, member: range) -> None:
     for index in member:
         is_name = draft.lines[index].lstrip().startswith(("name: ", "namespace: "))
         if index == member.start or (is_name and draft.ranking.parents[index] == member.start):
-            draft.ranking.promote(index, Rank.EXPLANATION)
+            draft.ranking.promote(index, Rank.ANSWER)
 
 
 def thin_text(page: Page, lines: range, is_attached: bool) -> None:
@@ -167,7 +167,7 @@ def _standings(
     ]
     # What is written under a row may have failures of its own.
     pairs = enumerate(pairwise(starts)) if table.bulky else ()
-    notable += [row for row, (at, end) in pairs if max(ranks[at:end]) >= Rank.NOTABLE]
+    notable += [row for row, (at, end) in pairs if max(ranks[at:end]) >= Rank.OUTLIER]
     for row, rank in (*dict.fromkeys(notable, Rank.NOTABLE).items(), *_failing(table).items()):
         if row not in found or rank > found[row][0]:
             found[row] = rank, 0
@@ -194,9 +194,9 @@ def _thin_columns(page: Page, table: Table, starts: list[int], budget: int) -> N
     rows = zip(pairwise(starts), table.rows(order), table.rows(order[:fitting]), strict=True)
     for (index, end), row, front in rows:
         page.rewrite(index, indent + row)
-        if draft.ranking.ranks[index] < Rank.REPEATED_FAILURE:
+        if not draft.ranking.is_vital(index):
             draft.clip(index, ((0, len(indent + front) + 1),))
-        if max(draft.ranking.ranks[index + 1 : end], default=Rank.SPARE) < Rank.NOTABLE:
+        if max(draft.ranking.ranks[index + 1 : end], default=Rank.SPARE) < Rank.OUTLIER:
             page.spare(range(index + 1, end), draft.ranking.default_label)
 
 

@@ -37,7 +37,7 @@ def compress(job: Job) -> Draft | None:
     draft.ranking.budget = job.budget * (
         1 if draft.ranking.is_understood and not sheet.is_report else REPORT_BUDGET_FACTOR
     )
-    ranking.rank(sheet)
+    clues = ranking.rank(sheet)
     tidy.fold_rules(sheet)
     # In a job that failed, summaries of its bulk would take the room of the failure.
     if (run is None or not run.failed) and any(sheet.unclaimed()):
@@ -51,7 +51,7 @@ def compress(job: Job) -> Draft | None:
     tidy.count_repeats(sheet)
     tidy.drop_blanks(sheet)
     if run is not None:
-        ci.focus(run)
+        ci.focus(run, clues)
     return draft
 
 

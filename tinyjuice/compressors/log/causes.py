@@ -6,14 +6,17 @@ A format reads each failure into a `Failure`, finds the rows of the other tests,
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from math import inf
 
 from tinyjuice.compressors.log import runs
-from tinyjuice.compressors.log.sheet import Sheet, kind_of
+from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.view.clues import Seen
+from tinyjuice.view.failures import is_failure
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
 
 _DETAIL = Label(
-    "lines of source and stack", HideReason.DETAIL, "line of source or stack", "source and stack"
+    "lines of source and stack", HideReason.QUOTED, "line of source or stack", "source and stack"
 )
 _FURTHER = Label("lines of further failures", HideReason.CUT, "line of a further failure")
 REPEATS = Label("lines that repeat a failure", HideReason.SEEN, "line that repeats a failure")
@@ -29,8 +32,12 @@ _MIN_COMMON_CHARS = 80
 # Failures that fill more than this many characters for each token of the budget will be cut.
 _CHARS_PER_BUDGET_TOKEN = 12
 _CAP_SHARE = 0.8
-# When failures will be cut: the most tests in one group, and how many groups are ranked first.
-_TESTS_PER_GROUP, _FIRST_GROUPS = 10, 10
+# What is folded into one line is kept or cut whole. When failures will be cut, a group is therefore
+# no larger than this, and neither a group nor a failure takes more than this share of the cap,
+# unless it is small anyway.
+_GROUP_CHARS, _UNIT_SHARE_OF_CAP, _SMALL_CHARS = 1_500, 0.2, 700
+# This many distinct failures come before the names of the others.
+_FIRST_CAUSES = 10
 # No view has room for more failures than this, so further ones are not worth reading.
 _MOST_READ = 1_000
 
@@ -45,6 +52,10 @@ class Failure:
         self.parts: list[tuple[str, list[int]]] = []
         # What failures are grouped by: the message, where it was raised, or its first part.
         self.message = self.site = self.opening = ""
+        # The parts that only say where: they differ from test to test even if the cause does not.
+        self.places: set[str] = set()
+        # Whether it has a kind of line that no earlier failure has, and whether that is an error.
+        self.has_news = self.has_new_error = False
         # Quoted source and other people's frames.
         self.details: list[int] = []
         # What the test printed, if that is too much to be a part.
@@ -58,9 +69,9 @@ class Failure:
         self.is_skimmed = sheet.failures_met > _MOST_READ
 
     def skim(self, body: range) -> None:
-        """Leave the lines as they are, to be cut but for the odd ones."""
+        """Leave the lines as they are, to be cut but for those that say something new."""
         self._sheet.claimed[body.start : body.stop] = b"\1" * len(body)
-        self._sheet.set_aside(body, _FURTHER, self.head[0])
+        self._sheet.set_aside(body, _FURTHER, self.head[0], Rank.FILLER)
 
     def put_under(self, index: int) -> None:
         """Make the line above, such as its file's name, a part of the title."""
@@ -76,6 +87,11 @@ class Failure:
             self._claim(indexes)
         return text
 
+    def add_place(self, lines: Iterable[int], text: str = "") -> str:
+        """A frame, or the statement that failed."""
+        self.places.add(text := self.add(lines, text))
+        return text
+
     def add_message(self, opening: Iterable[int], rest: Iterable[int] = ()) -> None:
         self.opening = self.add(opening)
         self.message = self.opening + self.add(rest)
@@ -84,6 +100,13 @@ class Failure:
         """Evidence that stands on the title's own line."""
         self.parts.append((text, []))
         return text
+
+    def add_again(self, lines: Iterable[int]) -> None:
+        """Lines that say nothing but what the parts so far have said."""
+        indexes = list(lines)
+        if indexes:
+            self.parts[-1][1].extend(indexes)
+            self._claim(indexes)
 
     def add_details(self, lines: Iterable[int]) -> None:
         indexes = [index for index in lines if self._sheet.lines[index]]
@@ -100,6 +123,9 @@ class Failure:
 
     def texts(self) -> tuple[str, ...]:
         return tuple(text for text, _ in self.parts)
+
+    def size(self) -> int:
+        return len(self.title) + sum(map(len, self.texts()))
 
     def lines(self) -> list[int]:
         return [*self.head, *(index for _, indexes in self.parts for index in indexes)]
@@ -133,15 +159,15 @@ def show(sheet: Sheet, rows: runs.Rows, *sections: list[Failure]) -> None:
     reading = sheet.job.reading
     is_fixed = reading.picks_lines or reading.asks_for_order
     is_tight = will_be_cut(sheet, everything)
-    for failure in everything:
+    for place, failure in enumerate(everything):
         for index in failure.head if failure.is_skimmed else ():
-            sheet.show(index, Rank.REPEATED_FAILURE)
+            sheet.show(index, Rank.REPEATED_FAILURE, distance=place)
         hide_rows(sheet, failure.rows)
         # Where the failure itself may be cut, its last row still names it.
         for index in failure.rows[-1:] if is_tight else ():
-            sheet.show(index, Rank.FAILURE, distance=1)
+            show_name(sheet, index, place)
     runs.hide(sheet, rows, has_failures=True)
-    shown = 0
+    order = _Order()
     for section in sections:
         movable, groups = [], []
         read = [failure for failure in section if not failure.is_skimmed]
@@ -149,22 +175,64 @@ def show(sheet: Sheet, rows: runs.Rows, *sections: list[Failure]) -> None:
             sheet.hide(failure.details, _DETAIL)
             sheet.set_aside(failure.output, runs.PRINTED, failure.head[0], Rank.FILLER)
             if is_fixed or _is_unwieldy(sheet, failure):
-                _show_in_place(sheet, failure)
-            elif failure.output or _has_strange_neighbour(sheet, failure):
+                _find_news(sheet, failure, [failure.opening.partition("\n")[0]])
+                _show_in_place(sheet, failure, order.distance([failure]))
+                continue
+            _find_news(sheet, failure, [text for text, lines in failure.parts if lines])
+            is_cause = is_tight and failure.has_news
+            if is_cause or failure.output or _has_strange_neighbour(sheet, failure):
                 groups.append([failure])
             else:
                 movable.append(failure)
-        groups += _group(sheet, movable, _TESTS_PER_GROUP if is_tight else len(movable))
+        for group in _group(sheet, movable):
+            groups += _in_units(sheet, group) if is_tight else [group]
         if groups:
             span = [at for group in groups for one in group for at in one.lines()]
             span += [one.alias[0] for group in groups for one in group if one.alias]
             sheet.allow_moves(min(span), max(span))
         groups.sort(key=lambda group: group[0].head[0])
-        for speaker, message_count, is_new_kind in _speak(sheet, groups, is_tight):
-            is_first = not message_count and shown < _FIRST_GROUPS
-            shown += is_first
-            distance = 2 + message_count + (is_tight and not is_new_kind)
-            sheet.show(speaker, Rank.FAILURE, distance=0 if is_first else distance)
+        for speaker, failures in _speak(sheet, groups, is_tight):
+            sheet.show(speaker, Rank.FAILURE, distance=order.distance(failures))
+
+
+def show_name(sheet: Sheet, index: int, place: int) -> None:
+    """A row that names the failed test at this place in a list, and says little else."""
+    sheet.show(index, Rank.FAILURE, distance=2 + place // 4)
+
+
+class _Order:
+    """Distinct errors come first, then failures that differ otherwise, and last the repeats."""
+
+    def __init__(self) -> None:
+        self._errors = self._news = 0
+        self._messages = Seen()
+
+    def distance(self, failures: list[Failure]) -> int:
+        earlier = self._messages.add(failures[0].opening or failures[0].message)
+        if any(failure.has_new_error for failure in failures):
+            self._errors += 1
+            return max(self._errors - _FIRST_CAUSES + 3, 0) // 4
+        if any(failure.has_news for failure in failures):
+            self._news += 1
+            return 1 + self._news // 2
+        is_list_of_names = not any(lines for _, lines in failures[0].parts)
+        return 2 + 6 * earlier if is_list_of_names else 6 + 4 * earlier
+
+
+def _is_incidental(failure: Failure, part: str) -> bool:
+    """A place or a variable's value differs from test to test, even if the cause does not."""
+    is_variable = " = " in part and "\n" not in part and part not in failure.message
+    return part in failure.places or (is_variable and not is_failure(part))
+
+
+def _find_news(sheet: Sheet, failure: Failure, texts: list[str]) -> None:
+    for text in texts:
+        for line in () if _is_incidental(failure, text) else text.split("\n"):
+            if not sheet.seen.add(line):
+                failure.has_news = True
+                failure.has_new_error |= line in failure.opening or is_failure(line)
+    # A failure that has no message is told from the others only by its name or its place.
+    failure.has_new_error |= not failure.message
 
 
 def hide_rows(sheet: Sheet, rows: list[int]) -> None:
@@ -177,16 +245,20 @@ def _without_repeats(sheet: Sheet, failures: list[Failure]) -> Iterator[Failure]
     seen = set()
     for failure in failures:
         key = (failure.title, failure.texts(), sheet.draft.headings.get(failure.head[0]))
-        if key in seen and failure.parts and not (failure.output or failure.alias or sheet.is_ci):
+        if key in seen and failure.parts and not (failure.output or failure.alias):
             sheet.hide([*failure.lines(), *failure.details], REPEATS)
         else:
             seen.add(key)
             yield failure
 
 
+def _within_cap(sheet: Sheet, chars: int) -> float:
+    return min(chars, max((sheet.job.max_chars or inf) * _UNIT_SHARE_OF_CAP, _SMALL_CHARS))
+
+
 def _is_unwieldy(sheet: Sheet, failure: Failure) -> bool:
     lines, headings = failure.lines(), sheet.draft.headings
-    is_large = len(lines) > _MOST_LINES or sum(map(len, failure.texts())) > _MOST_CHARS
+    is_large = len(lines) > _MOST_LINES or failure.size() > _within_cap(sheet, _MOST_CHARS)
     return is_large or len({headings.get(index) for index in lines}) > 1
 
 
@@ -197,19 +269,40 @@ def _has_strange_neighbour(sheet: Sheet, failure: Failure) -> bool:
     return any(index is not None and not sheet.claimed[index] for index in neighbours)
 
 
-def _show_in_place(sheet: Sheet, failure: Failure) -> None:
-    head = min(failure.head)
+def _show_in_place(sheet: Sheet, failure: Failure, distance: int) -> None:
+    """The title and the start of the message are the cause. Other lines count by their order."""
+    head, others = min(failure.head), 0
     for index in failure.head:
-        sheet.show(index, Rank.FAILURE)
+        sheet.show(index, Rank.FAILURE, distance=distance)
     for text, indexes in failure.parts:
         for position, index in enumerate(indexes):
-            is_key = position < 3 and (text in failure.message or text == failure.site)
-            distance = position // 4 if index in sheet.job.literal else position
-            sheet.show(index, Rank.FAILURE if is_key else Rank.EXPLANATION, distance=distance)
+            rank, away = Rank.EXPLANATION, position // (4 if index in sheet.job.literal else 1)
+            if text in failure.message and position < 3:
+                rank, away = Rank.FAILURE, 0
+            elif text in failure.places and (not position or sheet.lines[index][:1] == ">"):
+                rank, away = (Rank.FAILURE, 0) if text == failure.site else (rank, 2)
+            elif text not in failure.message:
+                away, others = 6 + others // 2, others + 1
+            sheet.show(index, rank, distance=distance + away)
             sheet.draft.ranking.attach(index, head)
+        sheet.evidence += () if _is_incidental(failure, text) else indexes
 
 
-def _group(sheet: Sheet, failures: list[Failure], most: int) -> Iterator[list[Failure]]:
+def _in_units(sheet: Sheet, group: list[Failure]) -> list[list[Failure]]:
+    """Parts of a group, each small enough to be kept or cut whole."""
+    room, said = _within_cap(sheet, _GROUP_CHARS), set[str]()
+    units, size = [list[Failure]()], 0
+    for failure in group:
+        size += sum(map(len, {failure.title, *failure.texts()} - said))
+        if size > room and len(units[-1]) > 1:
+            units.append([])
+            size, said = failure.size(), set()
+        said |= {failure.title, *failure.texts()}
+        units[-1].append(failure)
+    return units
+
+
+def _group(sheet: Sheet, failures: list[Failure]) -> Iterator[list[Failure]]:
     """By message, then by where they failed, then twins, and last by how their messages open."""
     for by in ("message", "site", "texts", "opening"):
         groups: dict[object, list[Failure]] = {}
@@ -221,9 +314,9 @@ def _group(sheet: Sheet, failures: list[Failure], most: int) -> Iterator[list[Fa
         for group in groups.values():
             # Failures with identical evidence wait: a later pass may put them in a larger group.
             can_wait = by == "message" and len({one.texts() for one in group}) == 1
-            if len(group) > 1 and not can_wait and _pays(group):
+            if len(group) > 1 and not can_wait and _pays(_common(group), group):
                 group.sort(key=lambda one: one.head[0])
-                yield from (group[at : at + most] for at in range(0, len(group), most))
+                yield group
             else:
                 failures += group
     yield from ([one] for one in failures)
@@ -235,8 +328,8 @@ def _common(group: list[Failure]) -> list[str]:
     return [text for text in group[0].texts() if counts[text] == len(group)]
 
 
-def _pays(group: list[Failure]) -> bool:
-    return sum(map(len, _common(group))) * (len(group) - 1) >= _MIN_COMMON_CHARS
+def _pays(common: list[str], group: list[Failure]) -> bool:
+    return sum(map(len, common)) * (len(group) - 1) >= _MIN_COMMON_CHARS
 
 
 def _title(failure: Failure) -> str:
@@ -246,35 +339,41 @@ def _title(failure: Failure) -> str:
 def _text(group: list[Failure]) -> str:
     if len(group) == 1:
         return "\n".join([_title(group[0]), *group[0].texts()])
-    common = _common(group)
-    titles: dict[tuple[str, ...], list[str]] = {}
+    common, size = _common(group), len(group)
+    by_site: dict[str, list[Failure]] = {}
     for failure in group:
-        own = tuple(text for text in failure.texts() if text not in common)
-        titles.setdefault(own, []).append(_title(failure))
-    members = []
+        by_site.setdefault(failure.site, []).append(failure)
+    loose, nested = [], []
+    for alike in by_site.values():
+        shared = [text for text in _common(alike) if text not in common]
+        is_all_alike = len({one.texts() for one in alike}) == 1
+        if _pays(shared, alike) and not is_all_alike:
+            nested += [f"[{len(alike)} of them also have:]", *shared, f"[those {len(alike)}:]"]
+            nested += _members(alike, common + shared)
+        else:
+            loose += alike
+    loose.sort(key=lambda failure: failure.head[0])
+    opening = [f"[{size} failures have this in common:]", *common, f"[the {size} failures:]"]
+    return "\n".join([*opening, *_members(loose, common), *nested, f"[end of the {size}]"])
+
+
+def _members(group: list[Failure], said: list[str]) -> Iterator[str]:
+    """Each failure's title, and what it has besides `said`."""
+    titles: dict[tuple[str, ...], Counter[str]] = {}
+    for failure in group:
+        own = tuple(text for text in failure.texts() if text not in said)
+        titles.setdefault(own, Counter())[_title(failure)] += 1
     # Titles with nothing of their own come last, or they would seem to share the next one's.
     for own in sorted(titles, key=lambda own: not own):
-        members += [*titles[own], *own]
-    size = len(group)
-    return "\n".join(
-        [
-            f"[{size} failures have this in common:]",
-            *common,
-            f"[the {size} failures:]",
-            *members,
-            f"[end of the {size}]",
-        ]
-    )
+        yield from (title + f" [{n} times]" * (n > 1) for title, n in titles[own].items())
+        yield from own
 
 
 def _speak(
     sheet: Sheet, groups: list[list[Failure]], is_tight: bool
-) -> Iterator[tuple[int, int, bool]]:
-    """Fold each group into one line.
-
-    Yields it, how many earlier ones have its message, and whether none has it but for numbers.
-    """
-    draft, messages, kinds = sheet.draft, Counter[str](), set[bytes]()
+) -> Iterator[tuple[int, list[Failure]]]:
+    """Fold each group, or several neighbours, into one line. Yields it with its failures."""
+    draft = sheet.draft
     folded = {at for group in groups for one in group for at in one.lines()}
     batches: list[tuple[int, str, list[Failure]]] = []
     batch = size = end = -1
@@ -294,12 +393,10 @@ def _speak(
         batches.append((batch, text, group))
     for speaker, entries in groupby(batches, key=lambda entry: entry[0]):
         _, texts, members = zip(*entries, strict=True)
-        _fold(sheet, speaker, [failure for group in members for failure in group])
+        failures = [failure for group in members for failure in group]
+        _fold(sheet, speaker, failures)
         draft.restate(speaker, "\n".join(texts))
-        message = members[0][0].message
-        yield speaker, messages[message] if is_tight else 0, kind_of(message) not in kinds
-        messages[message] += 1
-        kinds.add(kind_of(message))
+        yield speaker, failures
 
 
 def _divides(sheet: Sheet, index: int, folded: set[int]) -> bool:

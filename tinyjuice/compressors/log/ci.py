@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view import failures, finish
+from tinyjuice.view.clues import Clues
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
 
@@ -29,11 +30,11 @@ _JOB_NAME = "Complete job name: "
 _SAMPLE_LINES = 50
 # A step that says less than this may only be checking on the others.
 _TERSE_LINES = 25
-# Of a failed step, this much of its script and of its last words explains the failure.
-_SCRIPT_LINES, _LAST_LINES = 12, 30
-# A job prints far more words of failure than fit, most of them from tests that pass. So its
-# failures get no more room than the rest, and the two share the budget.
-_BUDGET_SHARE, _FAILURE_ROOM = 0.6, 1.0
+# Of a failed step, this many lines of its script explain the failure.
+_SCRIPT_LINES = 12
+# A job prints far more words of failure than fit, most of them from tests that pass. So it gets
+# this share of the budget, and its failures as much again.
+_BUDGET_SHARE = 0.6
 
 
 class Step:
@@ -133,22 +134,20 @@ def _explain_themselves(sheet: Sheet, failed: list[Step]) -> bool:
     return any(failures.strength(line) is failures.Strength.REPORT for line in own)
 
 
-def focus(run: Run) -> None:
+def focus(run: Run, clues: Clues) -> None:
     """Rank what names and ends each failed step, and keep the other steps from crowding it out."""
     sheet, draft = run.sheet, run.sheet.draft
     draft.ranking.budget = sheet.job.budget
     if run.failed and not finish.fits(draft, sheet.job):
         draft.ranking.budget = int(sheet.job.budget * _BUDGET_SHARE)
-        draft.ranking.failure_room = _FAILURE_ROOM
-        # Lines picked here and there from a long job say nothing, and each costs a marker.
-        draft.ranking.set_all(draft.ranking.with_rank(Rank.ORDINARY), Rank.FILLER)
+        draft.ranking.is_focused = True
     job_name = None
     for step in run.steps:
         names = (at for at in step.lines if sheet.lines[at].startswith(_JOB_NAME))
         job_name = next(names, job_name)
         _rank_echo(sheet, step)
         if step.last_error is not None:
-            _rank_failed(sheet, step, step.last_error)
+            _rank_failed(sheet, step, step.last_error, clues)
             if job_name is not None:
                 sheet.show(job_name, Rank.TOTALS)
         elif run.failed:
@@ -163,29 +162,24 @@ def _rank_echo(sheet: Sheet, step: Step) -> None:
     for index in step.echo[len(script) :]:
         draft.ranking.set(index, Rank.SPARE)
         draft.ranking.label(index, _SETTINGS)
-    for index in step.lines[1:] if step.echo else ():
-        draft.ranking.attach(index, step.echo.start, replace=False)
+    if step.echo:
+        draft.ranking.attach_all(step.lines[1:], step.echo.start, replace=False)
     for distance, index in enumerate(script[:_SCRIPT_LINES] if step.last_error else ()):
         draft.ranking.promote(index, Rank.EXPLANATION, distance)
 
 
-def _rank_failed(sheet: Sheet, step: Step, last_error: int) -> None:
-    draft = sheet.draft
+def _rank_failed(sheet: Sheet, step: Step, last_error: int, clues: Clues) -> None:
     sheet.show(last_error, Rank.TOTALS)
     # A step that hung or was killed says where only by its last line, however routine.
     if last_error - 1 in step.output and sheet.shown(last_error - 1):
-        sheet.show(last_error - 1)
-    last = (at for at in range(last_error - 1, step.output.start - 1, -1) if draft.is_visible(at))
-    for distance, index in zip(range(_LAST_LINES), last, strict=False):
-        draft.ranking.promote(index, Rank.EXPLANATION, distance // 3)
+        sheet.show(last_error - 1, Rank.EXPLANATION)
+    # Unless a format has read the failures, the step's last words are the best guess at them.
+    clues.rank_beside(last_error, -1, distance=0, pace=3 if sheet.failures_met else 0.6)
 
 
 def _rank_down(sheet: Sheet, step: Step) -> None:
     """Whatever a step that passed has printed, it did not fail."""
-    draft = sheet.draft
+    ranking = sheet.draft.ranking
     for index in step.lines:
-        is_notable = draft.ranking.ranks[index] >= Rank.FAILURE
-        draft.ranking.set(
-            index, Rank.NOTABLE if is_notable else min(draft.ranking.ranks[index], Rank.FILLER)
-        )
-        draft.ranking.label(index, _OTHER_STEPS)
+        ranking.set(index, Rank.NOTABLE if ranking.ranks[index] >= Rank.FAILURE else Rank.SPARE)
+    ranking.label_all(step.lines, _OTHER_STEPS)

@@ -93,7 +93,7 @@ def _add_trace(sheet: Sheet, failure: Failure, trace: list[frames.Frame]) -> Non
         wanted.append(inner_first[after])
     for frame in trace:
         if frame in wanted:
-            text = failure.add(without_underlines(sheet, frame))
+            text = failure.add_place(without_underlines(sheet, frame))
             if frame is wanted[0]:
                 failure.site = failure.site or text
         else:
@@ -128,6 +128,6 @@ def _add_code_frame(sheet: Sheet, failure: Failure, quoted: range) -> None:
     for index in quoted:
         if index + 1 in quoted and is_underline(sheet.lines[index + 1]):
             gutter, _, source = sheet.shown(index).partition("|")
-            failure.add([index], f"  {gutter.strip()}| {source.strip()}")
+            failure.add_place([index], f"  {gutter.strip()}| {source.strip()}")
         else:
             failure.add_details([index])

@@ -20,12 +20,16 @@ _ONE_LINE = (
 _RUST = r"\s*\d+: +(?:0x[0-9a-f]+ - )?[\w<].*"
 _GO_PLACE = r"\s+\S+\.(?:go|s):\d+(?: \+0x[0-9a-f]+)?(?: fp=.*)?"
 _RUNTIME_LIST = (
-    "(node:| node:|(internal/|(<anonymous>)|(native|(index |<internal:|(ext:| ext:|unittest/case"
-    "|/src/runtime/|/src/testing/|/src/reflect/|/src/net/http/|/src/sync/|/src/internal/poll/"
-    "|_testmain.go|: std::|: core::|: alloc::|: __rust|package:matcher|package:test_api|dart:"
-    "| as core::ops::|package:flutter_test|//jsr.io/@std/"
+    "(node:| node:|(internal/|(<anonymous>)|(native)|(index |<internal:|(ext:| ext:|unittest/case"
+    "|_testmain.go|: std::|: core::|: alloc::|: __rust|package:matcher|package:test_api| dart:"
+    "|(dart:| as core::ops::|package:flutter_test|//jsr.io/@std/|/rustc/"
 )
 _RUNTIME = _RUNTIME_LIST.split("|")
+_GO_RUNTIME = r"/src/(?:runtime|testing|reflect|net/http|sync|internal/poll)/\S+\.(?:go|s):"
+# A library with one of these in its name only reports a check that the test made.
+_CHECKERS = ("assert", "expect", "unit", "jest", "chai", "vitest", "opentest", "rspec", "matcher")
+# A test's own frame on the JVM, whose package is the project's however it is called.
+_JVM_TEST = r"at (?:app//)?(\w+\.\w+\.\w+\.).*\(\w+(?:Tests?|IT|Spec|Suite)\.\w+:\d+\)"
 _PACKAGE_LIST = (
     "java javax jdk sun kotlin kotlinx scala junit System Microsoft Xunit NUnit reactor org.junit "
     "org.springframework org.apache org.gradle org.hibernate org.eclipse org.testng org.mockito "
@@ -43,11 +47,14 @@ class Frame:
         self.is_python = is_python
         # Under a Python frame stands its source, which says nothing of whose it is.
         text = " ".join(sheet.lines[lines.start : lines.start + 1 if is_python else lines.stop])
-        self.is_library = (
-            is_library(text)
-            or text.lstrip().replace("app//", "").startswith(_PACKAGES)
-            or any(map(text.__contains__, _RUNTIME))
+        self.text = text.lstrip().replace("app//", "")
+        self.is_runtime = any(map(f" {self.text}".__contains__, _RUNTIME)) or bool(
+            "/src/" in text and re.search(_GO_RUNTIME, text)
         )
+        # .NET gives a line only for code that was built with its symbols at hand.
+        is_built_here = ":line " in text and " in /_/" not in text
+        has_library_package = self.text.startswith(_PACKAGES) and not is_built_here
+        self.is_library = self.is_runtime or has_library_package or is_library(text)
 
 
 def trace_at(sheet: Sheet, index: int, stop: int) -> list[Frame]:
@@ -56,6 +63,11 @@ def trace_at(sheet: Sheet, index: int, stop: int) -> list[Frame]:
     while index < stop and not sheet.claimed[index] and (frame := _frame_at(sheet, index, stop)):
         frames.append(frame)
         index = frame.lines.stop
+    if frames and all(frame.is_library for frame in frames):
+        tests = (re.match(_JVM_TEST, frame.text) for frame in frames if "junit" not in frame.text)
+        own = tuple(f"at {test[1]}" for test in tests if test)
+        for frame in frames:
+            frame.is_library = not frame.text.startswith(own)
     return frames
 
 
@@ -88,6 +100,13 @@ def _frame_at(sheet: Sheet, index: int, stop: int) -> Frame | None:
 
 
 def wanted(frames: list[Frame]) -> list[Frame]:
-    """Of frames with the innermost first, those to show. The first is the nearest to the fault."""
+    """Of frames with the innermost first, those to show: the project's, and the one that raised.
+
+    The first of them is the project's nearest to the fault.
+    """
     own = [frame for frame in frames if not frame.is_library]
-    return own[:_END_FRAMES] + own[_END_FRAMES:][-_END_FRAMES:] if own else frames[:INNER_FRAMES]
+    if not own:
+        return frames[:INNER_FRAMES]
+    raiser = next(frame for frame in frames if not frame.is_runtime)
+    is_told = raiser is own[0] or any(map(raiser.text.lower().__contains__, _CHECKERS))
+    return own[:_END_FRAMES] + own[_END_FRAMES:][-_END_FRAMES:] + [raiser] * (not is_told)

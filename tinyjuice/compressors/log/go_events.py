@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 
 from tinyjuice.compressors.detect import is_test_events
-from tinyjuice.view import failures, finish, outliers
+from tinyjuice.view import clues, finish, outliers
 from tinyjuice.view.draft import Draft, Span
 from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 
@@ -54,7 +54,7 @@ def from_events(job: Job, compress: Callable[[Job], Draft | None]) -> Draft | No
     if draft is None:
         draft = Draft("log", plain.lines)
         draft.ranking.budget = job.budget * REPORT_BUDGET_FACTOR
-        failures.protect(draft)
+        clues.rank(draft)
     # Once the draft is a rewrite, the audit can no longer set its lines against these.
     finish.verify(draft, plain)
     draft.origins = origins

@@ -7,6 +7,7 @@ from operator import itemgetter
 from tinyjuice.base.text import Haystack
 from tinyjuice.view import tokens
 from tinyjuice.view.by_line import ByLine
+from tinyjuice.view.clues import Seen
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 from tinyjuice.view.labels import Label
@@ -14,14 +15,8 @@ from tinyjuice.view.ranking import Rank
 
 # Patterns see no more of a line than its start and its end.
 _START_CHARS, _END_CHARS = 2_000, 300
-_KIND_CHARS = 80
 _FEW_LINES = 20
 _NEGATED = bytes.maketrans(b"\0\1", b"\1\0")
-
-
-def kind_of(line: str) -> bytes:
-    """What lines have in common when they differ only in their numbers."""
-    return line.encode("utf-8", "replace").translate(None, b"0123456789 ")[:_KIND_CHARS]
 
 
 def is_underline(line: str) -> bool:
@@ -40,7 +35,10 @@ class Sheet:
         # Whether some failed tests are counted but not named, or named but not counted.
         self.is_partial = False
         self.failures_met = 0
-        # Bulk that is no failure whatever its words say, with the rank that it may not pass.
+        # What the failures that were read have said, and those of their lines that stay in place.
+        self.seen = Seen()
+        self.evidence: list[int] = []
+        # Bulk, with its rank. Above `Rank.SPARE` it may be what a failed test printed.
         self.aside: ByLine[Rank] = ByLine()
         self._movable = range(0)
         if "\x1b" in job.text or any("\r" in line for line in job.lines):

@@ -22,12 +22,13 @@ def compress(job: Job) -> Draft | None:
     if not _may_have_records(job) or ("\x1b[" in job.text and job.reading.asks_for_colour):
         return None
     from tinyjuice.compressors import redrawing
-    from tinyjuice.compressors.records import engine, ranking
+    from tinyjuice.compressors.records import engine
+    from tinyjuice.view import clues
 
     draft = Draft("records", job.lines)
     draft.ranking.budget = job.budget * REPORT_BUDGET_FACTOR
     redrawing.keep_last_frames(draft, job)
-    ranking.rank_failures(draft)
+    clues.rank(draft)
     shown = list(draft.shown)
     count = engine.run(draft, job, range(len(job.lines)))
     least = _MIN_SHARE_WITHOUT_COMMAND * sum(map(bool, job.lines)) if job.command is None else 0

@@ -11,7 +11,6 @@ from tinyjuice.compressors.records.tables import Table
 from tinyjuice.compressors.records.templates import Template
 from tinyjuice.view import markers, tokens
 from tinyjuice.view.draft import Draft
-from tinyjuice.view.ranking import Rank
 
 MIN_RUN = 8
 # A table without its padding is as easy to read as it was. Values without their words are not.
@@ -56,7 +55,7 @@ class Run:
 
 def runs(draft: Draft, texts: list[str], lines: list[int]) -> Iterator[Run]:
     """A failure stays whole. So does a line that is spaced otherwise, as in a tree."""
-    plain = [at for at in lines if draft.ranking.ranks[at] < Rank.REPEATED_FAILURE]
+    plain = [at for at in lines if not draft.ranking.is_vital(at)]
     for _, pairs in groupby(enumerate(plain), lambda pair: pair[1] - pair[0]):
         adjacent = [index for _, index in pairs]
         if len(adjacent) >= MIN_RUN:
@@ -100,7 +99,7 @@ def fold_blocks(draft: Draft, texts: list[str], blocks: Blocks) -> None:
         return
     spans, start = blocks.spans, 0
     for stop, span in enumerate(spans, 1):
-        has_failure = max(draft.ranking.ranks[span.start : span.stop]) >= Rank.REPEATED_FAILURE
+        has_failure = any(map(draft.ranking.is_vital, span))
         if has_failure or stop == len(spans) or any(draft.lines[span.stop : spans[stop].start]):
             part = slice(start, stop - has_failure)
             if len(spans[part]) >= MIN_RUN:

@@ -27,7 +27,6 @@ _BY_NAME = Label("lines", HideReason.PROSE)
 _LEFT_SHARE = 0.25
 # A line of a template this common says nothing about a failure that it happens to stand near.
 _CHATTER = 100
-_NEAREST = 2
 # Summaries are never cut, so together they take no more than this share of the budget or the cap.
 _SUMMARIES_SHARE = 0.4
 _MAX_PARTS = 6
@@ -54,7 +53,7 @@ class Thinning:
             at
             for at in others
             if is_title(texts, at)
-            or (is_subtitle(draft.lines, at) and draft.ranking.ranks[at] not in FAILURES)
+            or (is_subtitle(draft.lines, at) and not failures.is_failure(texts[at]))
         ]
         self._titles = sorted({*self._titles, *turn_names(draft.lines)})
         self._filled = sum(text is not None for text in draft.shown)
@@ -223,7 +222,7 @@ class Thinning:
             if draft.ranking.ranks[index] is Rank.ORDINARY or (
                 draft.ranking.ranks[index] is Rank.EXPLANATION
                 and len(lines) >= _CHATTER
-                and draft.ranking.distances.get(index, 0) >= _NEAREST
+                and Rank.FAILURE not in draft.ranking.ranks[max(index - 1, 0) : index + 2]
                 and not failures.is_failure(self._texts[index])
             ):
                 draft.ranking.reset(index, rank)

@@ -46,10 +46,10 @@ def compress(job: Job) -> Draft | None:
     if has_long_lines or size > job.budget:
         _clip(draft, job, _WIDE_LINE_CHARS if hits and size > job.budget else MINIFIED_LINE_CHARS)
     if not hits:
-        from tinyjuice.view import failures
+        from tinyjuice.view import clues
 
         draft.ranking.budget = job.budget * REPORT_BUDGET_FACTOR
-        failures.protect(draft)
+        clues.protect(draft)
         return draft
     _name_files(draft, hits)
     _drop_separators(draft, hits, job)

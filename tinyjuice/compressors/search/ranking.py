@@ -19,7 +19,7 @@ _TURN_LINES = 3
 
 def rank(draft: Draft, hits: dict[int, Hit], titles: list[int], terms: list[str]) -> None:
     # What is no result is an error, a total or another command's output.
-    draft.ranking.set_all(range(len(draft.lines)), Rank.EXPLANATION)
+    draft.ranking.set_all(range(len(draft.lines)), Rank.ANSWER)
     rare = _rare(terms, hits)
     for index in titles:
         draft.ranking.set(index, Rank.HEADING)

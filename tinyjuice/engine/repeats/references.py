@@ -93,7 +93,7 @@ class Referrer:
 
     def _is_vital(self, index: int, text: str, behind_gutters: bool) -> bool:
         draft = self._draft
-        if draft.ranking.ranks[index] >= Rank.REPEATED_FAILURE:
+        if draft.ranking.is_vital(index):
             return True
         if draft.compressor in _WITHOUT_FAILURES:
             return False

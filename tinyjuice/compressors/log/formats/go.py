@@ -164,7 +164,9 @@ def _claim_test(
     if printed:
         _set_parents(sheet, test, headers)
     if test.verdict == "FAIL":
-        sheet.show(test.end, Rank.FAILURE)
+        sheet.show(test.end, Rank.FAILURE, distance=1)
+        sheet.evidence += test.output
+        sheet.failures_met += 1
         _rank_messages(sheet, test)
     elif test.verdict and not printed:
         rows[test.end] = PASSED if test.verdict == "PASS" else runs.SKIPPED
@@ -203,7 +205,9 @@ def _rank_messages(sheet: Sheet, test: _Test) -> None:
         if earlier >= _PER_PLACE:
             sheet.show(index)
             sheet.set_aside(
-                [index], _FURTHER, sheet.draft.ranking.parents[head] if index == head else head
+                [index],
+                _FURTHER,
+                sheet.draft.ranking.parents[head] if index == head else head,
             )
         else:
             is_first = index == head and not earlier

@@ -1,6 +1,7 @@
 """pytest. It is the commonest output of all, so it is read without compiling a pattern."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,9 @@ _OUTCOMES = ("passed", "failed", "error", "skipped", "deselected", "xfailed")
 # With this few failures the agent is working on them, and reads the source above each.
 _FEW_FAILURES = 3
 _SOURCE_LINES = 25
+# Of a function that the test called, less is quoted: most of a long helper is beside the point.
+_CALLED_SOURCE_LINES = 8
+_ARGUMENT_CHARS = 4_000
 # The warnings that stay when a view is cut.
 _WARNING_CHARS = 2_000
 _CUT_WORD = r"\b\w+\.\.\.$"
@@ -174,12 +178,12 @@ def _failures(
         name = failure.name.split(" ", words)[-1].removeprefix("[doctest] ")
         waiting.setdefault((is_error, name), []).append(failure)
     is_tight, listed = causes.will_be_cut(sheet, found), dict[int, tuple[str, str]]()
-    for index in summary:
+    for place, index in enumerate(summary):
         verdict, test, message = _read_summary(sheet.shown(index))
         listed[index] = test, message
         own_rows = [at for at in failed_rows.pop(test, ()) if at != index]
         causes.hide_rows(sheet, [at for at in own_rows if at not in listed and at < summary[0]])
-        sheet.show(index, Rank.FAILURE, distance=1)
+        causes.show_name(sheet, index, place)
         if (namesakes := waiting.get((verdict == "ERROR", _title_of(test)))) and not is_tight:
             _take_id(sheet, namesakes.pop(0), index, f"{verdict} {test}", message)
     titles = Counter(map(_title_of, failed_rows))
@@ -329,18 +333,32 @@ def _frame(sheet: Sheet, failure: "Failure", frame: list[int], in_full: bool) ->
         return
     others = [at for at in frame if at not in known and at not in place]
     failure.add_details(at for at in others if _is_bare_object(lines[at]))
+    again = [at for at in _arguments_again(lines, others) if not sheet.claimed[at]]
     # An inner frame's values may come to stand apart from it, so they say whose they are.
     function = next(filter(None, (_function(lines[at]) for at in source)), "")
     for index in others:
-        if not sheet.claimed[index]:
+        if index in again:
+            failure.add_again([index])
+        elif not sheet.claimed[index]:
             is_inner = failure.site and function and " = " in lines[index]
             failure.add([index], f"[in {function}] {sheet.shown(index)}" if is_inner else "")
-    wanted = _statement(sheet, source, in_full and not is_foreign, is_short=place == frame[:1])
+    above = _CALLED_SOURCE_LINES if failure.site else _SOURCE_LINES
+    wanted = _statement(sheet, source, above * (in_full and not is_foreign), place == frame[:1])
     failure.add_details(at for at in source if at not in wanted)
     texts = [_place_text(sheet, at, failure.name) for at in place] + [*map(sheet.shown, wanted)]
-    failure.site = failure.add([*place, *wanted], "\n".join(texts)) or failure.site
+    failure.site = failure.add_place([*place, *wanted], "\n".join(texts)) or failure.site
     if errors:
         failure.add_message(errors[:1], errors[1:])
+
+
+def _arguments_again(lines: list[str], others: list[int]) -> Iterator[int]:
+    """`--showlocals` lists a frame's arguments a second time, among its variables."""
+    said = ""
+    for index in others:
+        assignment = " ".join(lines[index].split())
+        if " = " in assignment and f", {assignment}," in said:
+            yield index
+        said += f", {assignment}," * (len(said) < _ARGUMENT_CHARS)
 
 
 def _is_bare_object(line: str) -> bool:
@@ -350,13 +368,13 @@ def _is_bare_object(line: str) -> bool:
     return is_address and name.strip().isidentifier()
 
 
-def _statement(sheet: Sheet, source: list[int], in_full: bool, is_short: bool) -> list[int]:
-    """The lines that failed, and in full the function above them, as far back as a docstring."""
+def _statement(sheet: Sheet, source: list[int], above: int, is_short: bool) -> list[int]:
+    """The lines that failed, and up to `above` lines of their function, back to a docstring."""
     marked = next((n for n, at in enumerate(source) if sheet.lines[at][0] == ">"), None)
     if marked is None:
         return source if is_short else source[-_SOURCE_LINES:]
     start = marked
-    while in_full and start > max(marked - _SOURCE_LINES, 0):
+    while start > max(marked - above, 0):
         if sheet.lines[source[start - 1]].strip() == '"""' or _function(sheet.lines[source[start]]):
             break
         start -= 1

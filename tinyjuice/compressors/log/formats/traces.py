@@ -35,6 +35,7 @@ def _trace(sheet: Sheet, trace: list[frames.Frame], seen: set[str], is_short: bo
     if is_python or sheet.is_ci:
         # A crash has no message, so its innermost frames are all that there is to go on.
         others += trace if is_short else trace[: frames.INNER_FRAMES if is_crash else 1]
+    away = 1 + len(seen) // 4
     wanted = {nearest, *others}
     label = _LIBRARY if all(len(frame.lines) == 1 for frame in trace) else _LIBRARY_LINES
     for frame in trace:
@@ -44,9 +45,9 @@ def _trace(sheet: Sheet, trace: list[frames.Frame], seen: set[str], is_short: bo
         key = "\n".join(sheet.lines[frame.lines.start : frame.lines.stop])
         for index in evidence.without_underlines(sheet, frame):
             if frame is nearest:
-                sheet.show(index, Rank.NOTABLE if key in seen else Rank.REPEATED_FAILURE)
+                sheet.show(index, Rank.NOTABLE if key in seen else Rank.EXPLANATION, distance=away)
             elif frame in wanted and key not in seen:
-                sheet.show(index, Rank.CONTEXT)
+                sheet.show(index, Rank.EXPLANATION, distance=away + 3 + 2 * others.index(frame))
             else:
                 sheet.show(index)
                 if index not in sheet.aside:
