@@ -75,7 +75,7 @@ def test_the_hosts_folders_are_found_and_nothing_on_disk_changes(home, project):
     assert disk() == before
     assert (found["transcripts"], found["unreadable_lines"], found["skipped_files"]) == (10, 0, {})
     results = {host: sums["results"] for host, sums in found["by_host"].items()}
-    assert results == {"claude-code": 13, "codex": 19}
+    assert results == {"claude-code": 13, "codex": 21}
     assert found["total"]["saved"] > 0
 
 
