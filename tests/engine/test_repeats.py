@@ -210,3 +210,13 @@ def test_any_call_removes_the_memory_that_an_earlier_release_wrote():
 )
 def test_no_reference_in_a_run_whose_status_is_unknown(command, exit_code):
     assert [hook(TEXT, command, exit_code, context="s").text for _ in "ab"] == [TEXT, TEXT]
+
+
+@pytest.mark.parametrize("sign", ["   ", ",", " | ", "\t"])
+def test_no_reference_covers_the_header_of_rows_that_are_shown(sign):
+    header = sign.join(["Kunde", "Ort", "Betrag"])
+    rows = [sign.join([line[:40], WORDS[n % 12], "9"]) for n, line in enumerate(LINES[20:26])]
+    hook("\n".join([*LINES[:12], header, *rows[:4]]), "./report", context="s")
+    body = hook("\n".join([*LINES[:12], header, *rows]), "./report", context="s").body
+    assert "same as earlier" in body
+    assert header in body

@@ -21,7 +21,7 @@ class Role(Enum):
     SEARCHER = auto()
     # Prints paths.
     LISTER = auto()
-    # Prints its own work, never the file that is piped into it.
+    # Prints results of its own, never the text that is piped into it.
     CONSUMER = auto()
     # Prints its arguments.
     ECHO = auto()
@@ -37,11 +37,11 @@ class Runs(Enum):
     """How a program that is no plain wrapper is given a command."""
 
     NOTHING = auto()
-    # As some of its later words.
+    # The command is some of its arguments: `docker exec web make`.
     WORDS = auto()
-    # The same, and it adds files to them.
+    # The same, and it appends file names to the command, as `xargs` does.
     WORDS_AND_FILES = auto()
-    # As later words, or as shell source in one word or a heredoc.
+    # As arguments, or as shell source in one argument or a heredoc: `ssh web 'make; ls'`.
     SCRIPT = auto()
 
 
@@ -58,7 +58,7 @@ class Passes(Enum):
 
 class Program(Record):
     role: Role = Role.OTHER
-    # The options that take a value. One that is missing has its value taken for an operand.
+    # The options that take a value. The value of one not listed here is mistaken for an operand.
     values: str = ""
     # The options that give its script or pattern, which is otherwise its first operand.
     script: str = ""
@@ -73,11 +73,11 @@ class Program(Record):
     # How many operands a wrapper takes before the command.
     own_operands: int = 0
     runs: Runs = Runs.NOTHING
-    # It runs a command only under one of these words: `docker logs --tail 9 view` runs none.
+    # It runs a command only if given one of these words: `docker logs --tail 9 view` runs none.
     runs_with: str = ""
-    # It prints a file under any of these words.
+    # It prints a file if given any of these words.
     reads_with: str = ""
-    # It prints secrets under all the words of any of these sets, which commas divide.
+    # Comma-separated sets of words. It prints secrets if it is given every word of one set.
     secrets_with: str = ""
     # The options that ask for an order of its output.
     orders_with: str = ""

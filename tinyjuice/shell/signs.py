@@ -1,6 +1,6 @@
-"""What only a command's text shows: its words have lost their quotes, and PowerShell has no lexer.
+"""Tests on a command's raw text, since the lexer drops quotes and knows no PowerShell.
 
-Each test may also match text that is merely quoted, so use it only to be more careful.
+Each may also match text that is merely quoted, so use it only to make a decision more careful.
 """
 
 import re

@@ -26,7 +26,7 @@ class Stage(Record):
 
     @property
     def typed_name(self) -> str:
-        """The first word in full. Builtins go by this: `./export` is somebody's script."""
+        """The first word in full. Compare builtins with this, since `./export` is a script."""
         return self.argv[0] if self.argv else ""
 
     @property
@@ -169,7 +169,7 @@ def _identify(argv: tuple[str, ...]) -> tuple[str, Program, tuple[str, ...]]:
         return name, facts, argv[1:]
     arguments = parse(argv[1:], facts.values, leading=True).operands
     full_name = " ".join(("git", *arguments[:1]))
-    # git's own options are past, and `-C` means something else to its subcommands.
+    # git's own options have been skipped, and must not be looked for again: `git diff -C` differs.
     is_known = bool(arguments) and programs.is_known(full_name)
     return name, programs.named(full_name) if is_known else facts.replace(values=""), arguments
 

@@ -18,8 +18,8 @@ _PAUSES = (0.001, 0.002, 0.005, 0.01, 0.02, *[0.05] * 20)
 _LOCKED_BYTE = 2**30
 
 
-def _patiently(action: "Callable[[], Result]") -> "Result":
-    """Windows refuses a file that another process has open, which is seldom for long."""
+def _with_retries(action: "Callable[[], Result]") -> "Result":
+    """Retry on Windows, which refuses a file for as long as another process has it open."""
     for pause in _PAUSES if sys.platform == "win32" else ():
         try:
             return action()
@@ -47,12 +47,12 @@ def name_behind(name: str) -> str:
 
 
 def read(path: str) -> bytes:
-    with _patiently(lambda: open(path, "rb")) as file:
+    with _with_retries(lambda: open(path, "rb")) as file:
         return file.read()
 
 
 def remove(path: str) -> None:
-    _patiently(lambda: os.unlink(path))
+    _with_retries(lambda: os.unlink(path))
 
 
 def write_atomic(path: str, data: bytes, mode: int = 0o600) -> None:
@@ -64,7 +64,7 @@ def write_atomic(path: str, data: bytes, mode: int = 0o600) -> None:
         with open(os.open(temporary, flags, 0o600), "wb") as file:
             file.write(data)
         os.chmod(temporary, mode)
-        _patiently(lambda: os.replace(temporary, path))
+        _with_retries(lambda: os.replace(temporary, path))
     except BaseException:
         with contextlib.suppress(OSError):
             os.chmod(temporary, 0o600)  # Windows deletes no read-only file
@@ -76,7 +76,7 @@ def append(path: str, data: bytes) -> int:
     """Append in one write, which parallel hooks cannot interleave. Returns the new size."""
     make_private_dir(os.path.dirname(path))
     flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | _BINARY
-    descriptor = _patiently(lambda: os.open(path, flags, 0o600))
+    descriptor = _with_retries(lambda: os.open(path, flags, 0o600))
     try:
         _write_at_end(descriptor, data)
         return os.fstat(descriptor).st_size
@@ -90,7 +90,7 @@ def _write_at_end(descriptor: int, data: bytes) -> None:
         import msvcrt
 
         os.lseek(descriptor, _LOCKED_BYTE, os.SEEK_SET)
-        _patiently(lambda: msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1))
+        _with_retries(lambda: msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1))
         try:
             os.write(descriptor, data)
         finally:

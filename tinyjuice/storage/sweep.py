@@ -17,7 +17,7 @@ _PROGRESS_FORMAT = "1"
 _DAY = 24 * 3600
 _ABANDONED_WRITE_SECONDS = 3600
 _SECONDS_A_HOOK = 0.05
-# However slow the disk is, a hook gets this far.
+# A hook handles at least this many files, so that a sweep ends even on a slow disk.
 _FILES_A_HOOK = 200
 
 # A sweep leaves this share of the cap free. Each write appends to the tally file in proportion to
@@ -161,7 +161,7 @@ class Sweep:
         self._doomed.reverse()
 
     def _remove(self, row: str) -> None:
-        """A hook may have stored the same text since it was seen, and its footer must stay good."""
+        """Delete a file unless a hook has stored it again meanwhile, for a new view's footer."""
         nanoseconds, size, name = row.split(" ")
         path = self._path(name)
         if not self._is_token(name) or os.stat(path).st_mtime_ns != int(nanoseconds):

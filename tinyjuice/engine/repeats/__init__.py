@@ -92,7 +92,7 @@ def remember(memory: Memory, name: Name, lines: list[str]) -> None:
 
 
 def remember_view(memory: Memory, name: Name, draft: Draft) -> None:
-    """The same for a finished draft. Lines behind a reference count as shown, when they were."""
+    """The same for a view. Lines behind a reference count too, dated by their first showing."""
     lines, when = [], memory.clock()
     for index, text in enumerate(draft.shown):
         label = draft.hidden.get(index)

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterator
 
 from tinyjuice.base import gutters
-from tinyjuice.engine.repeats import runs
+from tinyjuice.engine.repeats import headers, runs
 from tinyjuice.storage.memory import Result, checksums
 from tinyjuice.view import failures, finish
 from tinyjuice.view.draft import Draft
@@ -12,7 +12,7 @@ from tinyjuice.view.job import Job
 from tinyjuice.view.labels import HideReason, Label, Reference
 from tinyjuice.view.ranking import Rank
 
-# A run's first and last lines stay, so that a model can find it, and the rest must beat a marker.
+# A run's first and last lines stay, so that a model can find it. Less is not worth a marker.
 _MIN_HIDDEN_CHARS = 130
 _QUOTED_CHARS = 50
 # In these, a line with the word "error" is source code or a name, not a failure.
@@ -78,13 +78,29 @@ class Referrer:
         unlike = draft.clips.keys() | draft.embedded.keys()
         return indexes, [f"\0{at}" if at in unlike else draft.shown[at] or "" for at in indexes]
 
+    def _needed_by(self, indexes: list[int], run: range, shown: set[int]) -> set[int]:
+        """The titles and table headers that give meaning to the lines at these places."""
+        draft, near = self._draft, indexes[run.start : run.stop + 1]
+        is_text = not self._is_source and draft.compressor not in ("diff", "search")
+        rows = headers.of_rows([draft.shown[index] or "" for index in near]) if is_text else {}
+        needed: set[int] = set()
+        for at, index in enumerate(near):
+            if run.start + at in shown:
+                needed.update([near[rows[at]]] if at in rows else ())
+                while index in draft.ranking.parents and draft.ranking.parents[index] not in needed:
+                    needed.add(index := draft.ranking.parents[index])
+        return needed
+
     def _pieces(self, indexes: list[int], run: range, behind_gutters: bool) -> Iterator[list[int]]:
-        """The inside of a run, split at the failures and totals that are always shown again."""
+        """The inside of a run, split at the lines that must be shown again."""
         texts = {at: self._draft.shown[indexes[at]] or "" for at in run}
         worded = [at for at in run if len(texts[at].strip()) > 3]
+        inside = range(worded[0] + 1, worded[-1]) if worded else range(0)
+        vital = {at for at in inside if self._is_vital(indexes[at], texts[at], behind_gutters)}
+        needed = self._needed_by(indexes, run, {*vital, *range(inside.stop, run.stop + 1)})
         piece: list[int] = []
-        for at in range(worded[0] + 1, worded[-1] + 1) if worded else ():
-            if at < worded[-1] and not self._is_vital(indexes[at], texts[at], behind_gutters):
+        for at in (*inside, None):
+            if at is not None and at not in vital and indexes[at] not in needed:
                 piece.append(at)
                 continue
             if sum(len(texts[one]) for one in piece) >= _MIN_HIDDEN_CHARS:
@@ -103,7 +119,7 @@ class Referrer:
         return failures.strength(text) >= least or failures.is_totals(text)
 
     def _what(self, covered: dict[int, int]) -> str:
-        """A reader skips a diff's context, so must be told when a reference covers more."""
+        """What the reference calls its lines. In a diff it must say if they are changes."""
         draft = self._draft
         if draft.origins is not None or not any(index in self._job.literal for index in covered):
             return "lines"
@@ -119,7 +135,7 @@ class Referrer:
 
 
 def _has_later_namesake(result: Result, earlier: list[Result], run: "array[int]") -> bool:
-    """Whether a newer result of the same name has an end of the run, and would be taken for it."""
+    """Whether a reader could take a newer result for this one: same name, same line at an end."""
     for other in earlier:
         if other is result:
             return False

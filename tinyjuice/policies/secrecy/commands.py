@@ -58,7 +58,7 @@ def _lists_variables(stage: Stage) -> bool:
 
 
 def _prints_secrets(stage: Stage) -> bool:
-    # `env COMMAND` was unwrapped, so this one has no command.
+    # `env COMMAND` has been unwrapped to COMMAND, so an `env` here prints the environment.
     if stage.runs("env", "printenv") and not stage.is_script:
         asked = stage.options.operands if stage.name == "printenv" else ()
         return not asked or any("$" in name or _is_secret_variable(name) for name in asked)
@@ -78,7 +78,7 @@ def _prints_secrets(stage: Stage) -> bool:
 
 
 def _files_quoted(stage: Stage) -> list[str]:
-    """Other programs are given such files to use, not to show: `docker run --env-file .env`."""
+    """The files whose text it prints. `docker run --env-file .env` uses one, and prints none."""
     given = stage.options
     if stage.is_search:
         return [*stage.files, *stage.input_files, *_included(stage)]

@@ -49,7 +49,7 @@ def is_secret_path(path: str) -> bool:
         return False
     from fnmatch import fnmatchcase
 
-    # `*` and `*.json` could match one too, but do not ask for it.
+    # `*` and `*.json` could match such a file too, but are too common to count.
     is_aimed = not name.startswith("*") or "env" in name
     return folder.endswith(_FOLDERS) or (is_aimed and any(fnmatchcase(f, name) for f in _FILES))
 
