@@ -14,13 +14,13 @@ from tinyjuice.base.types import (
     CompressOutput,
     ContentHint,
     ContentKind,
+    MlCallback,
 )
 from tinyjuice.compressors import detect
 from tinyjuice.conversation import formats
 from tinyjuice.engine import pipeline
 from tinyjuice.policies.verdict import Asked
 from tinyjuice.storage import retrieval, store
-from tinyjuice.view.job import MlCallback
 
 __all__ = [
     "CompressInput",

@@ -1,9 +1,12 @@
 """The public value types. Their names, fields and field order are part of the released API."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from enum import StrEnum
 
 from tinyjuice.base.record import Record
+
+# A host's own function that shortens prose. A policy gives its name, as `module:function`.
+MlCallback = Callable[[str], str | Awaitable[str | None] | None]
 
 
 class ContentKind(StrEnum):

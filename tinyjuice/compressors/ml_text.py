@@ -2,17 +2,27 @@
 
 import asyncio
 import inspect
+import pkgutil
 import queue
 import threading
 from collections.abc import Awaitable
 
 from tinyjuice.base import limits
 from tinyjuice.base.text import split_lines
+from tinyjuice.base.types import MlCallback
 from tinyjuice.view.draft import Draft
-from tinyjuice.view.job import Job, MlCallback
+from tinyjuice.view.job import Job
 
 
-def compress_with(callback: MlCallback, job: Job) -> Draft | None:
+def load(name: str) -> MlCallback:
+    """This imports the user's module, which may raise anything."""
+    found: MlCallback = pkgutil.resolve_name(name)
+    if not callable(found):
+        raise TypeError("it is not a function")
+    return found
+
+
+def compress_with(callback: MlCallback | str, job: Job) -> Draft | None:
     answers: queue.SimpleQueue[object] = queue.SimpleQueue()
     # A thread of its own can be abandoned when late, and can run an event loop inside the host's.
     threading.Thread(target=lambda: answers.put(_ask(callback, job.text)), daemon=True).start()
@@ -28,12 +38,12 @@ def compress_with(callback: MlCallback, job: Job) -> Draft | None:
     return draft
 
 
-def _ask(callback: MlCallback, text: str) -> object:
+def _ask(callback: MlCallback | str, text: str) -> object:
     async def wait_for(answer: Awaitable[object]) -> object:
         return await answer
 
     try:
-        answer = callback(text)
+        answer = (load(callback) if isinstance(callback, str) else callback)(text)
         return asyncio.run(wait_for(answer)) if inspect.isawaitable(answer) else answer
     except Exception:
         return None

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from tinyjuice.base.types import ContentKind
+from tinyjuice.base.types import ContentKind, MlCallback
 from tinyjuice.compressors import table
 from tinyjuice.view import blobs
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.finish import may_be_cut
-from tinyjuice.view.job import PROSE_BUDGET_FACTOR, Job, MlCallback
+from tinyjuice.view.job import PROSE_BUDGET_FACTOR, Job
 
 # A draft, or None to leave the output alone, and the id of the rule that was applied.
 Proposal = tuple[Draft | None, str | None]
@@ -26,7 +26,7 @@ def propose(
     kind: ContentKind,
     rule: Rule,
     lossless: bool = False,
-    ml_callback: MlCallback | None = None,
+    ml_callback: MlCallback | str | None = None,
 ) -> Proposal:
     if table.is_enabled(kind, job.options):
         draft, rule_id = _refined(job, _first_draft(job, kind, ml_callback), rule)
@@ -44,7 +44,7 @@ def _refined(job: Job, draft: Draft | None, rule: Rule) -> Proposal:
     return draft or table.first_draft(["generic"], job), rule_id
 
 
-def _first_draft(job: Job, kind: ContentKind, ml_callback: MlCallback | None) -> Draft | None:
+def _first_draft(job: Job, kind: ContentKind, ml_callback: MlCallback | str | None) -> Draft | None:
     is_sequence = job.reading.is_sequence and job.hint.explicit is None
     if is_sequence or kind is ContentKind.DIFF:
         from tinyjuice.compressors import mixed

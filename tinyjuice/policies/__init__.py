@@ -10,7 +10,6 @@ from tinyjuice.policies import own_output, reads, secrecy, settings
 from tinyjuice.policies.keys import Values
 from tinyjuice.policies.settings import Settings
 from tinyjuice.policies.verdict import Asked, Compact, Mixed, Raw, Read, Verdict
-from tinyjuice.view.job import MlCallback
 
 _FILE_TEXT = (Reason.FILE_READ, Reason.EDIT_ECHO, Reason.RETRIEVAL)
 
@@ -52,8 +51,7 @@ def decide(call: ToolCall, asked: Asked | None = None) -> Verdict:
         "store" not in in_force.sources,
     )
     if not is_raw:
-        named = values.ml_callback
-        callback = asked.ml_callback or ((lambda text: _callback(named)(text)) if named else None)
+        callback = asked.ml_callback or values.ml_callback
         return Compact(*shared, asked.classifier, None if lossless else callback)
     if (exact_lines := _exact_lines(call, reason)) is not None:
         return Mixed(*shared, exact_lines)
@@ -82,8 +80,10 @@ def problems(cwd: str | None) -> list[str]:
     found = settings.load(cwd)
     messages = found.problems + found.ignored
     if name := found.values.ml_callback:
+        from tinyjuice.compressors import ml_text
+
         try:
-            _callback(name)
+            ml_text.load(name)
         except Exception as error:  # importing runs the user's module, which may raise anything
             messages.append(
                 f"{found.sources['ml_callback']}: `ml_callback` {name} cannot be loaded ({error});"
@@ -142,12 +142,3 @@ def _listing_verdict(command: str, mode: str) -> tuple[bool, Reason]:
 
     reason = inventory.judge(command)
     return reason != Reason.SAFE_INVENTORY, reason
-
-
-def _callback(name: str) -> MlCallback:
-    import pkgutil
-
-    found: MlCallback = pkgutil.resolve_name(name)
-    if not callable(found):
-        raise TypeError("it is not a function")
-    return found

@@ -2,8 +2,7 @@
 
 from tinyjuice.base.reasons import Reason
 from tinyjuice.base.record import Record
-from tinyjuice.base.types import CompressOptions, ContentHint
-from tinyjuice.view.job import MlCallback
+from tinyjuice.base.types import CompressOptions, ContentHint, MlCallback
 
 
 class Asked(Record):
@@ -64,4 +63,4 @@ class Compact(Verdict):
     """The output may become a view."""
 
     classifier: str | None
-    ml_callback: MlCallback | None
+    ml_callback: MlCallback | str | None

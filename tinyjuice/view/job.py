@@ -1,6 +1,5 @@
 """What a compressor or a rule is given to work on."""
 
-from collections.abc import Awaitable, Callable
 from typing import Self
 
 from tinyjuice import shell
@@ -17,8 +16,6 @@ REPORT_BUDGET_FACTOR = 2
 OVERVIEW_BUDGET_FACTOR = 3
 # Prose has no redundant lines, so every cut loses something.
 PROSE_BUDGET_FACTOR = 4
-
-MlCallback = Callable[[str], str | Awaitable[str | None] | None]
 
 
 class Job(Record):

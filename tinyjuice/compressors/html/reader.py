@@ -5,8 +5,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tinyjuice.compressors.html import controls, formulas
-from tinyjuice.compressors.html.columns import Columns
-from tinyjuice.compressors.html.outline import Outline
+from tinyjuice.compressors.html.layout import Columns, Outline
 from tinyjuice.compressors.html.source import BLOCKS, CHROME_NAMES, names, numbered
 from tinyjuice.view.ranking import Rank
 
