@@ -20,7 +20,7 @@ NOTES = "".join(
 
 
 def refers_back(context="one"):
-    return "same as earlier" in hook(NOTES, "./notes --again", context=context).text
+    return "same as earlier" in hook(NOTES, "./notes -a", context=context, exit_code=0).text
 
 
 def test_a_view_that_the_host_cannot_take_is_neither_used_nor_stored():

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests import support
+from tests.pinned_views import cases
 from tinyjuice.engine import repeats
 from tinyjuice.storage import memory, paths
 
@@ -220,3 +221,10 @@ def test_no_reference_covers_the_header_of_rows_that_are_shown(sign):
     body = hook("\n".join([*LINES[:12], header, *rows]), "./report", context="s").body
     assert "same as earlier" in body
     assert header in body
+
+
+def test_a_failure_is_shown_whole_again_even_if_the_run_exits_with_0():
+    report = cases.load("pytest/short-tracebacks").call.output
+    first, again = (hook(report, "./ci.sh", context="s").text for _ in "ab")
+    assert "same as earlier" not in again
+    assert set(first.splitlines()) <= set(again.splitlines())

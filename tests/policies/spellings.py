@@ -216,6 +216,10 @@ ii  passwd   1:4.5-1ubuntu2   amd64
 src/a.js:3:const a = process.env.A
 error in .env:3: bad line
 ⏎Loaded config/.env⏎2026-03-01 10:00:00 INFO ready
+{"OPENAI_API_KEY": "sk-test-key"}
+APPLE_API_KEY=$HOME/.keys/a1b2c3.p8
+e.jwt=t=>e.check(k0(es,t1))
+// privateKey -> 32-byte seed
 .gitignore:4:.env
 .env:3
 .env⏎.git⏎README.md

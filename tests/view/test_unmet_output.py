@@ -87,7 +87,8 @@ def test_short_source_from_a_command_stays_as_it_is():
 
 def test_a_reference_says_when_it_is_not_to_the_latest_run():
     def run(value):
-        return view([f"option_{name}_is_enabled = {value}" for name in NAMES * 3], session="one")
+        lines = [f"option_{name}_is_enabled = {value}" for name in NAMES * 3]
+        return view(lines, session="one", exit_code=0)
 
     run("ja"), run("nein")
     assert "(not its latest run)" in run("ja")

@@ -30,7 +30,7 @@ class Referrer:
         """First the lines as they stand, then text that was shown under other numbers or signs."""
         spellings = [(one, sums) for one in earlier for sums in (one.lines, one.bare_lines)]
         for behind_gutters in (False, True) if earlier else ():
-            indexes, texts = self._shown()
+            indexes, texts = self._shown(whole_failures=self._draft.ranking.has_failures())
             bare, breaks = gutters.strip(texts) if behind_gutters else (texts, [])
             if behind_gutters and not breaks:
                 break
@@ -71,11 +71,17 @@ class Referrer:
                 draft.ranking.set(index, Rank.SPARE)
                 draft.ranking.label(index, _REPEATED)
 
-    def _shown(self) -> tuple[list[int], list[str]]:
+    def _shown(self, whole_failures: bool = False) -> tuple[list[int], list[str]]:
+        """The visible lines. Those that no reference may cover get a text that matches no other.
+
+        That is a clipped line, one that stands for a stretch, and with `whole_failures` every line
+        of a failure, which the reader must not have to piece together from an earlier result.
+        """
         draft = self._draft
-        indexes = draft.visible()
-        # A clipped line, or one that stands for a whole stretch, gets a text that matches no other.
+        indexes, ranks = draft.visible(), draft.ranking.ranks
         unlike = draft.clips.keys() | draft.embedded.keys()
+        if whole_failures:
+            unlike.update(at for at in indexes if ranks[at] >= Rank.EXPLANATION)
         return indexes, [f"\0{at}" if at in unlike else draft.shown[at] or "" for at in indexes]
 
     def _needed_by(self, indexes: list[int], run: range, shown: set[int]) -> set[int]:

@@ -69,10 +69,11 @@ PLAIN_WORDS = _words(
 _PLACEHOLDER = "|".join(
     (
         r"(?i:redacted|placeholder|example|sensitive|change-?me|your[-_ ]|[-_]here\b|xxxx|_xxx$)",
+        r"^(?:[a-z]+[-_])*(?:test|fake|dummy|mock)(?:[-_][a-z]+)*$",
         r"\*\*\*|•••|\.\.\.|…|^[\W_]*$",
         # A template's field, or a variable.
-        r"\$\{|\$\(|\{\{|#\{|^<.*>$|^[\[({]\D*[\])}]$|^\{\d*\}$|^%\(?\w*\)?[sdvqr%]$",
-        r"^\$(?:[A-Z_\d]+|env:\w+|[a-zA-Z_>.-]+)$",
+        r"^' ?[+(]|\$\{|\$\(|\{\{|#\{|^<.*>$|^[\[({]\D*[\])}]$|^\{\d*\}$|^%\(?\w*\)?[sdvqr%]$",
+        r"^\$[A-Z_]+/|^\$(?:[A-Z_\d]+|env:\w+|[a-zA-Z_>.-]+)$",
         # A path, an address or a package's version.
         r"^(?:[~.]{0,2}|[A-Z]:)[/\\][a-zA-Z._-]+[/\\][a-z._]|^(?:https?|file|arn|workspace):",
         r"^[~^]?(?:\d+:)?\d+\.\d+[.-]\d",

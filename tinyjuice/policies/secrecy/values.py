@@ -56,7 +56,7 @@ _TO_SEMICOLON = rf"\{{[^}}\n]{{0,200}}\}}|(?:{_NOT_STRING_END}[^;\r\n])*+"
 _TO_SPACE = rf'(?:{_NOT_STRING_END}(?!&\w+=|,"|</)\S)*+'
 
 # A call, a subscript, a generic type, a struct or a member.
-_EXPRESSION = r"[&*!:@]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[\w$]+)*!?(?:[(\[<{]|\.[a-z]\D*$)"
+_EXPRESSION = r"[&*!:@]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[\w$]+)*!?(?:[(\[<{]|=>|\.[a-z]\D*$)"
 _SOURCE_LINE = (
     r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|swift|c|cpp|h)[:-]\d|\b(?:const|let|var|def) "
 )
@@ -122,6 +122,8 @@ class _Site:
         # A test's verdict, and the shell's folder.
         if (name == "PASS" and found["sign"] != "=") or (name == "PWD" and lead[-1:] != ";"):
             return
+        # An arrow is more often prose than an assignment.
+        label = Label.WEAK if "->" in found[0] else label
         block = re.compile(r"([|>][-+]?)?\r?\n").match(text, found.end())
         if block and found["sign"] == ":":
             yield from nested(text, block.end(), len(lead), is_scalar=bool(block[1]))
