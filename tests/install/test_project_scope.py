@@ -82,11 +82,19 @@ def test_another_python_counts_only_if_it_has_tinyjuice(flag, answers, home):
     assert personal_hook.answers_for("gemini") is answers
 
 
-def test_a_users_hook_that_is_switched_off_does_not_count(home):
-    cli_here("install", "gemini")
-    value = json.loads((path := home / ".gemini/settings.json").read_text())
-    write(path, json.dumps(value | {"hooksConfig": {"disabled": ["tinyjuice"]}}))
-    assert not personal_hook.answers_for("gemini")
+@pytest.mark.parametrize("name", ["gemini", "cline", "opencode", "copilot"])
+def test_a_users_hook_that_the_host_skips_does_not_count(name, home):
+    cli_here("install", name)
+    assert personal_hook.answers_for(name)
+    text = (path := install.load(name).path(Scope.USER)).read_text("utf-8")
+    if name == "gemini":
+        write(path, json.dumps(json.loads(text) | {"hooksConfig": {"disabled": ["tinyjuice"]}}))
+    elif name == "cline":
+        disabled = json.dumps({"disabledPlugins": [str(path)]})
+        write(home / ".cline/data/settings/global-settings.json", disabled)
+    else:
+        write(path, text.replace("const ID", "const _").replace('"postToolUse"', '"other"'))
+    assert not personal_hook.answers_for(name)
 
 
 def test_doctor_passes_in_a_container_that_shares_a_home(home, project, monkeypatch):
@@ -102,7 +110,7 @@ def test_doctor_passes_in_a_container_that_shares_a_home(home, project, monkeypa
     assert "so the project's is used" in done.stdout and "in this subfolder" in done.stdout
 
 
-@pytest.mark.parametrize("name", ["codex", "copilot", "vibe"])
+@pytest.mark.parametrize("name", ["codex", "copilot", "vibe", "pi"])
 def test_doctor_says_that_the_project_needs_trust(name, monkeypatch):
     monkeypatch.setenv("PATH", os.path.dirname(TINYJUICE))
     cli_here("install", name, "--scope", "project")

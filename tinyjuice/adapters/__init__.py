@@ -29,15 +29,15 @@ def folder_of(host: str) -> HostFolder:
 class Adapter(Protocol):
     """What `adapters/NAME/hook.py` provides.
 
+    Some hosts run each other's hooks. Our own plugins name their "host" in each payload; for any
+    other host, the module has `recognises(payload) -> bool`.
+
     A plugin may ask for other things than a view, by a payload whose first key is "request".
     The module then also has `REQUESTS`, which maps each such name to a function like `answer`.
     """
 
     # The host's key in `hosts.HOSTS`.
     NAME: str
-
-    def recognises(self, payload: Json) -> bool:
-        """Whether this host sent the payload. Some hosts run each other's hooks."""
 
     def answer(self, payload: Json, flags: Flags) -> Json | None:
         """The reply, or None to leave the output alone. An exception leaves it alone too."""

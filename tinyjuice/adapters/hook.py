@@ -60,5 +60,6 @@ def _answer(hook: str, payload: bytes | bytearray, flags: Flags) -> str | None:
     if next(iter(fields), None) == "request":
         reply = module.REQUESTS[fields["request"]](fields, flags)
     else:
-        reply = adapter.answer(fields, flags) if adapter.recognises(fields) else None
+        recognises = getattr(adapter, "recognises", lambda _: fields.get("host") == hook)
+        reply = adapter.answer(fields, flags) if recognises(fields) else None
     return None if reply is None else json.dumps(reply) + "\n"

@@ -198,7 +198,7 @@ def _has_our_part(host: Installer, scope: Scope) -> bool:
     try:
         planned = [settings.plan_uninstall(edit, scope) for edit in host.edits(Setup(scope))]
     except SettingsError:
-        return True  # it may have, and uninstalling says what is wrong with the file
+        return True  # unknown; trying to uninstall will report what is wrong with the file
     return any(change.before != change.after for change in planned)
 
 

@@ -17,7 +17,7 @@ class Compressor(Protocol):
         """A draft of the view, or None for content that this compressor does not understand."""
 
 
-class Entry:
+class Candidate:
     def __init__(
         self,
         *kinds: ContentKind,
@@ -35,27 +35,27 @@ _JSON, _LOG = ContentKind.JSON, ContentKind.LOG
 _SEARCH, _TEXT = ContentKind.SEARCH, ContentKind.PLAIN_TEXT
 # Each module's name and what leads to it. They are asked in this order, until one does not decline.
 COMPRESSORS = {
-    "browser": Entry(
+    "browser": Candidate(
         marks=("[ref=", " RootWebArea", "Total messages: ", "\nmsgid=", "\nreqid=", " => [20")
     ),
-    "terraform": Entry(
+    "terraform": Candidate(
         marks=(
             *("will perform the following actions", ": Refreshing state..."),
             *(": Creating...", ": Modifying...", ": Destroying..."),
         )
     ),
-    "kubernetes": Entry(marks=("apiVersion: ",)),
-    "json": Entry(_JSON),
-    "code": Entry(ContentKind.CODE, switch=lambda options: options.code_enabled),
-    "diff": Entry(ContentKind.DIFF),
-    "html": Entry(ContentKind.HTML, switch=lambda options: options.html_enabled),
-    "search": Entry(_SEARCH, switch=lambda options: options.search_enabled),
-    "listing": Entry(_SEARCH, _TEXT),
-    "log": Entry(_JSON, _LOG, _SEARCH, _TEXT),
-    "git": Entry(_TEXT),
-    "records": Entry(_JSON, _LOG, _SEARCH, _TEXT),
+    "kubernetes": Candidate(marks=("apiVersion: ",)),
+    "json": Candidate(_JSON),
+    "code": Candidate(ContentKind.CODE, switch=lambda options: options.code_enabled),
+    "diff": Candidate(ContentKind.DIFF),
+    "html": Candidate(ContentKind.HTML, switch=lambda options: options.html_enabled),
+    "search": Candidate(_SEARCH, switch=lambda options: options.search_enabled),
+    "listing": Candidate(_SEARCH, _TEXT),
+    "log": Candidate(_JSON, _LOG, _SEARCH, _TEXT),
+    "git": Candidate(_TEXT),
+    "records": Candidate(_JSON, _LOG, _SEARCH, _TEXT),
     # The router asks it last, once the rules have had their turn.
-    "generic": Entry(),
+    "generic": Candidate(),
 }
 _QUOTES_OTHERS = (ContentKind.JSON, ContentKind.DIFF, ContentKind.HTML)
 

@@ -1,6 +1,6 @@
 // The client of `tinyjuice hook HOST --lines`, a child that answers one JSON line at a time.
 //
-// Claude Code's mods have no Node API, so the caller passes a `system`:
+// Some hosts give plugins no Node API, so the caller passes a `system`:
 //   open()             starts a child
 //   send(child, text)  rejects if the child has gone
 //   read(child)        the next piece of its output, or undefined when it has ended

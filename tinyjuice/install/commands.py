@@ -30,7 +30,7 @@ def temporary_home() -> Path | None:
     """The cache that holds this installation, if a tool made it for one run and may delete it."""
     prefix = Path(sys.prefix)
     for folder in prefix.parents:
-        # uv keeps these in `archive-v0`, and pipx in a folder that it marks as a cache.
+        # uv keeps one-run environments in folders such as `archive-v0`, and pipx in a tagged cache.
         is_uvs = re.fullmatch(r"(archive|builds|environments)-v\d+", folder.name) is not None
         is_pipxs = folder == prefix.parent and (folder / "CACHEDIR.TAG").is_file()
         if is_uvs or is_pipxs:

@@ -46,7 +46,7 @@ def our_commands(value: Json, event: str) -> list[str]:
 def put(value: Json, event: str, ours: Json | None) -> None:
     """Make `ours` our only group of the event, or with None leave none.
 
-    It takes an earlier one's place, because a host may record approvals by position.
+    It replaces an earlier group in place, because a host may record approvals by position.
     """
     place = None
     for (n, m), entry, handler in reversed(list(handlers(value, event))):

@@ -82,7 +82,10 @@ def _patch(text: str, start: int, new: Any) -> str:
 
 
 def _align(old: list[Any], new: list[Any]) -> dict[int, Any]:
-    """What each old item becomes. While there are too many, one that differs is dropped."""
+    """By its index, the new value of each old item that stays.
+
+    While more old items are left than new ones, an item that differs counts as deleted.
+    """
     wanted: dict[int, Any] = {}
     for n, item in enumerate(old):
         left = new[len(wanted) :]
@@ -104,7 +107,7 @@ def _delete(text: str, start: int, index: int) -> str:
         before = before[:comma] + before[comma + 1 :]
     elif not (text[start + 1 : member.member_start] + text[member.end : close]).strip():
         return text[: start + 1] + text[close:]
-    # What followed on the member's line must not join a comment on the line above.
+    # If the line above ends in a comment, the rest of the member's line must not be joined to it.
     joins_comment = not bare[len(before) - 1].strip() and not after.startswith(("\n", "\r"))
     return before + ("\n" if joins_comment and "//" in before.rpartition("\n")[2] else "") + after
 

@@ -22,7 +22,7 @@ def _read(file: str) -> str:
 
 
 def shared_code() -> str:
-    """The client loses its exports, since OpenCode 1 and Kilo would call each as a plugin."""
+    """The client loses its exports, since some hosts call every export as a plugin."""
     client = re.sub("(?m)^export ", "", _read("install/client.js"))
     return f"{_read('install/plugin.js')}\n{client}"
 

@@ -22,10 +22,11 @@ class Change:
     # None stands for no file.
     before: str | None
     after: str | None
-    # Where `before` is kept, and a backup that has done its job.
+    # Where to save `before`.
     backup: Path | None = None
+    # A backup to delete, because our part has been taken out.
     spent_backup: Path | None = None
-    # The marks to leave for folders that this makes.
+    # Empty files to write, one for each folder that this change creates. See `_mark_of`.
     marks: tuple[Path, ...] = ()
 
 
@@ -50,7 +51,7 @@ def _read(path: Path) -> str | None:
 
 
 def _plain(text: str | None) -> str:
-    """Edits see no byte-order mark, and line feeds where every line ends in CRLF."""
+    """The text as edits see it: without a byte-order mark, and with LF if all lines end in CRLF."""
     text = (text or "").removeprefix(_BOM)
     return text.replace("\r\n", "\n") if _is_crlf(text) else text
 
@@ -90,7 +91,7 @@ def _backup_path(path: Path, scope: Scope) -> Path:
 
 
 def _mark_of(folder: Path, scope: Scope) -> Path:
-    """An empty file which says that install made this folder."""
+    """An empty file that tells uninstall that install created this folder."""
     return folder / _MARK if scope is Scope.USER else _backup_path(folder / _MARK, scope)
 
 
@@ -114,8 +115,8 @@ def plan_uninstall(edit: Edit, scope: Scope) -> Change:
             return Change(edit.path, before, before)
         original = _read(backup)
         after = _saved_like(before, new) if new or edit.path.is_symlink() else None
-        # Taking our part out cannot tell an empty table of the user's from one that we made.
-        # Unless the file has changed since in some other way, the backup can.
+        # Removing our part also drops tables left empty, which may have been the user's. So if
+        # nothing else has changed since the install, restore the backup byte for byte.
         with contextlib.suppress(SettingsError):
             if original is not None and edit.remove(edit.add(_plain(original))) == new:
                 after = original

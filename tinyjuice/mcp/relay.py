@@ -44,7 +44,7 @@ class Relay:
         for task in (self._read_client, self._read_server, self._await_server):
             _start(task)
         ends: set[_End] = set()
-        # Only time spent waiting counts, so a slow client still gets the server's last words.
+        # Only time spent waiting for the server counts, so a slow client still gets all its output.
         patience = _LINGER_SECONDS
         while len(ends) < len(_End):
             has_ended, started = _End.SERVER in ends, time.monotonic()

@@ -29,7 +29,7 @@ _LARGE_TOKENS = 2000
 
 
 @dataclass(frozen=True)
-class Finding:
+class Opportunity:
     kind: str
     family: str
     reducer: str
@@ -49,7 +49,7 @@ def suggestions() -> list[str]:
     return [f"{finding.problem} {finding.next_step}" for finding in found]
 
 
-def findings(books: Books) -> list[Finding]:
+def findings(books: Books) -> list[Opportunity]:
     """Views that are often retrieved come first. The rest are ranked by the tokens still sent."""
     groups = books.only(_met_a_reducer).split(lambda entry: (entry.family, _reducer(entry)))
     found = [finding for key, group in groups.items() for finding in _judge(*key, group)]
@@ -68,10 +68,10 @@ def _reducer(entry: Entry) -> str:
     return _FALLBACK if entry.compressor in _NOT_UNDERSTOOD else entry.compressor
 
 
-def _judge(name: str, reducer: str, group: Books) -> Iterator[Finding]:
+def _judge(name: str, reducer: str, group: Books) -> Iterator[Opportunity]:
     sums = group.total()
     if sums.views_retrieved >= max(_MIN_CASES, sums.views * _OFTEN_RETRIEVED):
-        yield Finding(
+        yield Opportunity(
             "often-retrieved",
             name,
             reducer,
@@ -100,12 +100,12 @@ def _judge(name: str, reducer: str, group: Books) -> Iterator[Finding]:
     if reducer == _FALLBACK:
         problem = f"`{name}` has no rule and falls to {_FALLBACK}: {sent}."
         step = f"Write {write} for it in .tinyjuice/rules and check it with `tinyjuice verify`."
-        yield Finding("missing-rule", name, reducer, sums.tokens_after, problem, step)
+        yield Opportunity("missing-rule", name, reducer, sums.tokens_after, problem, step)
     else:
         problem = f"`{name}`: {reducer} saves only {_percent_saved(sums)}%, and {sent}."
         action = f"override {rule}" if reducer == rule else f"write {write}"
         step = f"Look for noise with {_show(group)}, then {action} in .tinyjuice/rules."
-        yield Finding("weak-reducer", name, reducer, sums.tokens_after, problem, step)
+        yield Opportunity("weak-reducer", name, reducer, sums.tokens_after, problem, step)
 
 
 def _is_weak_habit(sums: Tally, reducer: str) -> bool:

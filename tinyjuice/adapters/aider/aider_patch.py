@@ -56,7 +56,7 @@ def _patch(hook: list[str]) -> None:
                 return exit_code, _compact(hook, command, exit_code, output, named.get("cwd"))
         return result
 
-    # Only while it runs: the model never sees the output of /diff, or of a /test that passed.
+    # Patched only during /run and /test: other users of `run_cmd`, like /diff, print to the user.
     @functools.wraps(cmd_run)
     def cmd_run_compacted(self: Any, args: str, add_on_nonzero_exit: bool = False) -> Any:
         commands.run_cmd = functools.partial(run_compacted, add_on_nonzero_exit)

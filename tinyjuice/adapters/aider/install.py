@@ -24,7 +24,7 @@ from tinyjuice.install.host import (
 )
 from tinyjuice.install.installer import Installer
 
-# The shell runs the command and keeps its output and status, so neither depends on tinyjuice.
+# The wrapper's shell holds the command's output and status, so both survive if tinyjuice fails.
 # $1 is the command. Aider appends the file to lint, which becomes $2.
 _RUN_TEST = 'o=$("${SHELL:-sh}" -c "$1" 2>&1)'
 _RUN_LINT = r'o=$(sh -c "$1 \"\$0\"" "$2" 2>&1)'

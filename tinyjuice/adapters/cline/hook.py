@@ -23,10 +23,6 @@ _STATUS = r"\[Command (?:exited with code (-?\d+)|[^\n]*)\]\n"
 _CUT = "[... output truncated"
 
 
-def recognises(payload: Json) -> bool:
-    return payload.get("host") == NAME
-
-
 def _inline_chars() -> int:
     """After the hook, Cline keeps only both ends of a longer text."""
     chosen = os.environ.get("CLINE_MESSAGE_BUILDER_MAX_TOOL_RESULT_CHARS", "").strip()

@@ -1,10 +1,9 @@
 """Cline CLI: a plugin file of our own, which runs the hook."""
 
-import os
 from pathlib import Path
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.cline import hook
+from tinyjuice.adapters.cline import hook, settings_file
 from tinyjuice.install import hook_table
 from tinyjuice.install.host import Coverage, Finding, Scope, Setup, Status
 from tinyjuice.install.plugin import PluginInstaller
@@ -29,8 +28,7 @@ class Cline(PluginInstaller):
         return {"host": self.name, "cwd": str(scratch), "tool": hook.SHELL, "output": [item]}
 
     def findings(self) -> list[Finding]:
-        data = os.environ.get("CLINE_DATA_DIR") or self.home() / "data"
-        path = Path(data, "settings/global-settings.json")
+        path = Path(settings_file())
         disabled = hook_table.read(path).get("disabledPlugins")
         fix = f'remove it from "disabledPlugins" in {path}'
         return super().findings() + [

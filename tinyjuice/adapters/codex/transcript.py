@@ -9,8 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.codex import config_dir
-from tinyjuice.adapters.codex import hook as adapter
+from tinyjuice.adapters.codex import config_dir, hook
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import text_at
 from tinyjuice.base.call import ToolCall
@@ -33,7 +32,7 @@ _SCRIPT = "code-mode"
 _EARLIER_SHELLS = ("shell", "shell_command", "container.exec")
 _MODELS_ITEMS = ("reasoning", "function_call", "custom_tool_call")
 _CACHE_COUNTS = ("cached", "cache_write")
-_OTHER = ToolCall(adapter.NAME, "", "other")
+_OTHER = ToolCall(hook.NAME, "", "other")
 # The lines before a command's output. Some versions open them by repeating the command.
 _HEADER = re.compile(
     r"(?:Command: (?s:.*?)\n)?(?:(?:Chunk ID|Wall time): .*\n)*"
@@ -77,7 +76,7 @@ class Reader:
         if is_models and not self._is_replying:
             self._is_replying = True
             yield Requested()
-        if record["type"] in adapter.LOSSES or kind in adapter.LOSSES:
+        if record["type"] in hook.LOSSES or kind in hook.LOSSES:
             self._is_replying = False
             yield Compacted(is_summary=record["type"] == "compacted")
         elif kind == "token_count":
@@ -133,7 +132,7 @@ class Reader:
         if namespace.startswith("mcp__"):
             name = f"{namespace}__{name}"
         cwd = os.path.join(self._cwd or "", text_at(inputs, "workdir") or "") or None
-        call = adapter.call_of(name, inputs, cwd, self._flags, payload["call_id"])
+        call = hook.call_of(name, inputs, cwd, self._flags, payload["call_id"])
         call = call.with_reader(context="main")
         if name == "write_stdin":
             return self._running.pop(str(inputs.get("session_id")), (payload["call_id"], call))
@@ -166,7 +165,7 @@ class Reader:
         # it, the cut text then stands for the whole.
         kept = text_at(item, "aggregated_output") or shown
         whole = max(kept, shown, key=len) if _CUT.search(kept) else kept
-        call, beside = adapter.with_shell_result(
+        call, beside = hook.with_shell_result(
             call, shown, {"exit_code": code, "aggregated_output": whole}
         )
         return replace(result, hooked=(call,), beside=beside)
@@ -189,7 +188,7 @@ def _in_json(shown: str) -> tuple[int | None, str]:
 def _mcp(result: Returned, response: Json) -> Returned:
     if any(map(_CUT.search, texts_of(response["content"]))):
         return replace(result, obstacle=Obstacle.OUTPUT_LOST)
-    call = adapter.with_mcp_result(result.call, response)
+    call = hook.with_mcp_result(result.call, response)
     return replace(result, hooked=(call,)) if call else result
 
 

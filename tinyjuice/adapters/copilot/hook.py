@@ -33,7 +33,7 @@ def recognises(payload: Json) -> bool:
 
 def answer(payload: Json, flags: Flags) -> Json | None:
     if "toolResult" not in payload:
-        # A hook's approval would beat the user's own denial.
+        # A hook's approval overrides `--deny-tool`, so approve only if that is known to be absent.
         is_allowed = _is_retrieval(payload, flags) and _is_denied_by_flag() is False
         return {"behavior": "allow"} if is_allowed else None
     name, result = payload["toolName"], payload["toolResult"]
@@ -72,7 +72,7 @@ def _limit() -> int:
 
 def _is_retrieval(request: Json, flags: Flags) -> bool:
     inputs = request.get("toolInput")
-    # Any other input could ask for more than to run the command.
+    # A field beside the command could ask for more, such as leaving the sandbox.
     if request["toolName"] != "bash" or not isinstance(inputs, dict) or len(inputs) != 1:
         return False
     program, _, words = (text_at(inputs, "command") or "").strip().partition("tinyjuice retrieve")

@@ -7,9 +7,5 @@ from tinyjuice.adapters.opencode import hook as opencode
 NAME = "kilo"
 
 
-def recognises(payload: Json) -> bool:
-    return payload.get("host") == NAME
-
-
 def answer(payload: Json, flags: Flags) -> Json | None:
     return opencode.answer(payload, flags, NAME)

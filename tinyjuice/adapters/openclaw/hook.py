@@ -27,10 +27,6 @@ _STATUS = (
 _WRAPPED = r"(?s).*?<<<EXTERNAL_UNTRUSTED_CONTENT .*?\n---\n(.*)\n<<<END_EXTERNAL_[^\n]*"
 
 
-def recognises(payload: Json) -> bool:
-    return payload.get("host") == NAME
-
-
 def answer(payload: Json, flags: Flags) -> Json | None:
     cwd = os.path.join(text_at(payload, "cwd") or "", text_at(payload, "workdir") or "")
     call = tool_call(NAME, "shell", payload, cwd, flags, text_at(payload, "toolCallId"))

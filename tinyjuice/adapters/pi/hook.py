@@ -28,10 +28,6 @@ _NOTICE = r"\[(?:Showing |Some lines truncated |[^\n]* limit reached)[^\n]*\]"
 _MCP_CUT = r"…\d+ chars truncated…"
 
 
-def recognises(payload: Json) -> bool:
-    return payload.get("host") == NAME
-
-
 def answer(payload: Json, flags: Flags) -> Json | None:
     name, blocks, saved = payload["tool"], payload["content"], text_at(payload, "saved")
     if name not in TOOLS and not name.startswith("mcp__"):

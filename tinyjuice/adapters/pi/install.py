@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.pi import hook
+from tinyjuice.install import hook_table
 from tinyjuice.install.host import Coverage, Scope
 from tinyjuice.install.plugin import PluginInstaller
 
@@ -13,6 +14,7 @@ class Pi(PluginInstaller):
     tested_versions = ("1.11.0",)
     covers = Coverage(tools="bash, grep, find, MCP outside scripts", repeats="yes")
     project_file = ".pi/extensions/tinyjuice-project.js"
+    looks_upwards = False
     neighbours = ("extensions/*.[jt]s", "settings.json")
     parts = ("ageing.js", "pi/plugin.js")
     # Pi's shell is bash on Windows too.
@@ -20,6 +22,12 @@ class Pi(PluginInstaller):
 
     def constants(self, scope: Scope) -> dict[str, object]:
         return {"TOOLS": list(hook.TOOLS)}
+
+    def trusts_project(self) -> bool:
+        decisions = hook_table.read(self.home() / "trust.json")
+        by_default = hook_table.read(self.home() / "settings.json").get("defaultProjectTrust")
+        saved = (decisions.get(str(folder)) for folder in (Path.cwd(), *Path.cwd().parents))
+        return next((one for one in saved if isinstance(one, bool)), by_default == "always")
 
     def sample(self, command: str, output: str, scratch: Path) -> Json:
         call = {"tool": "bash", "input": {"command": command}, "isError": False}

@@ -99,6 +99,7 @@ class Vibe(Installer):
         return permissions.is_trusted(str(Path.cwd()))
 
     def findings(self) -> list[Finding]:
+        toml_text.read(self.home() / "config.toml")  # names the line of any error
         found = [one for hook in self.active_hooks() for one in self._retrieval(hook.scope)]
         for path in self.paths().values():
             others = (one for one in _entries_in(path) if not hook_table.is_ours(one))

@@ -5,7 +5,7 @@ import sys
 from tinyjuice.view.job import Job
 
 # The line's index, its folder with a closing slash (or ""), and its name ("" in a folder's title).
-Entry = tuple[int, str, str]
+ListedPath = tuple[int, str, str]
 
 _MAX_PATH_CHARS = 4096
 _MAX_NAME_CHARS = 255
@@ -15,7 +15,7 @@ _TREE_INDENT = "│| \xa0"
 _NOT_A_FIRST_CHARACTER = "-=#*>+<{(\"' \t"
 
 
-def read(job: Job) -> list[Entry]:
+def read(job: Job) -> list[ListedPath]:
     """The lines that name files. Any other line, such as an error, is left out."""
     reading, is_listed = job.reading, job.command is not None
     if is_tree(job):
@@ -52,8 +52,8 @@ def as_folder(path: str) -> str:
     return path if path.endswith("/") else f"{path}/"
 
 
-def _paths(lines: list[str], only_names: bool) -> list[Entry]:
-    entries: list[Entry] = []
+def _paths(lines: list[str], only_names: bool) -> list[ListedPath]:
+    entries: list[ListedPath] = []
     section = ""
     for index, line in enumerate(lines):
         if not line:
@@ -93,8 +93,8 @@ def _is_path(line: str, spaces: bool) -> bool:
     return spaces or ("/" in line.partition(" ")[0] and bool(extension(line)))
 
 
-def _tree(lines: list[str], spaces: bool) -> list[Entry]:
-    entries: list[Entry] = []
+def _tree(lines: list[str], spaces: bool) -> list[ListedPath]:
+    entries: list[ListedPath] = []
     # The folder of each depth down to the last name, which may turn out to be a folder itself.
     trail: list[str] = []
     for index, line in enumerate(lines):

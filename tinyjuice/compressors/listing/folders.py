@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from tinyjuice.compressors.listing import entries, rows
-from tinyjuice.compressors.listing.entries import Entry, quoted
+from tinyjuice.compressors.listing.entries import ListedPath, quoted
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.finish import may_be_cut
 from tinyjuice.view.job import Job
@@ -43,7 +43,7 @@ def compress(job: Job) -> Draft | None:
     return overview.draft(job, found, job.budget, rows.size_and_cap(draft, job)[1])
 
 
-def _blocks(found: list[Entry], lines: list[str]) -> list[list[Entry]]:
+def _blocks(found: list[ListedPath], lines: list[str]) -> list[list[ListedPath]]:
     """Split at any line that names no file, so that no name moves past it."""
     blocks = [[found[0]]]
     for entry in found[1:]:
@@ -56,7 +56,7 @@ def _blocks(found: list[Entry], lines: list[str]) -> list[list[Entry]]:
     return blocks
 
 
-def _fold(draft: Draft, folders: list[tuple[str, list[Entry]]]) -> None:
+def _fold(draft: Draft, folders: list[tuple[str, list[ListedPath]]]) -> None:
     root = rows.shared_root(list({folder: None for folder, _ in folders if folder}))
     indexes = [index for _, members in folders for index, _, _ in members]
     last = max(indexes)
@@ -70,9 +70,9 @@ def _fold(draft: Draft, folders: list[tuple[str, list[Entry]]]) -> None:
             draft.head((index for index, _, _ in members), heading)
 
 
-def _neighbours(block: list[Entry], most: int) -> list[tuple[str, list[Entry]]]:
+def _neighbours(block: list[ListedPath], most: int) -> list[tuple[str, list[ListedPath]]]:
     """Rows in the order given, of about `most` characters, so that a cut falls between them."""
-    found: list[tuple[str, list[Entry]]] = []
+    found: list[tuple[str, list[ListedPath]]] = []
     for folder, run in groupby(block, lambda entry: entry[1]):
         width, has_title = most, False
         for entry in run:
@@ -85,9 +85,9 @@ def _neighbours(block: list[Entry], most: int) -> list[tuple[str, list[Entry]]]:
     return found
 
 
-def _by_folder(draft: Draft, block: list[Entry]) -> list[tuple[str, list[Entry]]]:
+def _by_folder(draft: Draft, block: list[ListedPath]) -> list[tuple[str, list[ListedPath]]]:
     draft.allow_moves(range(block[0][0], block[-1][0] + 1))
-    folders: dict[str, list[Entry]] = {folder: [] for _, folder, _ in block}
+    folders: dict[str, list[ListedPath]] = {folder: [] for _, folder, _ in block}
     for index, folder, name in block:
         # A folder that has a row of its own needs no mention in its parent's.
         own_row = f"{folder}{name.rstrip('/')}/"
@@ -102,10 +102,10 @@ def _by_folder(draft: Draft, block: list[Entry]) -> list[tuple[str, list[Entry]]
     return [(folder, members) for folder, members in folders.items() if members]
 
 
-def _fold_tree(draft: Draft, block: list[Entry]) -> None:
+def _fold_tree(draft: Draft, block: list[ListedPath]) -> None:
     """A row for each folder, indented under its parent's as `tree` drew it."""
     draft.allow_moves(index for index, _, _ in block)
-    folders: dict[str, list[Entry]] = {folder: [] for _, folder, _ in block}
+    folders: dict[str, list[ListedPath]] = {folder: [] for _, folder, _ in block}
     for index, folder, name in block:
         own_row = f"{folder}{name.rstrip('/')}/"
         is_folder = own_row in folders and bool(name)
@@ -118,7 +118,7 @@ def _fold_tree(draft: Draft, block: list[Entry]) -> None:
         _write(draft, members, f"{indent}{quoted(label)}{': ' if names else ''}{names}")
 
 
-def _write(draft: Draft, members: list[Entry], text: str) -> None:
+def _write(draft: Draft, members: list[ListedPath], text: str) -> None:
     first = min(members)[0]
     for index, _, _ in members:
         if index != first:

@@ -7,7 +7,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from tinyjuice.compressors.listing import entries, rows
-from tinyjuice.compressors.listing.entries import Entry, quoted
+from tinyjuice.compressors.listing.entries import ListedPath, quoted
 from tinyjuice.view import tokens
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
@@ -106,7 +106,7 @@ def _write_rows(draft: Draft, job: Job, found: dict[int, Row]) -> None:
     draft.ranking.is_understood = True
 
 
-def _odd_rows(named: list[Entry], found: dict[int, Row]) -> list[str]:
+def _odd_rows(named: list[ListedPath], found: dict[int, Row]) -> list[str]:
     """What stands out in the columns that a view of names leaves out."""
     by_path = {folder + name: found[index] for index, folder, name in named if name}
     files = [path for path, row in by_path.items() if row.mode[0] == "-"]
@@ -132,8 +132,8 @@ def _bytes(size: str) -> float:
     )
 
 
-def _entries(lines: list[str], found: dict[int, Row]) -> list[Entry]:
-    named: list[Entry] = []
+def _entries(lines: list[str], found: dict[int, Row]) -> list[ListedPath]:
+    named: list[ListedPath] = []
     section = ""
     for index, line in enumerate(lines):
         if index in found and found[index].name not in (".", "..", "./", "../"):

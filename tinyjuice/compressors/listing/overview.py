@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import chain, groupby, pairwise
 
 from tinyjuice.compressors.listing import rows, tree
-from tinyjuice.compressors.listing.entries import Entry, extension
+from tinyjuice.compressors.listing.entries import ListedPath, extension
 from tinyjuice.compressors.listing.tree import Folder
 from tinyjuice.view import render, tokens
 from tinyjuice.view.draft import Draft
@@ -27,7 +27,7 @@ _MAX_REPLANS = 2
 _SHARE_OF_CAP = 0.95
 
 
-def draft(job: Job, found: list[Entry], budget: int, cap: int) -> Draft:
+def draft(job: Job, found: list[ListedPath], budget: int, cap: int) -> Draft:
     """`budget` and the host's `cap` are both in tokens."""
     result = _planned(job, found, budget, cap)
     # The cap is really in characters, and a cut to fit it would take the names of folders.
@@ -41,7 +41,7 @@ def draft(job: Job, found: list[Entry], budget: int, cap: int) -> Draft:
     return result
 
 
-def _planned(job: Job, found: list[Entry], budget: int, cap: int) -> Draft:
+def _planned(job: Job, found: list[ListedPath], budget: int, cap: int) -> Draft:
     room, top = min(budget, cap), tree.build(found)
     unnamed = job.lines.copy()
     for index, _, _ in found:
@@ -83,7 +83,7 @@ def _split(names: list[str]) -> list[list[str]]:
     return list(by_row.values())
 
 
-def _rare_kinds_first(files: list[Entry]) -> None:
+def _rare_kinds_first(files: list[ListedPath]) -> None:
     """A manifest or a README among hundreds of modules is what a reader looks for."""
     counts = Counter(extension(name) for _, _, name in files)
     # Plain `ls` does not mark folders, so a name without an extension may be one.
@@ -220,7 +220,7 @@ class _Writer:
     def _rows(self, path: str, names: list[str]) -> list[str]:
         return [rows.row(path, self._plan.root, row) for row in _split(names) or [[]]]
 
-    def _file_rows(self, path: str, files: list[Entry]) -> list[str]:
+    def _file_rows(self, path: str, files: list[ListedPath]) -> list[str]:
         return self._rows(path, [name for _, _, name in files])
 
     def _gap(self, label: str, texts: list[str], indexes: list[int], beside: set[int]) -> None:
@@ -236,7 +236,7 @@ class _Writer:
             self.add(text, Rank.FILLER, (span.start + 1, span.stop))
 
 
-def _counts(files: list[Entry]) -> str:
+def _counts(files: list[ListedPath]) -> str:
     by_extension = Counter(filter(None, (extension(name) for _, _, name in files)))
     common = by_extension.most_common(_EXTENSIONS_PER_GAP)
     parts = [f"{count} {suffix}" for suffix, count in common]

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tinyjuice.compressors.listing.entries import Entry, extension, parent_of
+from tinyjuice.compressors.listing.entries import ListedPath, extension, parent_of
 
 
 class Folder:
     def __init__(self, path: str) -> None:
         self.path = path
         self.children: list[Folder] = []
-        self.files: list[Entry] = []
+        self.files: list[ListedPath] = []
         # Lines that name the folder itself.
         self.titles: list[int] = []
 
@@ -33,7 +33,7 @@ class Folder:
         return (commonest + len(names) - len(set(names))) / (2 * len(names))
 
 
-def build(found: list[Entry]) -> Folder:
+def build(found: list[ListedPath]) -> Folder:
     """A folder that holds nothing but one other folder is merged with it."""
     by_path = {"": Folder("")}
 

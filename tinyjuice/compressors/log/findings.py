@@ -48,7 +48,7 @@ class Remark:
         self.at = at
 
 
-class Finding:
+class Diagnostic:
     def __init__(self, head: Remark, is_error: bool) -> None:
         self.head = head
         # Whatever is not known to be a warning counts as an error.
@@ -83,7 +83,7 @@ class Finding:
         return "\n".join([self.head.text, *(detail.text.strip() for detail in self.details)])
 
 
-def is_bulk(found: list[Finding], is_error: bool) -> bool:
+def is_bulk(found: list[Diagnostic], is_error: bool) -> bool:
     """Whether so many were found that one more is sure to be cut, and need not be read."""
     return len(found) >= GROUPED * (1 + is_error)
 
@@ -97,7 +97,7 @@ def rank_bulk(sheet: Sheet, index: int, is_error: bool) -> None:
         sheet.draft.ranking.label(index, _WARNINGS)
 
 
-def report(sheet: Sheet, found: list[Finding]) -> None:
+def report(sheet: Sheet, found: list[Diagnostic]) -> None:
     if len(found) >= GROUPED or sum(len(one.lines) for one in found) * 2 > len(sheet.lines):
         sheet.is_report = True
     reading = sheet.job.reading
@@ -125,9 +125,9 @@ def report(sheet: Sheet, found: list[Finding]) -> None:
     places.name_folder_once(sheet, (head.path for head in heads), [head.index for head in heads])
 
 
-def _groups(found: list[Finding], stay_whole: bool) -> list[list[Finding]]:
+def _groups(found: list[Diagnostic], stay_whole: bool) -> list[list[Diagnostic]]:
     """Findings of one cause, in the order of the first of each."""
-    filling: dict[object, list[Finding]] = {}
+    filling: dict[object, list[Diagnostic]] = {}
     groups = []
     for one, cause in zip(found, _causes(found), strict=True):
         key = (cause, one.head.path, one.head.at) if stay_whole and one.is_error else cause
@@ -138,7 +138,7 @@ def _groups(found: list[Finding], stay_whole: bool) -> list[list[Finding]]:
     return groups
 
 
-def _stretches(sheet: Sheet, found: list[Finding]) -> list[list[Finding]]:
+def _stretches(sheet: Sheet, found: list[Diagnostic]) -> list[list[Diagnostic]]:
     """A line of unknown meaning may head another run or target, so nothing moves across one."""
     draft = sheet.draft
 
@@ -147,7 +147,7 @@ def _stretches(sheet: Sheet, found: list[Finding]) -> list[list[Finding]]:
         is_noise = label is not None and label.reason is not HideReason.CUT
         return is_noise or not draft.shown[index] or index in draft.unordered
 
-    stretches: list[list[Finding]] = []
+    stretches: list[list[Diagnostic]] = []
     for one in found:
         last = stretches[-1][-1] if stretches else None
         if (
@@ -161,9 +161,9 @@ def _stretches(sheet: Sheet, found: list[Finding]) -> list[list[Finding]]:
     return stretches
 
 
-def _causes(found: list[Finding]) -> list[str]:
+def _causes(found: list[Diagnostic]) -> list[str]:
     """What each has in common with its group: all that it says, or all but one quoted name."""
-    by_kind: dict[str, list[Finding]] = {}
+    by_kind: dict[str, list[Diagnostic]] = {}
     for one in found:
         if not one.says_error():
             by_kind.setdefault(one.kind(), []).append(one)
@@ -179,7 +179,7 @@ def _causes(found: list[Finding]) -> list[str]:
     return [shape if names[shape] >= _MIN_NAMES else cause for shape, cause in pairs]
 
 
-def _rank(sheet: Sheet, one: Finding, kinds: Counter[str]) -> bool:
+def _rank(sheet: Sheet, one: Diagnostic, kinds: Counter[str]) -> bool:
     """Every kind gets a line before any gets a second. True for the first of its kind."""
     draft, head = sheet.draft, one.head.index
     earlier = kinds[kind := one.kind()]
@@ -198,7 +198,7 @@ def _rank(sheet: Sheet, one: Finding, kinds: Counter[str]) -> bool:
     return not earlier
 
 
-def _write(sheet: Sheet, group: list[Finding], is_quoted: bool) -> None:
+def _write(sheet: Sheet, group: list[Diagnostic], is_quoted: bool) -> None:
     first, *repeats = group
     head = first.head.index
     texts = {index: sheet.shown(index) for index in (first.source if is_quoted else ())}
@@ -241,7 +241,7 @@ def _write(sheet: Sheet, group: list[Finding], is_quoted: bool) -> None:
             sheet.fold(detail.index, speakers.get(twin.index, head))
 
 
-def _hide_body(sheet: Sheet, one: Finding) -> None:
+def _hide_body(sheet: Sheet, one: Diagnostic) -> None:
     for index in one.lines:
         if index == one.head.index:
             continue
@@ -251,7 +251,7 @@ def _hide_body(sheet: Sheet, one: Finding) -> None:
             sheet.drop(index)
 
 
-def _title(sheet: Sheet, group: list[Finding]) -> str:
+def _title(sheet: Sheet, group: list[Diagnostic]) -> str:
     first, head = group[0], group[0].head
     is_varied = any(one.name != first.name for one in group)
     found_at = [(one.head.path, f"{one.head.at} {one.name * is_varied}".rstrip()) for one in group]
@@ -270,7 +270,7 @@ def _title(sheet: Sheet, group: list[Finding]) -> str:
     return f"{title}\n  {' '.join(notes)}" if notes else title
 
 
-def _gather(sheet: Sheet, firsts: list[Finding], end: int) -> None:
+def _gather(sheet: Sheet, firsts: list[Diagnostic], end: int) -> None:
     """Move findings up under their like, so that one marker does for the details of several."""
     draft = sheet.draft
     size = sum(len(sheet.shown(one.head.index)) for one in firsts)

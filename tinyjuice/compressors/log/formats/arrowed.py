@@ -3,7 +3,7 @@
 import re
 
 from tinyjuice.compressors.log import findings
-from tinyjuice.compressors.log.findings import Finding, Remark
+from tinyjuice.compressors.log.findings import Diagnostic, Remark
 from tinyjuice.compressors.log.sheet import Sheet
 
 _ARROW = re.compile(r"\s*(?:-->|┌─) (?P<path>\S+?)(?P<at>:\d+:\d+)$")
@@ -19,7 +19,7 @@ _DRAWING = "|│^-+~_/. "
 
 
 def claim(sheet: Sheet) -> None:
-    found: list[Finding] = []
+    found: list[Diagnostic] = []
     end = 0
     for index, line in sheet.unclaimed():
         following = sheet.line(index + 1)
@@ -47,10 +47,10 @@ def _is_body(text: str) -> bool:
     return text.startswith(_ADVICE) or bool(_ANNOTATED.match(text))
 
 
-def _read(sheet: Sheet, head: int, arrow: re.Match[str]) -> Finding:
+def _read(sheet: Sheet, head: int, arrow: re.Match[str]) -> Diagnostic:
     message = sheet.shown(head)
     opening = message.lstrip()
-    found = Finding(Remark(head, message, arrow["path"], arrow["at"]), _is_error(message))
+    found = Diagnostic(Remark(head, message, arrow["path"], arrow["at"]), _is_error(message))
     found.title, found.titled = f"{message}\n --> {arrow['path']}{arrow['at']}", (head + 1,)
     # ruff's advice is a sentence that stands alone. rustc's may be just `try`, and then code.
     needs_code = opening.startswith(("error", "warning"))

@@ -4,7 +4,7 @@ import os
 import re
 
 from tinyjuice.compressors.log import findings
-from tinyjuice.compressors.log.findings import Finding, Remark
+from tinyjuice.compressors.log.findings import Diagnostic, Remark
 from tinyjuice.compressors.log.sheet import Sheet
 
 _ROW = re.compile(r"\s+(?P<at>\d+:\d+)\s+(?P<severity>error|warning|info|✖|⚠)\s+")
@@ -15,7 +15,7 @@ _MIN_FOLDER_CHARS = 10
 
 
 def claim(sheet: Sheet) -> None:
-    found: list[Finding] = []
+    found: list[Diagnostic] = []
     # The line that names each finding's file.
     file_lines: list[int] = []
     above, is_whole = -1, True
@@ -36,7 +36,7 @@ def claim(sheet: Sheet) -> None:
         message, _, last_word = sheet.shown(index)[row.end() :].rpartition(" ")
         is_rule = not {'"', "'"} & set(last_word)
         text = f"{row['severity']} {message.rstrip() if is_rule else message} {last_word}"
-        one = Finding(Remark(index, text, "", f":{row['at']}"), is_error)
+        one = Diagnostic(Remark(index, text, "", f":{row['at']}"), is_error)
         one.title, one.is_lint = f" {row['at']} {text}", True
         found.append(one)
         file_lines.append(above)
@@ -49,7 +49,7 @@ def claim(sheet: Sheet) -> None:
     findings.report(sheet, found)
 
 
-def _is_better_by_cause(sheet: Sheet, found: list[Finding]) -> bool:
+def _is_better_by_cause(sheet: Sheet, found: list[Diagnostic]) -> bool:
     is_free = not (sheet.job.reading.asks_for_order or sheet.job.reading.picks_lines)
     is_free = is_free and sheet.job.literal.isdisjoint(one.head.index for one in found)
     kinds = {one.kind() for one in found}
@@ -58,7 +58,7 @@ def _is_better_by_cause(sheet: Sheet, found: list[Finding]) -> bool:
     )
 
 
-def _report_by_cause(sheet: Sheet, found: list[Finding], file_lines: list[int]) -> None:
+def _report_by_cause(sheet: Sheet, found: list[Diagnostic], file_lines: list[int]) -> None:
     """Each message is followed by its places, so the lines that name files are folded into it."""
     draft = sheet.draft
     # After `tail`, the first rows may have no file above them.

@@ -3,7 +3,7 @@
 import re
 
 from tinyjuice.compressors.log import findings, steps
-from tinyjuice.compressors.log.findings import Finding, Remark
+from tinyjuice.compressors.log.findings import Diagnostic, Remark
 from tinyjuice.compressors.log.library_paths import is_library
 from tinyjuice.compressors.log.sheet import Sheet, is_underline
 
@@ -36,7 +36,7 @@ _RELATED = re.compile(r"  \S+:\d+:\d+$")
 
 def claim(sheet: Sheet) -> None:
     steps.let_findings_pass(sheet, r"\d+ warnings?(?: and \d+ errors?)? generated\.")
-    found: list[Finding] = []
+    found: list[Diagnostic] = []
     end, lead_in, last_bulk = 0, range(0), -2
     for index, line in sheet.unclaimed():
         if index < end:
@@ -94,8 +94,8 @@ def _is_warning(place: re.Match[str]) -> bool:
     return bool(_WARNING.match(message) or _FLAGGED.match(message) or "[Warning/" in message)
 
 
-def _read(sheet: Sheet, start: int, head: int, place: re.Match[str]) -> Finding:
-    found = Finding(_remark(sheet, head, place), not _is_warning(place))
+def _read(sheet: Sheet, start: int, head: int, place: re.Match[str]) -> Diagnostic:
+    found = Diagnostic(_remark(sheet, head, place), not _is_warning(place))
     end = _wrapped_end(sheet, head)
     if end > head + 1:
         found.titled = tuple(range(head + 1, end))
@@ -117,7 +117,7 @@ def _read(sheet: Sheet, start: int, head: int, place: re.Match[str]) -> Finding:
     return found
 
 
-def _read_body(sheet: Sheet, found: Finding, index: int, place: re.Match[str]) -> int:
+def _read_body(sheet: Sheet, found: Diagnostic, index: int, place: re.Match[str]) -> int:
     """Sort the lines under a finding into source and details. Returns where they end."""
     tag, depth = place["tag"].strip(), _indent(place.string)
     # MSBuild ends a finding with its project, and indents all else that it says.

@@ -3,7 +3,7 @@
 import re
 
 from tinyjuice.compressors.log import findings, steps
-from tinyjuice.compressors.log.findings import Finding, Remark
+from tinyjuice.compressors.log.findings import Diagnostic, Remark
 from tinyjuice.compressors.log.labels import DETAILS
 from tinyjuice.compressors.log.sheet import Sheet
 
@@ -11,7 +11,7 @@ _PLACE = re.compile(r"In (?P<path>.+) line (?P<number>\d+):$")
 
 
 def claim(sheet: Sheet) -> None:
-    found: list[Finding] = []
+    found: list[Diagnostic] = []
     for index, line in sheet.unclaimed():
         if place := _PLACE.match(line):
             found += _read(sheet, index, place)
@@ -20,13 +20,15 @@ def claim(sheet: Sheet) -> None:
     sheet.hide(steps.matching(sheet, "For more information:", links) if found else (), DETAILS)
 
 
-def _read(sheet: Sheet, start: int, place: re.Match[str]) -> list[Finding]:
-    found: list[Finding] = []
+def _read(sheet: Sheet, start: int, place: re.Match[str]) -> list[Diagnostic]:
+    found: list[Diagnostic] = []
     index = start + 2
     while sheet.line(index).lstrip()[:1] == "^" and " SC" in sheet.lines[index]:
         message = sheet.shown(index).lstrip(" \t^-")
         # Any finding makes ShellCheck fail, whatever its severity.
-        one = Finding(Remark(index, message, place["path"], f":{place['number']}"), is_error=True)
+        one = Diagnostic(
+            Remark(index, message, place["path"], f":{place['number']}"), is_error=True
+        )
         one.is_place_apart = True
         found.append(one)
         index += 1
