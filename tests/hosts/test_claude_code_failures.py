@@ -71,7 +71,7 @@ def test_failures(claude, home, project, shell, has_proc):
     assert_is_view(moved.text, 210)
     assert_is_view(quoted.text)
     assert_is_original(read.text)
-    assert_is_original(straggler.text)
+    assert_is_view(straggler.text)  # by the plugin, since the trap must leave that file alone
     assert "retrieve" not in traced.text and "claude-code-exit" not in traced.text
     assert where.text == str(project / "inner")
     assert denied.is_error and (project / "source.py").exists()
@@ -90,7 +90,9 @@ def test_failures_leaves_another_tools_exit_trap_in_place(claude, home, project)
     hooks = {"SessionStart": [{"hooks": [{"type": "command", "command": other}]}]}
     configure(home, hooks=hooks)
     succeed("install", "claude-code")
-    assert_is_original(claude(bash(suite(project, exit_code=3))).texts[0])
+    [result] = claude(bash(suite(project, exit_code=3))).results
+    assert result.is_error and result.text.startswith("Exit code 3\n")
+    assert_is_view(result.text)  # by the plugin
     assert (project / "other-trap").read_text() == "ran\n"
 
 

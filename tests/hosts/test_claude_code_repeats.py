@@ -1,5 +1,6 @@
 import json
 import shlex
+import shutil
 
 import pytest
 
@@ -72,6 +73,7 @@ def test_a_rewind_loses_only_the_results_after_it(claude, home, notes):
 def test_two_of_our_hooks_do_not_take_new_output_for_a_repeat(claude, home, project, notes):
     call, text = notes
     succeed("install", "claude-code")
+    shutil.rmtree(home / ".claude/skills")  # the plugin would leave the result to the slower hook
     [hook] = json.loads((home / ".claude/settings.json").read_text())["hooks"]["PostToolUse"][0][
         "hooks"
     ]

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -11,12 +12,14 @@ from tests.adapters.support import claude_code
 from tests.install.test_settings import hook_in, write
 from tests.support import program
 from tinyjuice.adapters import hook_line
-from tinyjuice.adapters.claude_code import config
+from tinyjuice.adapters.claude_code import config, install_plugin
 from tinyjuice.adapters.claude_code.install import INSTALLER
 from tinyjuice.adapters.command import hook_argv
 from tinyjuice.cli import hosts
 from tinyjuice.install.doctor import trial
 from tinyjuice.install.host import Scope
+from tinyjuice.policies import keys
+from tinyjuice.policies import settings as policies
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +35,8 @@ def install(scope=Scope.USER, **choices):
 
 
 def found():
-    return [f"{one.status}: {one.message}" for one in INSTALLER.findings()]
+    faults = (one for one in INSTALLER.findings() if one.status in ("warning", "broken"))
+    return [f"{one.status}: {one.message}" for one in faults]
 
 
 @pytest.mark.unix("the trap for failed commands")
@@ -160,3 +164,64 @@ def test_a_host_that_is_too_old(home, version, expected):
     install()
     program(home / "bin/claude", f"{version} (Claude Code)")
     assert [finding.partition(":")[0] for finding in found()] == expected
+
+
+def has_plugin():
+    return (install_plugin.folder() / ".claude-plugin/plugin.json").exists()
+
+
+def test_the_plugin_is_tried_and_then_removed_without_trace(home):
+    install()
+    [finding] = INSTALLER.findings()
+    assert finding.status == "ok" and f"{install_plugin.folder()} works" in finding.message
+    hosts.uninstall("claude-code")
+    assert not (home / ".claude").exists()
+
+
+@pytest.mark.parametrize(
+    "managed",
+    [
+        {"pluginConfigs": {"guard@builtin": {"options": {"allowManagedModsOnly": True}}}},
+        {"strictKnownMarketplaces": []},
+        {"blockedMarketplaces": [{"source": "skills-dir"}]},
+        {"strictPluginOnlyCustomization": ["skills"]},
+    ],
+)
+@pytest.mark.parametrize("name", ["managed/managed-settings.json", ".claude/remote-settings.json"])
+def test_where_the_plugin_is_forbidden_only_the_hooks_stay(home, managed, name):
+    install()
+    path = write(home / name, json.dumps(managed))
+    install()
+    [finding] = INSTALLER.findings()
+    assert finding.status == "tip" and f"in {path} forbids it" in finding.message
+    assert INSTALLER.hooks() and not has_plugin()
+
+
+def test_a_marketplaces_plugin_that_cannot_load_is_broken(home, settings):
+    write(settings, json.dumps({"enabledPlugins": {"tinyjuice@team": True}}))
+    assert len(INSTALLER.hooks()) == 1 and INSTALLER.findings() == []
+    program(home / "bin/claude", "2.1.250 (Claude Code)")
+    assert [finding.status for finding in INSTALLER.findings()] == ["broken"]
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "expected"),
+    [("CLAUDE_CODE_SIMPLE", "1", "broken"), ("TINYJUICE_PROFILE", "off", "warning")],
+)
+def test_a_variable_in_the_hosts_settings_that_stops_views(settings, variable, value, expected):
+    write(settings, json.dumps({"env": {variable: value}}))
+    install()
+    [finding] = found()
+    assert finding.startswith(expected) and variable in finding
+
+
+def test_the_flag_for_ageing_edits_only_its_key_of_the_policy(capsys):
+    policy = write(Path(keys.user_file()), '# mine\n[[override]]\ncommand = "x"\nstore = false\n')
+    before = policy.read_text()
+    install()
+    assert "--ageing" in capsys.readouterr().out and policy.read_text() == before
+    install(ageing=True)
+    hosts.uninstall("claude-code")
+    assert policies.load(None).ages and "# mine" in policy.read_text()
+    install(ageing=False)
+    assert not policies.load(None).ages and not policies.load(None).problems

@@ -54,6 +54,8 @@ class ToolCall(Record):
     query: str | None = None
     # The host's id of this tool call, where it gives one.
     call_id: str | None = None
+    # The host's id of the conversation, by which the ledger can tell what was saved in it.
+    session: str | None = None
     # The token in the arguments, if this is a call of a tool that gives originals back.
     asked_token: str | None = None
     # Set for a host's own tool for reading files. `output` then has the host's line numbers.

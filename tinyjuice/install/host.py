@@ -69,6 +69,8 @@ class Hook:
     needs_shell: bool = True
     # The pattern for the names of the tools that the host runs it after, if the entry has one.
     matcher: str | None = None
+    # False if `install` did not write the command, as with a plugin from a marketplace.
+    is_installed: bool = True
 
     @property
     def is_shared(self) -> bool:

@@ -7,6 +7,7 @@ import contextlib
 import json
 import os
 import time
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
@@ -14,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import FAULTS, Reason
+from tinyjuice.base.text import to_bytes
 from tinyjuice.base.types import CompressOutput
 from tinyjuice.shell import family
 from tinyjuice.storage import files, paths, store
@@ -80,6 +82,7 @@ def _enter_call(call: ToolCall, result: CompressOutput, seconds: float) -> None:
         host=call.host,
         reason=Reason.COMPRESSED if result.applied else _without_quotations(result.reason),
         family=family.of(call),
+        session=call.session and _session_mark(call.session),
         rule=result.rule_id or "",
         compressor=result.compressor,
         kind=result.content_kind.value,
@@ -91,6 +94,24 @@ def _enter_call(call: ToolCall, result: CompressOutput, seconds: float) -> None:
         originals=originals,
         gaps=result.gaps[:MAX_GAPS],
     )
+
+
+def _session_mark(session: str) -> str:
+    return f"{zlib.crc32(to_bytes(session)):08x}"
+
+
+def saved_in(session: str, since: float) -> int:
+    """The tokens that views saved in a conversation which began at `since`, less its retrievals."""
+    saved, mark = 0, f'"session":"{_session_mark(session)}"'.encode()
+    for path in segments():
+        with contextlib.suppress(OSError):
+            lines = files.read(path).split(b"\n") if os.path.getmtime(path) >= since else []
+            for line in lines:
+                if mark in line and line.endswith(b"}"):
+                    entry = json.loads(line)
+                    before = 0 if entry["reason"] == Reason.RETRIEVAL else entry.get("before", 0)
+                    saved += before - entry.get("after", 0)
+    return saved
 
 
 def _estimate(text: str) -> int:

@@ -5,7 +5,15 @@ import shutil
 from collections.abc import Iterator
 
 from tinyjuice.adapters.bare_name import BARE_NAME
-from tinyjuice.adapters.claude_code import EVENT, config, entries, sandbox, trap
+from tinyjuice.adapters.claude_code import (
+    EVENT,
+    config,
+    entries,
+    install_plugin,
+    sandbox,
+    tools,
+    trap,
+)
 from tinyjuice.adapters.claude_code import install_reads as reads
 from tinyjuice.adapters.claude_code.config import (
     FAILURES,
@@ -18,9 +26,9 @@ from tinyjuice.adapters.claude_code.footer import covers_retrieval, spelled_for
 from tinyjuice.adapters.command import REPEATS, SHARED, Flags
 from tinyjuice.install import commands, hook_table, rivals, versions
 from tinyjuice.install.host import Coverage, Finding, Status, project_root
+from tinyjuice.policies import keys
 from tinyjuice.storage import store
 
-PROGRAM = "claude"
 # The first version with each thing that we need, and what an older one costs.
 _NEEDED_VERSIONS = (
     ((2, 1, 139), Status.BROKEN, "cannot run our hooks"),
@@ -29,28 +37,34 @@ _NEEDED_VERSIONS = (
 _ASK_ADMINISTRATOR = "ask the administrator of that file to"
 
 
+def settings() -> Settings:
+    return config.load(str(project_root()))
+
+
 def findings() -> list[Finding]:
-    settings = config.load(str(project_root()))
-    checks = (_own_files(), _switched_off(settings), _retrieval(settings), _sandbox(settings))
+    checks = [check(settings()) for check in (_switched_off, _variables, _retrieval, _sandbox)]
     others = (reads.findings(_active_flags(EVENT)), _powershell(), _version())
-    return [finding for check in (*checks, *others) for finding in check]
+    return [finding for check in (_own_files(), *checks, *others) for finding in check]
 
 
 def coverage() -> Coverage:
-    settings = config.load(str(project_root()))
-    failures = "yes, in Bash"
-    if not trap.IS_POSSIBLE:
-        failures = "not on Windows"
-    elif not _has_trap():
+    in_force = settings()
+    has_plugin = install_plugin.obstacle(in_force) is None
+    failures = "yes" if has_plugin else "yes, in Bash"
+    if in_force.declines_failures() or not (has_plugin or _has_trap() or not trap.IS_POSSIBLE):
         failures = f"no, until `tinyjuice install {NAME} {FAILURES}`"
-    elif sandbox.is_on(settings) and not sandbox.may_store(settings):
-        failures = "in the sandbox, only folded without loss"
+    elif not trap.IS_POSSIBLE:
+        failures = "of the part that the host keeps" if has_plugin else "not on Windows"
+    elif sandbox.is_on(in_force) and not sandbox.may_store(in_force):
+        failures = "in the sandbox, mostly only folded without loss"
     matchers = [
         str(group.get("matcher") or "")
         for _, _, value in entries.files()
         for _, group, handler in hook_table.handlers(value, EVENT)
         if hook_table.is_ours(handler)
-    ]
+    ] or [tools.MATCHER]
+    has_repeats = has_plugin or any(flags.has(REPEATS) for flags in _active_flags(EVENT))
+    extra_body = _variable(in_force, "CLAUDE_CODE_EXTRA_BODY")
     names = ("Bash", "PowerShell", "Grep", "Glob", "mcp")
     covered = [name for name in names if any(name in matcher for matcher in matchers)]
     reads_logs = any("Read|" in matcher for matcher in matchers)
@@ -59,7 +73,7 @@ def coverage() -> Coverage:
         failures=failures,
         reads=reads.coverage(_active_flags(EVENT))
         or "stay exact" + (", but for logs that the host saved" if reads_logs else ""),
-        repeats="yes" if any(flags.has(REPEATS) for flags in _active_flags(EVENT)) else "no",
+        repeats="yes" if has_repeats and config.CLEARING_EDIT not in extra_body else "no",
     )
 
 
@@ -105,6 +119,21 @@ def _switched_off(settings: Settings) -> Iterator[Finding]:
                 yield Finding(NAME, Status.BROKEN, f'"{key}" in {path} stops our hooks', fix)
 
 
+def _variables(settings: Settings) -> Iterator[Finding]:
+    """The trial does not run with the variables that the host's settings add."""
+    for name in ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"):
+        if _variable(settings, name).lower() in ("1", "true", "yes", "on"):
+            yield Finding(NAME, Status.BROKEN, f"{name} stops all hooks and plugins", "unset it")
+    for key in keys.TOP_LEVEL:
+        for path, value in settings.each("env", name := keys.variable_of(key)).items():
+            message = f"{path} sets {name}={value}, which wins over your policy there"
+            yield Finding(NAME, Status.WARNING, message, "set it in your policy instead")
+
+
+def _variable(settings: Settings, name: str) -> str:
+    return str(settings.value("env", name) or os.environ.get(name, ""))
+
+
 def _retrieval(settings: Settings) -> Iterator[Finding]:
     programs = {BARE_NAME, *(flags.program for flags in _active_flags(EVENT))}
     for kind, status, effect in (
@@ -116,8 +145,7 @@ def _retrieval(settings: Settings) -> Iterator[Finding]:
                 if any(covers_retrieval(rule, program) for program in programs):
                     message = f"the {kind} rule {rule} in {path} {effect} retrieval"
                     yield Finding(NAME, status, message, "narrow that rule")
-    files = config.managed_files()
-    managed = Settings({path: value for path, value in settings.files.items() if path in files})
+    managed = settings.managed()
     allowed = managed.texts("permissions", "allow")
     unallowed = [one for one in programs if not any(covers_retrieval(r, one) for r in allowed)]
     if managed.value("allowManagedPermissionRulesOnly") is True and unallowed:
@@ -151,7 +179,7 @@ def _powershell() -> Iterator[Finding]:
 
 
 def _version() -> Iterator[Finding]:
-    version = versions.on_path(PROGRAM)
+    version = versions.on_path(config.PROGRAM)
     for first, status, cost in _NEEDED_VERSIONS:
         if version and version < first:
             fix = f"update it to {versions.spelled(_NEEDED_VERSIONS[-1][0])} or later"

@@ -10,13 +10,17 @@ from tinyjuice.adapters.claude_code import EVENT, config_dir
 from tinyjuice.adapters.payloads import value_at
 from tinyjuice.base.record import Record
 
-NAME = "claude-code"
+NAME, PROGRAM = "claude-code", "claude"
 START_EVENT = "SessionStart"
 RESET_EVENTS = (START_EVENT, "PreCompact")
 GUARD_EVENT, GUARDED_TOOL = "PreToolUse", "Write"
 # Flags of the hook at a session's start. The first sets the exit trap. The second records that the
 # user declined it, for the plugin and for the next `install`.
 FAILURES, NO_FAILURES = "--failures", "--no-failures"
+# The words after `/compact` that ask for ageing: the user's, and the mod's once the cache is cold.
+AGE, AGE_WHEN_COLD = "tinyjuice", "tinyjuice idle"
+# The provider's own way to drop old results, which a user can add to every request.
+CLEARING_EDIT = "clear_tool_uses"
 MANAGED_DIR = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": r"C:\Program Files\ClaudeCode",
@@ -32,6 +36,10 @@ def is_task_output(path: str) -> bool:
     return os.path.basename(folder) == "tasks" and name.endswith(".output")
 
 
+def plain_instructions(typed: str | None) -> str:
+    return " ".join((typed or "").lower().split())
+
+
 def number_in(variable: str) -> int | None:
     value = os.environ.get(variable, "").strip()
     return int(value) if value.isdecimal() else None
@@ -39,7 +47,7 @@ def number_in(variable: str) -> int | None:
 
 def server_clears_results() -> bool:
     """Whether the user has asked the provider to clear old results. No transcript shows which."""
-    return "clear_tool_uses" in os.environ.get("CLAUDE_CODE_EXTRA_BODY", "")
+    return CLEARING_EDIT in os.environ.get("CLAUDE_CODE_EXTRA_BODY", "")
 
 
 def managed_files() -> list[str]:
@@ -47,7 +55,8 @@ def managed_files() -> list[str]:
     extra = os.path.join(MANAGED_DIR, "managed-settings.d")
     names = sorted(os.listdir(extra)) if os.access(extra, os.R_OK) else []
     dropped_in = [os.path.join(extra, name) for name in names if name.endswith(".json")]
-    return [os.path.join(MANAGED_DIR, "managed-settings.json"), *dropped_in]
+    from_server = os.path.join(config_dir(), "remote-settings.json")  # the host's last download
+    return [os.path.join(MANAGED_DIR, "managed-settings.json"), *dropped_in, from_server]
 
 
 class Settings(Record):
@@ -66,6 +75,10 @@ class Settings(Record):
         """A list of strings, which the host joins across files."""
         lists = (value for value in self.each(*keys).values() if isinstance(value, list))
         return [text for value in lists for text in value if isinstance(text, str)]
+
+    def managed(self) -> "Settings":
+        """Only what an administrator set."""
+        return Settings({path: self.files[path] for path in managed_files() if path in self.files})
 
     def shell_chars(self) -> int | None:
         """The most of a command's output that the user lets the host show, if they set that."""

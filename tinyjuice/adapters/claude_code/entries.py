@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from tinyjuice.adapters import Json, hook_line
-from tinyjuice.adapters.bare_name import BARE_NAME, BY_NAME
+from tinyjuice.adapters.bare_name import BY_NAME
 from tinyjuice.adapters.claude_code import EVENT, config_dir, tools
 from tinyjuice.adapters.claude_code.config import (
     FAILURES,
@@ -15,7 +15,7 @@ from tinyjuice.adapters.claude_code.config import (
     RESET_EVENTS,
     START_EVENT,
 )
-from tinyjuice.adapters.claude_code.footer import spelled_for
+from tinyjuice.adapters.claude_code.footer import spellings
 from tinyjuice.adapters.command import (
     QUIET_BOOTSTRAP,
     REPEATS,
@@ -27,7 +27,6 @@ from tinyjuice.hosts import READS
 from tinyjuice.install import commands, hook_table
 from tinyjuice.install.host import Scope, Setup, Switch, project_root
 
-MATCHER = f"^({'|'.join(tools.BUILT_IN)}|{tools.MCP_PREFIX}.*)$"
 FAILURES_SWITCH = Switch(FAILURES, "give failed commands views too (the default).", NO_FAILURES)
 READS_SWITCH = Switch(READS, 'add the hooks that profile = "max" needs.', "--no-reads")
 _TIMEOUT_SECONDS = 30
@@ -59,10 +58,9 @@ def rules_for(flags: Flags, shells: tuple[str, ...] = tools.SHELLS) -> list[str]
     """The permission rules for every footer that a hook with these flags may write."""
     rules = []
     for shell in shells:
-        for program in (flags.program, *([BARE_NAME] if flags.has(BY_NAME) else [])):
-            if spelled := spelled_for(shell, program):
-                escaped = re.sub(r"[\\()]", r"\\\g<0>", spelled)
-                rules.append(f"{shell}({escaped} retrieve:*)")
+        for spelled in spellings(shell, flags):
+            escaped = re.sub(r"[\\()]", r"\\\g<0>", spelled)
+            rules.append(f"{shell}({escaped} retrieve:*)")
     return rules
 
 
@@ -94,7 +92,7 @@ def put(value: Json, setup: Setup | None) -> None:
         reads = [READS] if wants_reads(setup, value) else []
         groups = {event: _group(setup.scope, None, *reads) for event in RESET_EVENTS}
         groups[START_EVENT] = _group(setup.scope, None, failures, *reads)
-        groups[EVENT] = _group(setup.scope, MATCHER, REPEATS, *reads)
+        groups[EVENT] = _group(setup.scope, tools.MATCHER, REPEATS, *reads)
         if reads:
             groups[GUARD_EVENT] = _group(setup.scope, f"^{GUARDED_TOOL}$", *reads)
     for event in (EVENT, *RESET_EVENTS, GUARD_EVENT):

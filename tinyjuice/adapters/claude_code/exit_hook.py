@@ -41,7 +41,7 @@ def answer(script: str, flags: Flags) -> None:
     # Opened before the view is made: if a sandbox refuses this, no saving may enter the ledger.
     descriptor = output_file.open_for_writing(path)
     size, output = os.fstat(descriptor).st_size, read_saved(path)
-    call = ToolCall(config.NAME, "", command=command, cwd=os.getcwd()).with_reader(
+    call = ToolCall(config.NAME, "", command=command, cwd=os.getcwd(), session=session).with_reader(
         program=footer.program_for(session, flags),
         can_retrieve=not flags.has("--lossless") and _may_store(),
     )

@@ -12,21 +12,40 @@ from tinyjuice.adapters.payloads import text_at
 from tinyjuice.base.call import ToolCall
 
 _PATH_LINE = b"\nexport PATH="
+# A word that bash, zsh and PowerShell all take as plain text. PowerShell has curly quotes too.
+_INERT_WORD = r"""(?:[\w.,:=/+-]|'[^'‘-‟\n]*'|"(?:[^"‘-‟$`\\\n]|\\[\w.|()\[\]])*")++"""
 
 
 def for_reader(call: ToolCall, payload: Json, flags: Flags, settings: Settings) -> ToolCall:
-    shell = _shell_of(payload)
-    program = shell and spelled_for(shell, program_for(text_at(payload, "session_id") or "", flags))
-    if shell and program and may_retrieve(program, shell, settings):
-        return call.with_reader(program=program)
-    return call.with_reader(can_retrieve=False)
+    program = retrieval_program(payload, flags, settings)
+    return call.with_reader(program=program) if program else call.with_reader(can_retrieve=False)
+
+
+def retrieval_program(payload: Json, flags: Flags, settings: Settings) -> str | None:
+    """How this agent runs tinyjuice, or None if it cannot."""
+    if (shell := _shell_of(payload)) is None:
+        return None
+    program = spelled_for(shell, program_for(text_at(payload, "session_id") or "", flags))
+    return program if program and may_retrieve(program, shell, settings) else None
+
+
+def spellings(shell: str, flags: Flags) -> list[str]:
+    """Each way in which a hook with these flags may name the program."""
+    programs = (flags.program, *[bare_name.BARE_NAME] * flags.has(bare_name.BY_NAME))
+    return [spelled for program in programs if (spelled := spelled_for(shell, program))]
+
+
+def is_lone_retrieval(command: str, shell: str, flags: Flags) -> bool:
+    """Whether the command is a footer's, with any flags and nothing that a shell would act on."""
+    program = "|".join(map(re.escape, spellings(shell, flags)))
+    pattern = rf"({program}) retrieve \d+( +{_INERT_WORD})*"
+    return bool(program) and shell in tools.SHELLS and bool(re.fullmatch(pattern, command.strip()))
 
 
 def may_retrieve(program: str, shell: str, settings: Settings) -> bool:
     """False if a deny rule or the sandbox would stop the footer's command."""
-    spellings = (program, bare_name.BARE_NAME)
     for rule in settings.texts("permissions", "deny"):
-        if any(covers_retrieval(rule, one, shell) for one in spellings):
+        if any(covers_retrieval(rule, one, shell) for one in (program, bare_name.BARE_NAME)):
             return False
     if not settings.each("sandbox"):
         return True

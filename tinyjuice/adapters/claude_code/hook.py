@@ -11,6 +11,16 @@ from tinyjuice.hosts import READS
 NAME = config.NAME
 
 
+def _ask_mod(request: Json, flags: Flags) -> Json | None:
+    from tinyjuice.adapters.claude_code import mod
+
+    reply: Json | None = getattr(mod, request["request"])(request, flags)
+    return reply
+
+
+REQUESTS = dict.fromkeys(("start", "failure", "check", "compact", "status"), _ask_mod)
+
+
 def recognises(payload: Json) -> bool:
     """Copilot, VS Code and Cursor run these hooks too, with payloads of other shapes."""
     event = payload.get("hook_event_name", EVENT)
@@ -24,6 +34,11 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     settings, event = config.load(), payload.get("hook_event_name")
     if flags.has(SHARED) and settings.has_personal_hook():
         return None
+    asked = config.plain_instructions(text_at(payload, "custom_instructions"))
+    if asked in (config.AGE, config.AGE_WHEN_COLD):
+        # The mod would have answered this compaction, so it is not running.
+        why = "Nothing was aged: the tinyjuice plugin is not running. `tinyjuice doctor` says why."
+        return {"decision": "block", "reason": why}
     if event in RESET_EVENTS:
         _reset(payload, flags, settings)
         return None
@@ -46,6 +61,7 @@ def _replacement(payload: Json, flags: Flags, settings: config.Settings) -> obje
         return None
     cwd, call_id = text_at(payload, "cwd"), text_at(payload, "tool_use_id")
     call = tools.call_of(name, payload.get("tool_input"), cwd, flags, call_id)
+    call = call.replace(session=text_at(payload, "session_id"))
     call = footer.for_reader(call, payload, flags, settings)
     if flags.has(REPEATS):
         call = _in_context(call, payload)

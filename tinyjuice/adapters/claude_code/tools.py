@@ -27,6 +27,7 @@ READ, RESOURCE = "Read", "ReadMcpResourceTool"
 _OUR_NAMES = dict.fromkeys(SHELLS, "shell") | {"Grep": "grep", "Glob": "glob", READ: "read"}
 BUILT_IN = (*_OUR_NAMES, RESOURCE)
 MCP_PREFIX = "mcp__"
+MATCHER = f"^({'|'.join(BUILT_IN)}|{MCP_PREFIX}.*)$"
 
 # Past these sizes the model gets a file's path and a preview, of a replacement too.
 _INLINE_CHARS = {"shell": config.DEFAULT_SHELL_CHARS, "grep": 20_000, "glob": 20_000}

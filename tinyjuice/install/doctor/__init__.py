@@ -87,7 +87,7 @@ def _project_file_skipped(host: Installer, hooks: list[Hook]) -> Iterator[Findin
 
 def _outdated(host: Installer, hooks: list[Hook]) -> Iterator[Finding]:
     """The trial runs a hook's command alone, so it cannot judge the settings or code around it."""
-    for scope in dict.fromkeys(hook.scope for hook in hooks):
+    for scope in dict.fromkeys(hook.scope for hook in hooks if hook.is_installed):
         for edit in host.edits(Setup(scope)):
             with settings.naming(edit.path):
                 is_current = edit.add(text := settings.text_of(edit.path)) == text

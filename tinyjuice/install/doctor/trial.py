@@ -100,7 +100,7 @@ def _try(host: Installer, hook: Hook, scratch: Path) -> int:
         raise _TrialError(f"its matcher leaves out the shell tool, {payload['tool_name']}")
     env = _environment(scratch) | host.sample_environment(scratch)
     line = hook_line.unmuted(hook.command) if hook.needs_shell else shlex.join(_unmuted_words(hook))
-    reply, errors = _run(_argv(line, hook), scratch, env, json.dumps(payload))
+    reply, errors = _run(_argv(line, hook), scratch, env, json.dumps(payload) + "\n")
     if not reply.strip():
         raise (_TrialError if errors else _StoodAsideError)(f"it gave no reply{errors}")
     try:
