@@ -1,3 +1,3 @@
 """The release. Caches are stamped with it."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
