@@ -48,8 +48,9 @@ def outcome(moment=Moment.ASKED, sent=None, **agent):
         run("./deploy", f"{log('deploy')}DB_PASSWORD=kq8Zr2mXw91b\n"),
         write("config/.env", log("value")),
         write("settings.py", f"{source('a')}TOKEN = '{KEY}'\n"),
+        ("apply_patch", {"input": f"*** Add File: a.py\n*** Add File: .env\n{log('+')}"}, "Done."),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_secrets_are_neither_aged_nor_stored(step):
     before = conversation(step)

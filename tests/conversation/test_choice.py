@@ -86,6 +86,11 @@ def test_a_small_file_read_for_this_request_waits_for_its_edit():
     assert list(map(is_stub, aged[:3])) == [True, False, True]
 
 
+def test_many_small_files_do_not_all_wait():
+    aged = aged_results(then=[read(f"{n}.py", source(f"f{n}", 3)) for n in range(10, 29)])
+    assert list(map(is_stub, aged)) == [True] * 15 + [False] * 4
+
+
 def test_what_the_model_wrote_ages_under_another_key():
     text = source("new")
     before = conversation(write("new.py", text))

@@ -1,5 +1,7 @@
 """What a stub says."""
 
+import pytest
+
 import tinyjuice
 from tests.conversation.support import aged_results, log, original_of, read, run, source, token_of
 from tinyjuice.storage import store
@@ -41,6 +43,28 @@ def test_a_failure_keeps_its_cause_until_it_is_run_again():
     mended = aged_results(failed, run("go test ./... 2>&1 | tail", "ok shop/cart"))[0]
     assert "the call failed" in mended
     assert "want 4" not in mended
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        run("cd api && go test ./...", "ok api"),
+        run("go test ./... | tail -1", "FAIL"),
+        run("go test ./...", "Timed out.", is_error=True),
+    ],
+)
+def test_another_folders_run_or_a_curt_failure_mends_nothing(later):
+    assert "want 4" in aged_results(run("go test ./...", GO_FAILURE, is_error=True), later)[0]
+
+
+def test_a_tool_with_no_command_and_no_mark_of_failure_keeps_its_cause():
+    output = f"{PASSES}E   KeyError: 'vat'\n{log('teardown')}1 failed, 300 passed in 2s\n"
+    assert "KeyError: 'vat'" in aged_results(("run_tests", {}, output))[0]
+
+
+def test_a_report_leaves_its_headings():
+    report = f"## Cause\n{log('cause')}## Remedy\n{log('remedy')}"
+    assert "\n## Cause\n## Remedy" in aged_results(("Agent", {"prompt": "Look."}, report))[0]
 
 
 def test_a_pipe_does_not_hide_a_failure():

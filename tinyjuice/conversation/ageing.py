@@ -67,7 +67,7 @@ def plan(messages: Sequence[Message], agent: Agent, renews: bool = True) -> list
     allowance = originals.Allowance(stubs.tokens_in(texts_of(messages)) if renews else ())
 
     def may_store(piece: Piece) -> bool:
-        return allowance.admits(_call(piece.exchange, piece.text))
+        return allowance.admits(_call(piece.exchange, piece.text), piece.exchange.files)
 
     references = choice.References(
         originals.names_referred_to,

@@ -5,19 +5,23 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from itertools import takewhile
 
 from tinyjuice.base.record import Record
 from tinyjuice.conversation import stubs
 from tinyjuice.conversation.exchanges import Exchange, Kind, is_same_file
 from tinyjuice.conversation.model import strings_in
+from tinyjuice.view import failures
 
 # The calls of this many of the model's last replies stay whole, as do the files that they touch.
 RECENT_TURNS = 2
 # A stub takes about 100 characters, and a retrieval costs a whole request.
 MIN_CHARS = 300
 # A file that was read for the user's latest request and not yet changed may be the next to be
-# edited. The chance falls with time and the price grows with size, so their product is bounded.
-_CHAR_TURNS = 45_000
+# edited. A short read of it stays for a while, since it costs less than reading it again.
+_AWAITING_CHARS, _AWAITING_TURNS = 4_500, 25
+# The newest such reads stay, up to this share of all results.
+_AWAITING_SHARE = 0.15
 # A project's planning document can be read again like any file, and may fill a fifth of a context.
 _LONGEST_PLAN_CHARS = 16_000
 
@@ -85,7 +89,7 @@ def choose(
             # A reference goes however short it is, or it would hold its target for ever.
             is_worth_it = len(text) >= MIN_CHARS or refers_back
             if is_worth_it and _is_replaceable(exchange) and not referred_to.has(exchange):
-                is_superseded = latest[_repeat_key(exchange)] is not exchange
+                is_superseded = _supersedes(latest[_repeat_key(exchange)], exchange)
                 pieces.append(Piece(exchange, Part.RESULT, text, is_superseded, refers_back))
         pieces = list(filter(may_store, pieces))
         if refers_back and not any(piece.part is Part.RESULT for piece in pieces):
@@ -143,17 +147,23 @@ def _written(exchange: Exchange) -> list[Piece]:
 def _in_use(exchanges: Sequence[Exchange]) -> set[str]:
     """The calls that tell what is in the plans, the instructions and the files in use."""
     calls: set[str] = set()
+    room = _AWAITING_SHARE * sum(len(exchange.result.text) for exchange in exchanges)
     for file, history in _histories(exchanges).items():
-        last, size = history[0], sum(len(one.result.text) for one in history)
-        awaits_edit = last.kind is Kind.READ and last.is_for_latest_request
-        if (
-            last.turns_ago < RECENT_TURNS
-            or (awaits_edit and size * last.turns_ago <= _CHAR_TURNS)
-            or _INSTRUCTIONS.search(file)
-            or (is_plan(file) and size <= _LONGEST_PLAN_CHARS)
-        ):
+        size = sum(len(exchange.result.text) for exchange in history)
+        is_guide = _INSTRUCTIONS.search(file) or (is_plan(file) and size <= _LONGEST_PLAN_CHARS)
+        if is_guide or history[0].turns_ago < RECENT_TURNS:
             calls.update(exchange.call.id for exchange in history)
+            continue
+        since_last_write = takewhile(lambda exchange: exchange.kind is Kind.READ, history)
+        for read in filter(_awaits_edit, since_last_write):
+            if (room := room - len(read.result.text)) >= 0:
+                calls.add(read.call.id)
     return calls
+
+
+def _awaits_edit(read: Exchange) -> bool:
+    is_short = len(read.result.text) <= _AWAITING_CHARS
+    return is_short and read.is_for_latest_request and read.turns_ago < _AWAITING_TURNS
 
 
 def _histories(exchanges: Sequence[Exchange]) -> dict[str, list[Exchange]]:
@@ -174,6 +184,15 @@ def _histories(exchanges: Sequence[Exchange]) -> dict[str, list[Exchange]]:
 
 
 def _repeat_key(exchange: Exchange) -> object:
-    """Equal for a call and its rerun, whatever the output is piped through."""
-    programs = tuple(pipeline[0].argv for pipeline in exchange.pipelines)
-    return programs or repr((exchange.call.tool, exchange.call.arguments))
+    """Equal for a call and its rerun in the same folder, whatever the output is piped through."""
+    if not exchange.pipelines:
+        return repr((exchange.call.tool, exchange.call.arguments))
+    folders = re.findall(r"\bcd +([^\s;&]+)", exchange.described.command or "")
+    return exchange.described.cwd, *folders, *(pipeline[0].argv for pipeline in exchange.pipelines)
+
+
+def _supersedes(rerun: Exchange, first: Exchange) -> bool:
+    """A short failure may be only a timeout, or a count of the failures that `first` explains."""
+    text = rerun.result.text
+    is_curt = len(text) < MIN_CHARS and (rerun.has_failed or failures.scan(text.split("\n")))
+    return rerun is not first and not is_curt

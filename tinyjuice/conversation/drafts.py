@@ -85,7 +85,13 @@ def _without_names(piece: Piece) -> Stub:
 
 def _kept_lines(piece: Piece) -> list[str]:
     exchange = piece.exchange
-    if exchange.has_failed or _runs_a_program(exchange):
+    # OpenAI's formats do not mark a failed call, and a tool such as `run_tests` has no command.
+    is_other_run = exchange.kind is Kind.OTHER and not exchange.described.query
+    if (
+        exchange.has_failed
+        or _runs_a_program(exchange)
+        or (is_other_run and excerpts.has_verdict(piece.text))
+    ):
         if piece.is_superseded:
             return excerpts.ending(piece.text)
         return excerpts.cause(piece.text, exchange.has_failed)

@@ -15,6 +15,15 @@ _NEIGHBOURS = (1, -1, 2, -2, 3)
 _LAST_LINES = 5
 
 
+def has_verdict(text: str) -> bool:
+    """Whether it starts or ends with a run's totals or the report of a failure."""
+    lines = text.strip().split("\n")
+    edges = (*lines[:1], *lines[-_LAST_LINES:])
+    return any(
+        failures.is_totals(one) or failures.strength(one) is Strength.REPORT for one in edges
+    )
+
+
 def ending(text: str) -> list[str]:
     """The last totals, or else the last line."""
     lines = _lines(text)

@@ -37,18 +37,24 @@ class Allowance:
         self._room = cap * _SHARE_OF_STORE - used if cap else float("inf")
         self._settings_in = cache(settings.load)
 
-    def admits(self, call: ToolCall) -> bool:
+    def admits(self, call: ToolCall, files: Sequence[str]) -> bool:
+        """`files` are those that the call touched. A patch names them only in its text."""
+        unnamed = () if call.path or call.command else files
+        calls = (call, *(call.replace(path=file, output="") for file in unnamed))
+        size = len(to_bytes(call.output))
+        if size > self._room or not all(map(self._may_store, calls)):
+            return False
+        self._room -= size
+        return True
+
+    def _may_store(self, call: ToolCall) -> bool:
         in_force = self._settings_in(call.cwd)
         if call.command or in_force.overrides:
             # The output is searched for secrets once, below.
             in_force = policies.settings_for(call.replace(output=""))
         values, is_on = in_force.values, not in_force.problems and not in_force.turned_off_by
         is_allowed = is_on and values.ccr_enabled and values.store and not values.raw
-        size = len(to_bytes(call.output))
-        if not is_allowed or size > self._room or secrecy.keeps_off_disk(call):
-            return False
-        self._room -= size
-        return True
+        return is_allowed and not secrecy.keeps_off_disk(call)
 
 
 def behind(text: str) -> Original | None:
@@ -74,10 +80,11 @@ def renew(tokens: Iterable[str]) -> None:
 def keep_all(texts: Sequence[str], kept: Iterable[str], session: str | None) -> list[str]:
     """Store each text, and forget that the model has seen anything. Returns the tokens.
 
-    Raises OSError unless they are all on disk afterwards, and so are the originals of `kept`.
+    An `Allowance` has seen to it that they fit. Raises OSError if one could not be stored, or
+    pushed out an original of `kept`.
     """
-    tokens = list(map(publish.keep, texts))
-    if not all(map(store.holds, [*tokens, *kept])):
+    tokens = store.put_all(texts)
+    if not all(map(store.holds, kept)):
         raise OSError("the store is too small to hold them all")
     if session is None:
         memory.forget_all()

@@ -7,7 +7,7 @@ import contextlib
 import hashlib
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tinyjuice.base.record import Record
 from tinyjuice.storage import caches, files, paths, sweep
@@ -96,11 +96,27 @@ def _read_intact(path: str, token: str) -> bytes | None:
 
 def put(text: str) -> str:
     """Store `text` and return its token. Raises OSError if it could not be kept."""
-    data = text.encode("utf-8", "surrogatepass")
-    cap = max_bytes()
+    return put_all([text])[0]
+
+
+def put_all(texts: Sequence[str]) -> list[str]:
+    """The same for several. Only the last is spared if together they pass the store's cap."""
+    root, cap = folder(), max_bytes()
+    encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
+    tokens = [_write(root, cap, data) for data in encoded]
+    # The originals are stored, so a failure in the housekeeping below must not discard a view.
+    with contextlib.suppress(OSError):
+        if not _chosen_folder():
+            caches.announce()
+    with contextlib.suppress(OSError):
+        _own_sweep(root, "".join(tokens[-1:])).after_writing(sum(map(len, encoded)))
+    return tokens
+
+
+def _write(root: str, cap: int, data: bytes) -> str:
     if 0 < cap < len(data):
         raise OSError(f"{len(data)} bytes are more than the store's cap of {cap}")
-    root, digest = folder(), _digest(data)
+    digest = _digest(data)
     for length in range(TOKEN_DIGITS, _LONGEST_TOKEN + 1):
         token = digest[:length]
         path = os.path.join(root, token)
@@ -113,12 +129,6 @@ def put(text: str) -> str:
         if present is None:
             raise
         os.utime(path)  # on Windows, a file that is being read cannot be replaced
-    # The original is stored, so a failure in the housekeeping below must not discard the view.
-    with contextlib.suppress(OSError):
-        if not _chosen_folder():
-            caches.announce()
-    with contextlib.suppress(OSError):
-        _own_sweep(root, token).after_writing(len(data))
     return token
 
 

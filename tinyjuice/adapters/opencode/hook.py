@@ -87,7 +87,14 @@ def _source_in_version_2(payload: Json) -> tuple[str, object] | None:
 
 def _built_in_of_version_2(call: ToolCall, blocks: list[Json], metadata: Json) -> Json | None:
     """Later blocks are the host's own, such as the exit code."""
-    shown = blocks[0]["text"]
+    call, notes = with_result_of_version_2(call, blocks[0]["text"], metadata)
+    if (text := view(call)) is None:
+        return None
+    return {"content": [blocks[0] | {"text": text + notes}, *blocks[1:]]}
+
+
+def with_result_of_version_2(call: ToolCall, shown: str, metadata: Json) -> tuple[ToolCall, str]:
+    """As `with_result`. This version names its saved copy only in the text."""
     call, notes = with_result(call, shown, {"exit": metadata.get("exit")})
     end, _, notice = shown.rpartition("\n\n")
     saved = re.fullmatch(_SAVED, notice) if metadata.get("truncated") else None
@@ -95,9 +102,7 @@ def _built_in_of_version_2(call: ToolCall, blocks: list[Json], metadata: Json) -
     # secret, which the saved file would undo.
     if saved and call.command and end.lstrip("\ufffd") in (whole := read_saved(saved[1])):
         call = call.replace(output=whole).with_reader(host_shows=shown)
-    if (text := view(call)) is None:
-        return None
-    return {"content": [blocks[0] | {"text": text + notes}, *blocks[1:]]}
+    return call, notes
 
 
 def with_result(call: ToolCall, output: str, metadata: Json) -> tuple[ToolCall, str]:

@@ -107,8 +107,13 @@ def _part_of_version_2(part: Json) -> Json:
         "attachments": not is_all_text(content),
         "time": {"start": part["time"]["created"]},
     }
-    tool = part["name"].replace("shell", "bash")
-    return {"type": "tool", "tool": tool, "callID": part["id"], "state": state}
+    return {
+        "type": "tool",
+        "version": 2,
+        "tool": part["name"],
+        "callID": part["id"],
+        "state": state,
+    }
 
 
 def _in_export(path: Path) -> Iterator[Json]:
@@ -174,8 +179,9 @@ class Reader:
         )
         if result.is_error or not (is_mcp or name in adapter.TOOLS):
             return result
+        with_result = adapter.with_result_of_version_2 if "version" in part else adapter.with_result
         try:
-            call, notes = adapter.with_result(call, result.shown, state.get("metadata") or {})
+            call, notes = with_result(call, result.shown, state.get("metadata") or {})
         except (OSError, LimitError):
             return replace(result, obstacle=Obstacle.OUTPUT_LOST)
         if is_mcp:
