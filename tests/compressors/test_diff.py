@@ -38,7 +38,7 @@ def test_every_one_of_300_changed_lines_stays(colour):
 def test_wide_context_keeps_three_lines_past_the_budget():
     lines = hook(diff("m.py", SOURCE, edited(500), 200), "git diff -U200").body.splitlines()
     at = lines.index(f"-{SOURCE[505]}")
-    assert lines[at - 4].startswith("@@ [-503 +503] @@")
+    assert lines[at - 4].startswith("@@ [-503 +503]")
     assert lines[at - 3 : at] == [f" {line}" for line in SOURCE[502:505]]
 
 

@@ -38,9 +38,9 @@ def test_log_keeps_hash_author_time_and_message():
     lines = hook(text, "git log").body.splitlines()
     assert lines[:5] == [
         "[left out: ends of commit hashes, weekdays, seconds]",
-        "[10 commits as: commit, Date (+0200), subject, under their Author]",
+        "[10 commits as: commit, Date (2024 +0200), subject, under their Author]",
         "Author: Dev 0 <dev@example.com>",
-        "00000000 Apr 4 2024 15:43 Subject 0",
+        "00000000 Apr 4 15:43 Subject 0",
         "    Fixes an error.",
     ]
     assert lines[13] == "Author: Dev 1 <dev@example.com>"
@@ -54,7 +54,7 @@ def log(count, authors=1):
 
 def test_authors_and_zones_that_vary_stand_beside_their_commits():
     lines = hook(log(30, authors=3), "git log").body.splitlines()
-    assert lines[3] == "00000001 Apr 4 2024 15:43 +0100 Dev 1 <d@example.com>: Subject 1"
+    assert lines[3] == "00000001 Apr 4 15:43 +0100 Dev 1 <d@example.com>: Subject 1"
 
 
 @pytest.mark.parametrize("cap", [1000, 5000, 29500])

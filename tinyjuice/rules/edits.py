@@ -79,7 +79,7 @@ def hide(draft: Draft, names: dict[int, str], grounds: HideReason) -> None:
     needed = {into for index, into in draft.folded_into.items() if index not in names}
     by_name = {name: _label(name, grounds) for name in set(names.values())}
     for index, name in names.items():
-        if draft.is_visible(index) and index not in needed:
+        if draft.shown[index] is not None and index not in needed:
             draft.hide([index], by_name[name])
 
 

@@ -66,6 +66,7 @@ class Draft:
         self._headings: dict[int, str] = {}
         self._prefaces: dict[int, str] = {}
         self._omissions: dict[str, str | None] = {}
+        self._omitted: dict[int, str] = {}
         self._clips: dict[int, Windows] = {}
         self._embedded: dict[int, View] = {}
         self._owners: dict[int, str] = {}
@@ -80,6 +81,8 @@ class Draft:
         self.headings: Final[Mapping[int, str]] = self._headings
         self.prefaces: Final[Mapping[int, str]] = self._prefaces
         self.omissions: Final[Mapping[str, str | None]] = self._omissions
+        # The lines that went whole with an omission, each with its name.
+        self.omitted: Final[Mapping[int, str]] = self._omitted
         self.clips: Final[Mapping[int, Windows]] = self._clips
         self.embedded: Final[Mapping[int, View]] = self._embedded
         # The failed test that each hidden line belongs to. Printed above it in a lossless view.
@@ -141,12 +144,13 @@ class Draft:
         texts = [self._prefaces.get(index), text]
         self._prefaces[index] = "\n".join(filter(None, texts[::-1] if first else texts))
 
-    def leave_out(self, name: str, pattern: str | None = None) -> None:
+    def leave_out(self, name: str, pattern: str | None = None, lines: Iterable[int] = ()) -> None:
         """Let restated lines lack what `pattern` matches. The view says so, once, by `name`.
 
-        A rewrite gives no pattern.
+        A rewrite gives no pattern. If whole `lines` go so, the view also says where they are.
         """
         self._omissions[name] = pattern
+        self._omitted.update(dict.fromkeys(lines, name))
 
     def attribute(self, indexes: Iterable[int], test: str) -> None:
         self._owners.update(dict.fromkeys(indexes, test))
@@ -181,6 +185,7 @@ class Draft:
 
     def withdraw_omissions(self) -> None:
         self._omissions.clear()
+        self._omitted.clear()
 
     def checkpoint(self) -> Callable[[], None]:
         """A function that takes back the wordings, folds and headings that are given from now."""
@@ -205,6 +210,7 @@ class Draft:
         for index, text in part.prefaces.items():
             self.preface(start + index, text)
         self._omissions |= part.omissions
+        self._omitted |= _shifted(part.omitted, start)
         self._clips |= _shifted(part.clips, start)
         self._embedded |= _shifted(part.embedded, start)
         self._owners |= _shifted(part.owners, start)

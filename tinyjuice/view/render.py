@@ -51,7 +51,7 @@ def _crossed(draft: Draft) -> bytearray:
 def render(draft: Draft) -> View:
     view, out, heading = View(), list[str](), None
     if draft.omissions:
-        out.append(markers.left_out(list(draft.omissions)))
+        out.append(markers.left_out([_omission(draft, name, view) for name in draft.omissions]))
     owner: str | None = None
     folds = draft.folds() if draft.clips else {}
     for index, run in _parts(draft):
@@ -121,6 +121,13 @@ def _parts(draft: Draft) -> Iterator[tuple[int, Sequence[int]]]:
     if run:
         yield run[0], run
         yield from ((at, []) for at in listed)
+
+
+def _omission(draft: Draft, name: str, view: View) -> str:
+    """Its name and, if whole lines went with it, the range that holds them."""
+    lines = [index for index, own in draft.omitted.items() if own == name]
+    view.gaps += filter(None, [draft.span(lines) if lines else None])
+    return f"{name}, within {_flag(draft, lines)}" if lines else name
 
 
 def _marker(draft: Draft, run: Sequence[int]) -> str:

@@ -29,7 +29,7 @@ def narrow(draft: Draft, hunk: Hunk, is_past_budget: bool) -> None:
         is_inner = start < far.start and far.stop < stop
         if not far or (is_inner and sum(len(lines[at].strip()) for at in far) < _MIN_PARTING_CHARS):
             continue
-        draft.leave_out("outer context", _LEFT_OUT)
+        draft.leave_out("outer context", _LEFT_OUT, far)
         into = far.start if is_inner else far.start - 1
         for index in range(into + 1, far.stop):
             draft.fold(index, into)
@@ -37,7 +37,7 @@ def narrow(draft: Draft, hunk: Hunk, is_past_budget: bool) -> None:
             _count(numbers, lines[counted : far.stop])
             counted = far.stop
             starts = " ".join(f"{one[0]}{at}" for one, at in zip(ranges, numbers, strict=True))
-            draft.restate(into, f"{ats} [{starts}] {ats}{'' if is_inner else scope}")
+            draft.restate(into, f"{ats} [{starts}]{'' if is_inner else scope}")
 
 
 def _count(numbers: list[int], lines: list[str]) -> None:

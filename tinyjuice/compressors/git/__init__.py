@@ -1,6 +1,8 @@
 """What git prints besides diffs: logs, statuses, diffstats and blames."""
 
 import re
+from collections import Counter
+from itertools import groupby
 
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
@@ -9,6 +11,7 @@ _SUMMARY = ("\n create mode ", "\n delete mode ", "\n rename ", "Auto-merging ")
 _LOGS = ("git log", "git show", "git whatchanged", "git reflog")
 # The commit, perhaps a file's name, and the author and date unless `-s` is given. Then the number.
 _BLAME = r"(\^?[0-9a-f]{7,64}(?: \S+)??(?: +\(.{1,120}?)?) +(\d+\).*)"
+_MAX_DESCRIBED = 20
 
 
 def compress(job: Job) -> Draft | None:
@@ -49,7 +52,20 @@ def fold_between_diffs(draft: Draft, job: Job, spans: list[range]) -> None:
 def _fold_blame(draft: Draft) -> None:
     blame = re.compile(_BLAME)
     draft.names_every_heading = False
+    origins: dict[int, str] = {}
     for index, line in enumerate(draft.lines):
         if found := blame.match(line):
-            draft.head([index], " ".join(found[1].split()) + ")" * ("(" in found[1]))
+            origins[index] = " ".join(found[1].split()) + ")" * ("(" in found[1])
             draft.restate(index, found[2])
+    # The commits that head several runs of lines are described once, and then named by hash.
+    runs = Counter(origin for origin, _ in groupby(origins.values()))
+    hashes = Counter(origin.partition(" ")[0] for origin in runs)
+    described = [
+        origin
+        for origin, times in runs.most_common(_MAX_DESCRIBED)
+        if times > 1 and " " in origin and hashes[origin.partition(" ")[0]] == 1
+    ]
+    if described:
+        draft.preface(min(origins), "\n".join(["[commits named by hash below:]", *described]))
+    for index, origin in origins.items():
+        draft.head([index], origin.partition(" ")[0] if origin in described else origin)

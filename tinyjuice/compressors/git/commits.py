@@ -85,10 +85,10 @@ class Log:
         is_graph = draft.lines[headers[0].span.start][0] != "c"
         changes = sum(one != other for one, other in pairwise(authors))
         by_author = not is_graph and draft.compressor == "git" and changes * 2 < len(headers)
-        zone = _shared_zone(headers)
+        zone, year = _shared_zone(headers), _shared_year(headers)
         for commit, header in read.items():
             first, *others = header.span
-            draft.restate(first, _text(header, zone, by_author))
+            draft.restate(first, _text(header, zone, year, by_author))
             for index in others:
                 draft.fold(index, into=first)
             for index in range(header.span.stop, commit.stop):
@@ -98,7 +98,9 @@ class Log:
             if by_author:
                 draft.head(commit, f"Author: {header.fields['Author']}")
         draft.names_every_heading = False
-        draft.preface(headers[0].span.start, _legend(len(self.commits), headers, zone, by_author))
+        draft.preface(
+            headers[0].span.start, _legend(len(self.commits), headers, year + zone, by_author)
+        )
         has_weekdays = any(_DATE.match(_date_of(header)) for header in headers)
         draft.leave_out(f"ends of commit hashes{', weekdays, seconds' * has_weekdays}", _SHORTENED)
 
@@ -158,22 +160,30 @@ def _shared_zone(headers: list[_Header]) -> str:
     return zone if not others and re.match(r" [-+]\d{4}", zone) else ""
 
 
-def _short(date: str, zone: str) -> str:
+def _shared_year(headers: list[_Header]) -> str:
+    dates = (
+        _DATE.match(date) for one in headers for key, date in one.fields.items() if "Date" in key
+    )
+    years = {found[3] if found else "" for found in dates}
+    return f" {min(years)}" if len(years) == 1 and min(years) else ""
+
+
+def _short(date: str, zone: str, year: str) -> str:
     if found := _DATE.match(date):
-        date = f"{found[1]} {found[3]} {found[2]}{found[4] or ''}"
+        date = f"{found[1]}{'' if year else f' {found[3]}'} {found[2]}{found[4] or ''}"
     return date.removesuffix(zone)
 
 
-def _text(header: _Header, zone: str, by_author: bool) -> str:
+def _text(header: _Header, zone: str, year: str, by_author: bool) -> str:
     fields, date = header.fields, _date_of(header)
     author = "" if by_author else f"{fields['Author']}:"
-    parts = [header.name, _short(date, zone), author, header.subject]
+    parts = [header.name, _short(date, zone, year), author, header.subject]
     if "Merge" in fields:
         parts.append(f"(Merge: {fields['Merge']})")
     if fields.get("Commit", fields["Author"]) != fields["Author"]:
         parts.append(f"(Commit: {fields['Commit']})")
     if fields.get("CommitDate", date) != date:
-        parts.append(f"(CommitDate: {_short(fields['CommitDate'], zone)})")
+        parts.append(f"(CommitDate: {_short(fields['CommitDate'], zone, year)})")
     return "\n".join([" ".join(filter(None, parts)), *header.turns])
 
 

@@ -25,6 +25,8 @@ _ROW = re.compile(
 )
 _MAX_ROW_CHARS = 1000
 _MOST_ODD = 3
+# The rest of an overview is its folders.
+_NAMES_SHARE = 0.7
 _KINDS = {"-": "files", "d": "folders/", "l": "symlinks"}
 # A folder's link count and size, or a link's, say nothing about what it holds.
 _WITHOUT_SIZE = {"d": "folders", "l": "symlinks"}
@@ -72,6 +74,9 @@ def compress(job: Job) -> Draft | None:
     named = _entries(lines, found)
     notes = "\n".join(_odd_rows(named, found))
     cap = rows.size_and_cap(draft, job)[1] - tokens.estimate(notes)
+    # The larger budget is for showing every name. If some must be counted anyway, it buys little.
+    if tokens.up_to(" ".join(name for _, _, name in named), budget) > budget * _NAMES_SHARE:
+        budget = job.budget
     names = overview.draft(job, named, budget, cap)
     if notes:
         names.preface(0, notes)

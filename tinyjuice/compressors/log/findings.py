@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 from itertools import pairwise
 
 from tinyjuice.compressors.log import places
@@ -23,7 +24,7 @@ _QUOTED_ERRORS, _QUOTED_KINDS = 5, 15
 # Errors of one kind are distinct this many times, and then repeats.
 _PER_KIND = 10
 # Warnings that differ in one name are listed together if there are this many names.
-_MIN_NAMES = 3
+_MIN_NAMES, _MAX_PARTICULARS = 3, 3
 # A group is cut whole or not at all, so its size is bounded: in places, and in lines under it.
 _GROUP_PLACES, _LIFTED_LINES, _LIFTED_CHARS = 100, 24, 400
 # No view has room for more findings than this, so further ones are only ranked.
@@ -69,7 +70,7 @@ class Diagnostic:
         self.is_place_apart = False
         # The function that it is in, from a line above it.
         self.scope: Remark | None = None
-        # The quoted name in which it differs from others of its kind.
+        # The names or numbers in which it differs from others of its kind.
         self.name = ""
 
     def kind(self) -> str:
@@ -162,21 +163,33 @@ def _stretches(sheet: Sheet, found: list[Diagnostic]) -> list[list[Diagnostic]]:
 
 
 def _causes(found: list[Diagnostic]) -> list[str]:
-    """What each has in common with its group: all that it says, or all but one quoted name."""
-    by_kind: dict[str, list[Diagnostic]] = {}
-    for one in found:
-        if not one.says_error():
-            by_kind.setdefault(one.kind(), []).append(one)
-    for alike in by_kind.values():
-        quoted = (_NAME.findall(one.head.text, 0, _KIND_CHARS) for one in alike)
-        varied = (names for names in zip(*quoted, strict=False) if len(set(names)) > 1)
-        for one, name in zip(alike, next(varied, ()), strict=False):
-            one.name = name if len(name) <= _NAME_CHARS else ""
-    exact = [one.cause() for one in found]
-    general = [one.cause().replace(one.name or "\0", "\0") for one in found]
-    names = Counter(shape for shape, _ in set(zip(general, exact, strict=True)))
-    pairs = zip(general, exact, strict=True)
-    return [shape if names[shape] >= _MIN_NAMES else cause for shape, cause in pairs]
+    """What each has in common with its group: all that it says, or all but its own names.
+
+    A few causes that are each found many times are best listed apart. So only one quoted name may
+    vary at first, and then any names and numbers among the findings that are still alone.
+    """
+    causes = [one.cause() for one in found]
+    for pattern, most in ((_NAME, 1), (_PARTICULARS, _MAX_PARTICULARS)):
+        times, by_kind = Counter(causes), dict[str, list[int]]()
+        for at, one in enumerate(found):
+            if not one.says_error() and (most == 1 or times[causes[at]] == 1):
+                by_kind.setdefault(one.kind(), []).append(at)
+        for alike in by_kind.values():
+            said = [pattern.findall(found[at].head.text, 0, _KIND_CHARS) for at in alike]
+            varied = [names for names in zip(*said, strict=False) if len(set(names)) > 1][:most]
+            shapes: dict[str, dict[int, str]] = {}
+            for at, names in zip(alike, zip(*varied, strict=True), strict=False):
+                shape = pattern.sub(partial(_blank, names), causes[at])
+                if len(name := " ".join(names)) <= _NAME_CHARS:
+                    shapes.setdefault(shape, {})[at] = name
+            for shape, named in shapes.items():
+                for at, name in named.items() if len(set(named.values())) >= _MIN_NAMES else ():
+                    causes[at], found[at].name = shape, name
+    return causes
+
+
+def _blank(names: tuple[str, ...], found: re.Match[str]) -> str:
+    return "\0" if found[0] in names else found[0]
 
 
 def _rank(sheet: Sheet, one: Diagnostic, kinds: Counter[str]) -> bool:
@@ -257,7 +270,7 @@ def _title(sheet: Sheet, group: list[Diagnostic]) -> str:
     found_at = [(one.head.path, f"{one.head.at} {one.name * is_varied}".rstrip()) for one in group]
     distinct = list(dict.fromkeys(found_at))
     if first.is_place_apart:
-        note = f", each with its own name for {first.name}," if is_varied else ""
+        note = f", each with its own words for {first.name}," if is_varied else ""
         return f"{head.text} [at{note} {places.listed(distinct)}]"
     notes = []
     if first.says_error() and 1 < len(distinct) <= _FULL_PLACES and len(head.path) < _SHORT_PATH:

@@ -30,7 +30,7 @@ def also(places: list[Place], own_path: str, instead_of: str = "") -> str:
 
     With `instead_of`, each place ends in the name that it has for that one.
     """
-    notes, unit = [f"with another name for {instead_of}"] if instead_of else [], ""
+    notes, unit = [f"with its own words for {instead_of}"] if instead_of else [], ""
     folder = own_path[: max(own_path.rfind("/"), own_path.rfind("\\")) + 1]
     if all(path == own_path for path, _ in places):
         places = [("", at) for _, at in places]

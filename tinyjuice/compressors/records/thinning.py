@@ -142,6 +142,9 @@ class Thinning:
         if len(by_name) > min(len(lines) // 2, self._room // MARKER_CHARS):
             return False
         said = [f"[{len(own)}× {describe(own)}]" for own in by_name.values()]
+        # A field of many different values may have an outlier, which only a search would find.
+        if any(" different value" in one or " other value" in one for one in said):
+            return False
         if not self._say(top, "\n".join([f"[the {len(lines)} lines below, by name:]", *said])):
             return False
         ranks = self._draft.ranking.ranks

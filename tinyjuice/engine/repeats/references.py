@@ -158,4 +158,5 @@ def _unique_start(texts: list[str], at: int) -> str | None:
     if len(text) > _QUOTED_CHARS:
         text = text[:_QUOTED_CHARS].rpartition(" ")[0]
     is_quotable = len(text) > 3 and text.isprintable() and "`" not in text
+    is_quotable = is_quotable and not text.startswith("@@")
     return text if is_quotable and not any(text in other for other in texts[:at]) else None
