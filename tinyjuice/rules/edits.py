@@ -79,8 +79,13 @@ def hide(draft: Draft, names: dict[int, str], grounds: HideReason) -> None:
     needed = {into for index, into in draft.folded_into.items() if index not in names}
     by_name = {name: _label(name, grounds) for name in set(names.values())}
     for index, name in names.items():
-        if draft.shown[index] is not None and index not in needed:
+        if draft.shown[index] is not None and index not in needed and is_unexplained(draft, index):
             draft.hide([index], by_name[name])
+
+
+def is_unexplained(draft: Draft, index: int) -> bool:
+    """A rule's name for a line replaces a label that gives no reason, but not a format's."""
+    return index not in draft.hidden or draft.hidden[index].reason is HideReason.PROSE
 
 
 def _label(name: str, grounds: HideReason) -> Label:

@@ -25,9 +25,8 @@ def run(rule: Rule, job: Job, given: Draft | None) -> Draft | None:
     everything = range(len(draft.lines))
     scanner = Scanner(draft.lines, limited=False)
     preferred = scanner.matching(rule.get("filters", {}).get("keepPatterns", ()), everything)
-    # A rule's name for some lines says more than a gap that no format explains.
-    named = {i for i, label in draft.hidden.items() if label.reason is not HideReason.PROSE}
-    skipped = edits.skipped_lines(rule, scanner, [i for i in everything if i not in named])
+    unexplained = [index for index in everything if edits.is_unexplained(draft, index)]
+    skipped = edits.skipped_lines(rule, scanner, unexplained)
     if draft.compressor == "listing" and len(skipped) > len(everything) * _ASKED_FOR_SHARE:
         skipped = {}
     preferred -= edits.skipped_lines(rule, scanner, list(preferred)).keys()
