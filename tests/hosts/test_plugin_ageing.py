@@ -55,7 +55,9 @@ def test_on_request_and_for_good(chat, plugin, project):
     report = chat.shell("./report")
     written = chat.on_file("write", "made.txt", content=words(8))
     failing = chat.shell(f"echo '{words(7, 60)}'; exit 3")
-    work = [[*reads(chat, project, 1, 2), failing], [report], [written], *small_talk(chat, 12)]
+    missing = chat.on_file("read", words(6, 60).replace(" ", "/"))
+    parallel = [*reads(chat, project, 1, 2), failing, missing]
+    work = [parallel, [report], [written], *small_talk(chat)]
     before = chat.prompt(*work)[-1]
     assert len(blocks(before, "thinking")) == len(work)
 
@@ -67,9 +69,10 @@ def test_on_request_and_for_good(chat, plugin, project):
         [chat.shell("@STUB@")], [overwrite], [chat.on_file("write", "copy.txt", content=copied)]
     )
     old, new = results(before), results(first)
-    assert all(map(is_stub, (new[0], new[1], new[3]))) and new[-3:] == old[-3:]
-    assert is_stub(blocks(first, "tool_use")[4]["input"]["content"])
-    assert outcomes(first) == outcomes(before)
+    assert [text for text in new[:5] if "[aged out: " not in text] == []
+    assert new[-3:] == old[-3:]
+    assert is_stub(blocks(first, "tool_use")[5]["input"]["content"])
+    assert outcomes(first) == outcomes(before) and outcomes(first)[3][1] is True
     assert not blocks(first, "thinking") and len(blocks(last, "thinking")) == 3
     retrieved, not_overwritten, not_copied = results(last)[-3:]
     assert retrieved.strip() == words(9, 90).strip()

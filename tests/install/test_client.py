@@ -56,6 +56,15 @@ def test_one_child_serves_call_after_call_and_ends_with_the_host():
     assert ends(first[0])
 
 
+def test_a_plugin_that_is_loaded_again_uses_the_same_child():
+    script = """
+    export const pid = (await askHook({}))[0];
+    const again = import.meta.url.endsWith("?again") ? undefined : import("./host.mjs?again");
+    again?.then((copy) => console.log(copy.pid === pid));
+    """
+    assert start(script).communicate(timeout=60)[0] == b"true\n"
+
+
 @pytest.mark.parametrize(
     "fault",
     ["os._exit(1)", "out(b'{ half'); os._exit(0)", "print('noise', flush=True)", "time.sleep(99)"],

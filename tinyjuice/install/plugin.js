@@ -29,4 +29,7 @@ const node = {
     (started.exitCode ?? started.signalCode) === null && then === surroundings(),
 };
 
-const askHook = (payload, deadlineMs) => ask(node, { ...payload, host: HOST }, deadlineMs);
+// A host may load this file again for each session or reload. All copies use the first one's child.
+const firstAsk = (globalThis[Symbol.for(`tinyjuice ${HOOK.join(" ")}`)] ??= ask);
+
+const askHook = (payload, deadlineMs) => firstAsk(node, { ...payload, host: HOST }, deadlineMs);

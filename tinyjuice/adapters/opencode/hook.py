@@ -55,9 +55,12 @@ def answer(payload: Json, flags: Flags, host: str = NAME) -> Json | None:
         if not (source := _source_in_version_2(payload)):
             return None
         call = call_for(*source, payload["sessionID"], payload["id"])
-        if source[0] in TOOLS:
-            return _built_in_of_version_2(call, payload["output"], payload["metadata"])
-        return _mcp(call, payload["output"], limits)
+        if source[0] not in TOOLS:
+            return _mcp(call, payload["output"], limits)
+        # Later blocks are the host's own, such as the exit code.
+        first, *later = payload["output"]
+        text = _built_in(call, first["text"], payload["metadata"])
+        return None if text is None else {"content": [first | {"text": text}, *later]}
     request, result = payload["input"], payload["output"]
     name, call_id = request["tool"], text_at(request, "callID")
     # In code mode a script's calls are numbered under its own id, and it needs the data as it is.
@@ -68,8 +71,8 @@ def answer(payload: Json, flags: Flags, host: str = NAME) -> Json | None:
         return _mcp(call, result["content"], limits)
     if name not in TOOLS:
         return None
-    call, notes = with_result(call, result["output"], result.get("metadata") or {})
-    return None if (text := view(call)) is None else {"output": text + notes}
+    text = _built_in(call, result["output"], result.get("metadata") or {})
+    return None if text is None else {"output": text}
 
 
 def _source_in_version_2(payload: Json) -> tuple[str, object] | None:
@@ -85,34 +88,33 @@ def _source_in_version_2(payload: Json) -> tuple[str, object] | None:
     return calls[0]["tool"].replace(".", "_"), calls[0].get("input")
 
 
-def _built_in_of_version_2(call: ToolCall, blocks: list[Json], metadata: Json) -> Json | None:
-    """Later blocks are the host's own, such as the exit code."""
-    call, notes = with_result_of_version_2(call, blocks[0]["text"], metadata)
-    if (text := view(call)) is None:
-        return None
-    return {"content": [blocks[0] | {"text": text + notes}, *blocks[1:]]}
-
-
-def with_result_of_version_2(call: ToolCall, shown: str, metadata: Json) -> tuple[ToolCall, str]:
-    """As `with_result`. This version names its saved copy only in the text."""
-    call, notes = with_result(call, shown, {"exit": metadata.get("exit")})
-    end, _, notice = shown.rpartition("\n\n")
-    saved = re.fullmatch(_SAVED, notice) if metadata.get("truncated") else None
-    # The host's cut may split a character. Any other difference is a plugin's edit, perhaps of a
-    # secret, which the saved file would undo.
-    if saved and call.command and end.lstrip("\ufffd") in (whole := read_saved(saved[1])):
-        call = call.replace(output=whole).with_reader(host_shows=shown)
-    return call, notes
+def _built_in(call: ToolCall, output: str, metadata: Json) -> str | None:
+    call, notes = with_result(call, output, metadata)
+    return None if (text := view(call)) is None else text + notes
 
 
 def with_result(call: ToolCall, output: str, metadata: Json) -> tuple[ToolCall, str]:
     """The call of a built-in tool with its whole output, and the host's notes after that."""
-    notes = ""
+    notes, whole = "", None
     if found := re.search(_NOTES, output):
         output, notes = output[: found.start()], found[0]
     if saved := text_at(metadata, "outputPath"):
-        call, output = call.with_reader(host_shows=output), read_saved(saved)
+        whole = read_saved(saved)
+    elif call.command and metadata.get("truncated"):
+        whole = _named_in_last_line(output)
+    if whole is not None:
+        call, output = call.with_reader(host_shows=output), whole
     return call.replace(output=output, exit_code=metadata.get("exit")), notes
+
+
+def _named_in_last_line(shown: str) -> str | None:
+    """The whole of a command's output that OpenCode 2 has cut."""
+    end, _, notice = shown.rpartition("\n\n")
+    if not (saved := re.fullmatch(_SAVED, notice)):
+        return None
+    # The cut may split a character. Any other difference is a plugin's edit, perhaps of a secret,
+    # which the saved file would undo.
+    return whole if end.lstrip("\ufffd") in (whole := read_saved(saved[1])) else None
 
 
 def _mcp(call: ToolCall, blocks: list[Json], limits: Config) -> Json | None:

@@ -179,9 +179,8 @@ class Reader:
         )
         if result.is_error or not (is_mcp or name in adapter.TOOLS):
             return result
-        with_result = adapter.with_result_of_version_2 if "version" in part else adapter.with_result
         try:
-            call, notes = with_result(call, result.shown, state.get("metadata") or {})
+            call, notes = adapter.with_result(call, result.shown, state.get("metadata") or {})
         except (OSError, LimitError):
             return replace(result, obstacle=Obstacle.OUTPUT_LOST)
         if is_mcp:

@@ -66,9 +66,8 @@ function server(plugin) {
   async function sessionOf(id, messages) {
     const { data: stored } = await client.session.get({ path: { id } });
     messages ??= await storedMessages(stored);
-    const agent = messages.findLast(({ info }) => info.agent)?.info.agent;
     return {
-      facts: { cwd: directory, session: id, rules: await rulesOf(client, id, agent) },
+      facts: { cwd: directory, session: id, rules: await rulesOf(client, id, agentOf(messages)) },
       history: messages.map(describedV1),
       kept: stored.metadata?.tinyjuice,
       keep(tinyjuice) {

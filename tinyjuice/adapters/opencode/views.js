@@ -33,7 +33,7 @@ function contextOf(sessionID, answeredCallID) {
 
 // The rest is for OpenCode 1 and Kilo.
 
-const agentOf = (messages) => messages.findLast(({ info }) => info.role === "user").info.agent;
+const agentOf = (messages) => messages.findLast(({ info }) => info.role === "user")?.info.agent;
 
 // The permission rules of an agent in a session, of which the last match wins.
 const rulesOf = guarded(async (client, id, name) => {
