@@ -14,8 +14,8 @@ def run(binary, home, project, host_env):
     servers = {"demo": {"command": MCP_SERVER[0], "args": MCP_SERVER[1:]}}
     (settings / "cline_mcp_settings.json").write_text(json.dumps({"mcpServers": servers}))
 
-    def run(*calls):
-        result = cline.run(binary("cline"), calls, home=home, cwd=project, env=host_env)
+    def run(*calls, **env):
+        result = cline.run(binary("cline"), calls, home=home, cwd=project, env=host_env | env)
         assert result.returncode == 0, result.stderr
         assert "timed out" not in result.stdout + result.stderr
         return [json.loads(text) for text in chat.texts(result, "tool")]
@@ -54,6 +54,12 @@ def test_no_gap_for_an_agent_without_a_shell(run, home):
     text = result["content"][0]["text"]
     assert "[compact view]" not in text
     assert all(f"test_case_{n}" in text for n in (0, 57, 99))
+
+
+def test_a_view_fits_the_users_limit(run):
+    errors = 'for n in $(seq 400); do echo "src/m$n.c:$n: error: $(echo $n | md5sum)"; done'
+    ((item,),) = run(cline.shell(errors), CLINE_MESSAGE_BUILDER_MAX_TOOL_RESULT_CHARS="1500")
+    assert "[compact view]" in item["result"] and "...[truncated" not in item["result"]
 
 
 def test_a_slow_tinyjuice_is_given_up_before_cline_counts_a_failure(run, home, project):

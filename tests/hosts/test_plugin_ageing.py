@@ -2,13 +2,11 @@
 
 import random
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests.hosts.common import break_installation, succeed
 from tests.hosts.harness.resumed import WINDOW, Conversation, blocks, results
-from tinyjuice.policies import keys
 
 WORDS = sorted(name for name in sys.stdlib_module_names if name.isalpha())
 LATER = "const now = Date.now; Date.now = () => now() + 2 * 60 * 60 * 1000;\n"
@@ -45,14 +43,18 @@ def reads(chat, project, *seeds):
     return [chat.on_file("read", f"notes{seed}.txt") for seed in seeds]
 
 
+def reporting(chat, project):
+    (project / "report").write_text(f"#!/bin/sh\ncat <<END\n{words(9, 90)}END\n")
+    (project / "report").chmod(0o755)
+    return chat.shell("./report")
+
+
 def small_talk(chat, turns=6):
     return [[chat.shell(f"echo {n}")] for n in range(turns)]
 
 
 def test_on_request_and_for_good(chat, plugin, project):
-    (project / "report").write_text(f"#!/bin/sh\ncat <<END\n{words(9, 90)}END\n")
-    (project / "report").chmod(0o755)
-    report = chat.shell("./report")
+    report = reporting(chat, project)
     written = chat.on_file("write", "made.txt", content=words(8))
     failing = chat.shell(f"echo '{words(7, 60)}'; exit 3")
     missing = chat.on_file("read", words(6, 60).replace(" ", "/"))
@@ -87,16 +89,19 @@ def test_on_request_and_for_good(chat, plugin, project):
 
 
 def test_in_place_of_a_summary_and_when_the_cache_is_cold(chat, plugin, project):
-    (policy := Path(keys.user_file())).parent.mkdir(parents=True, exist_ok=True)
-    policy.write_text("ageing = true\n")
+    assert "by itself" in succeed("install", chat.host.removesuffix("2"), "--ageing")
     # Pi announces its summary. OpenCode must be forestalled.
     full = WINDOW - (10_000 if chat.host == "pi" else 35_000)
-    work = [reads(chat, project, *range(14)), *small_talk(chat), reads(chat, project, 20, 21, 22)]
+    report = reporting(chat, project)
+    first, later = reads(chat, project, *range(20, 33)), reads(chat, project, 1, 2)
+    work = [[*first, report], *small_talk(chat), [*later, report]]
     requests = chat.prompt(*work, *small_talk(chat), tokens=[*[1000] * 6, full])
     assert not any(map(is_stub, results(requests[6])))
     early = results(requests[7])[:14]
     assert all(map(is_stub, early))
     assert len(results(requests[-1])) == 29 and not any(map(is_stub, results(requests[-1])[14:]))
+    # The first report has gone, so the second may not refer to it.
+    assert results(requests[-1])[22].strip() == words(9, 90).strip()
 
     plugin.write_text(plugin.read_text() + LATER)
     (cold,) = chat.prompt()

@@ -1,11 +1,13 @@
-"""What `install` and `doctor` do for the hosts that load a JavaScript plugin."""
+"""What `install` and `doctor` do for the hosts that load a plugin of ours."""
 
 import json
 import os
+import runpy
 import shutil
 
 import pytest
 
+from tests.adapters import support
 from tests.support import cli_here, program
 from tinyjuice.install import load
 from tinyjuice.install.host import Scope, Status
@@ -72,3 +74,27 @@ def test_openclaw_keeps_less_output_only_by_the_users_choice(before, flags, afte
     assert ("no views" in " ".join(printed.split())) is is_idle
     assert ("no views" in said("openclaw", Status.WARNING)) is is_idle
     assert not said("openclaw")
+
+
+def test_hermes_keeps_one_child_until_it_dies_or_is_out_of_date(home, monkeypatch):
+    cli_here("install", "hermes")
+    plugin = runpy.run_path(str(home / ".hermes/plugins/tinyjuice/__init__.py"))
+    payload = support.hermes()
+
+    def has_view():
+        reply = plugin["_transform"]("terminal", payload["args"], payload["result"], tool_call_id=1)
+        return reply is not None
+
+    def child():
+        ((process, _),) = plugin["_idle"]
+        return process
+
+    assert has_view()
+    first = child()
+    assert has_view() and child() is first
+    first.kill()
+    first.wait()
+    assert has_view() and (second := child()) is not first
+    monkeypatch.setenv("TINYJUICE_PROFILE", "off")
+    assert not has_view() and second.poll() is not None
+    child().communicate()

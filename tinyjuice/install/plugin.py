@@ -10,7 +10,7 @@ import subprocess
 from pathlib import Path
 
 from tinyjuice.adapters import hook_line
-from tinyjuice.install import commands, settings
+from tinyjuice.install import ageing, commands, settings
 from tinyjuice.install.host import Edit, Finding, Hook, Scope, SettingsError, Setup, Status
 from tinyjuice.install.installer import Installer
 
@@ -62,7 +62,13 @@ class PluginInstaller(Installer):
 
     def edits(self, setup: Setup) -> list[Edit]:
         path = self.path(setup.scope)
-        return [settings.own_file(path, self._signature, lambda: self.source(setup.scope))]
+        plugin = settings.own_file(path, self._signature, lambda: self.source(setup.scope))
+        return [plugin, *(ageing.edits(setup) if ageing.SWITCH in self.switches else ())]
+
+    def notes(self, setup: Setup) -> list[str]:
+        if ageing.SWITCH not in self.switches:
+            return super().notes(setup)
+        return [*super().notes(setup), ageing.offer(f"/{commands.hook_name(setup.scope)}")]
 
     def hooks_in(self, path: Path, scope: Scope) -> list[Hook]:
         with settings.naming(path):

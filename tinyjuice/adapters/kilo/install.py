@@ -20,6 +20,7 @@ class Kilo(OpenCode):
     project_file = ".kilo/plugins/tinyjuice-project.js"
     neighbours = (*OpenCode.neighbours, "kilo.json", "kilo.jsonc")
     parts = ("opencode/views.js", "kilo/plugin.js")
+    switches = ()
     hook_flags = ()
 
     def constants(self, scope: Scope) -> dict[str, object]:

@@ -6,8 +6,8 @@ from pathlib import Path
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.bare_name import BY_NAME
 from tinyjuice.adapters.opencode import config, hook
-from tinyjuice.install import commands, versions
-from tinyjuice.install.host import Coverage, Finding, Scope, Status, project_root
+from tinyjuice.install import ageing, commands, versions
+from tinyjuice.install.host import Coverage, Finding, Scope, Status, Switch, project_root
 from tinyjuice.install.plugin import PluginInstaller
 from tinyjuice.storage import paths
 
@@ -19,6 +19,7 @@ class OpenCode(PluginInstaller):
     project_file = ".opencode/plugins/tinyjuice-project.js"
     neighbours: tuple[str, ...] = ("plugin*/*.[jt]s", "opencode.json", "opencode.jsonc")
     parts: tuple[str, ...] = ("ageing.js", "opencode/views.js", "opencode/v1.js", "opencode/v2.js")
+    switches: tuple[Switch, ...] = (ageing.SWITCH,)
     hook_flags: tuple[str, ...] = (BY_NAME,)
 
     def constants(self, scope: Scope) -> dict[str, object]:

@@ -107,13 +107,7 @@ def _part_of_version_2(part: Json) -> Json:
         "attachments": not is_all_text(content),
         "time": {"start": part["time"]["created"]},
     }
-    return {
-        "type": "tool",
-        "version": 2,
-        "tool": part["name"],
-        "callID": part["id"],
-        "state": state,
-    }
+    return {"type": "tool", "tool": part["name"], "callID": part["id"], "state": state}
 
 
 def _in_export(path: Path) -> Iterator[Json]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.pi import hook
-from tinyjuice.install import hook_table
+from tinyjuice.install import ageing, hook_table
 from tinyjuice.install.host import Coverage, Scope
 from tinyjuice.install.plugin import PluginInstaller
 
@@ -17,6 +17,7 @@ class Pi(PluginInstaller):
     looks_upwards = False
     neighbours = ("extensions/*.[jt]s", "settings.json")
     parts = ("ageing.js", "pi/plugin.js")
+    switches = (ageing.SWITCH,)
     # Pi's shell is bash on Windows too.
     powershell = False
 
