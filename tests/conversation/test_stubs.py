@@ -96,6 +96,13 @@ def test_names_are_listed_once_and_only_if_they_are_nowhere_else():
     assert "names in it" not in older
 
 
+def test_values_are_not_names_and_ids_only_if_they_are_few():
+    values = f"{log('x')}0x220e4bf89ba0 #FFEB3B \\uF044 5884ms %3Aissue 123456 sha256 run 9f3c2ab\n"
+    assert aged_results(read("a.txt", values))[0].endswith("[names in it: sha256 9f3c2ab]")
+    commits = "".join(f"{n}f3c2ab Fix it\n" for n in range(99))
+    assert "names in it" not in aged_results(run("git log --oneline", commits))[0]
+
+
 def test_names_take_an_eighth_at_most():
     text = "".join(f"handler_{n}_of_orders\n" for n in range(500))
     names = aged_results(read("a.txt", text))[0].partition("[names in it: ")[2]

@@ -22,9 +22,12 @@ _FILE_NAME = re.compile(
     r"[\w-]\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|cs|[ch]|cc|[ch]pp|rb|php|swift|sh|ps1|sql|md|txt"
     r"|json|ya?ml|toml|xml|html|s?css|vue|lock|csv|ini|cfg|conf|proto|tf|nix|log|png|svg|pdf)$"
 )
-# Words joined by an underscore or a capital, letters mixed with digits, or a long number.
+# Words that are joined by an underscore or a capital, or to a number.
 _UNGUESSABLE = re.compile(r"[^\W_]_+[^\W_]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|^(?=.*\d)\w{6,}")
-_ID = re.compile(r"[0-9a-f]+")
+# Amounts, addresses, colours and escapes, by which nobody would look for a text.
+_VALUE = re.compile(r"\d.*|[uUx]?[0-9A-Fa-f]+")
+# A commit, a CI run or a background task.
+_ID = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,}|\d{8,}")
 _MOST_IDS = 3
 _TICKET = re.compile(r"[A-Z]{2,10}-\d+")
 
@@ -68,8 +71,12 @@ def _names_of(word: str) -> list[str]:
     elif _FILE_NAME.search(word):
         names = _ends_of(word)[-1:]
     else:
-        names = [*filter(_UNGUESSABLE.search, _IDENTIFIER.findall(word)), *_TICKET.findall(word)]
+        names = [*filter(_is_name, _IDENTIFIER.findall(word)), *_TICKET.findall(word)]
     return [name for name in names if len(name) <= _LONGEST_NAME]
+
+
+def _is_name(word: str) -> bool:
+    return bool(_UNGUESSABLE.search(word) and (_ID.fullmatch(word) or not _VALUE.fullmatch(word)))
 
 
 def _ends_of(path: str) -> list[str]:
