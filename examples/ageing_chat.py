@@ -6,7 +6,6 @@ print(await chat.say("Why does the build fail?"))
 
 import asyncio
 import copy
-import json
 import time
 
 import retrieve_tool
@@ -66,10 +65,6 @@ class Chat:
 
     def _guard(self, data: ToolInputGuardrailData) -> ToolGuardrailFunctionOutput:
         call = data.context
-        try:
-            arguments = dict(json.loads(call.tool_arguments))
-        except (ValueError, TypeError):  # the model's mistake, which the tool will tell it of
-            return ToolGuardrailFunctionOutput.allow()
-        if why := tinyjuice.refusal(self.history, call.tool_name, arguments):
+        if why := tinyjuice.refusal(self.history, call.tool_name, call.tool_arguments):
             return ToolGuardrailFunctionOutput.reject_content(why)
         return ToolGuardrailFunctionOutput.allow()

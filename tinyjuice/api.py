@@ -18,6 +18,8 @@ from tinyjuice.base.types import (
 )
 from tinyjuice.compressors import detect
 from tinyjuice.conversation import formats
+from tinyjuice.conversation.formats.history import parsed
+from tinyjuice.conversation.model import texts_of
 from tinyjuice.engine import pipeline
 from tinyjuice.policies.verdict import Asked
 from tinyjuice.storage import retrieval, store
@@ -112,13 +114,18 @@ def age(
     return history.aged(conversation.age(history.messages, agent))
 
 
-def refusal(messages: Sequence[Any], tool: str, arguments: Mapping[str, object]) -> str | None:
+def refusal(
+    messages: Sequence[Any], tool: str, arguments: Mapping[str, object] | str
+) -> str | None:
     """What to tell the model in place of running this call in an aged conversation, or None.
 
     A call is refused if it would copy a stub into a file. It is refused once if it would replace
-    a file whose text the model now has only as a stub.
+    a file whose text the model now has only as a stub. `arguments` may be OpenAI's JSON text.
     """
-    return conversation.refusal(formats.read(messages).messages, _agent(None), tool, arguments)
+    history = formats.read(messages)
+    conversation.renew(texts_of(history.messages))
+    inputs = parsed(arguments)[0] if isinstance(arguments, str) else dict(arguments)
+    return conversation.refusal(history.messages, _agent(None), tool, inputs)
 
 
 def _agent(cwd: str | None) -> conversation.Agent:

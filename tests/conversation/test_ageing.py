@@ -110,7 +110,7 @@ def test_an_ageing_is_one_entry_of_the_ledger():
     assert f"freed about {done.freed:,} of 50,000 tokens" in done.message
 
 
-@pytest.mark.parametrize("use", [tinyjuice.age, lambda aged: core.renew(results(aged))])
+@pytest.mark.parametrize("use", [tinyjuice.age, lambda aged: tinyjuice.refusal(aged, "ls", {})])
 def test_originals_outlive_a_conversation_that_is_in_use(use):
     aged = tinyjuice.age(conversation(read("a.py")))
     unused = store.put("of another conversation")

@@ -29,6 +29,11 @@ def test_no_call_may_put_a_stub_into_a_file(aged):
         assert "Write the real text" in refusal([], step)
 
 
+def test_arguments_may_be_the_json_that_openai_gives(aged):
+    assert tinyjuice.refusal(aged, "write_file", '{"path": "cart.py", "content": ""}')
+    assert tinyjuice.refusal(aged, "write_file", '{"path": "cart') is None
+
+
 def test_a_stub_may_be_retrieved_removed_and_spoken_of(aged):
     stub = blocks(aged, "tool_use")[0]["input"]["aged_content"]
     for step in (

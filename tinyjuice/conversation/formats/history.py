@@ -35,7 +35,7 @@ class History:
             raise ValueError("a tool call lacks its id or its name")
         spell: Callable[[Arguments], object] = _renamed
         if isinstance(arguments, str):
-            arguments, spell = _parsed(arguments)
+            arguments, spell = parsed(arguments)
         name = str(place)
         self._unanswered[id].append(name)
         self._arguments[name] = place, spell
@@ -111,13 +111,14 @@ def text_of(content: object) -> str:
     return content if isinstance(content, str) else ""
 
 
-def _parsed(arguments: str) -> tuple[Arguments, Callable[[Arguments], object]]:
+def parsed(arguments: str) -> tuple[Arguments, Callable[[Arguments], object]]:
+    """Arguments that came as text, and how to write changed ones in the same form."""
     try:
-        parsed = json.loads(arguments)
+        value = json.loads(arguments)
     except (ValueError, RecursionError):
-        parsed = None
-    if isinstance(parsed, dict):
-        return parsed, lambda new: json.dumps(_renamed(new), ensure_ascii=False)
+        value = None
+    if isinstance(value, dict):
+        return value, lambda new: json.dumps(_renamed(new), ensure_ascii=False)
     return {_FREE_TEXT: arguments}, lambda new: new[_FREE_TEXT]
 
 
