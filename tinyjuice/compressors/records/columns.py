@@ -15,8 +15,8 @@ _NAME_CHARS = 120
 # Fewer words are states. Names that differ only in a number, such as a size, share one word.
 _MIN_SUBJECTS, _NAMES_PER_WORD = 6, 8
 _NO_DIGITS = str.maketrans("", "", "0123456789")
-# A unit may follow, as in `30ms` and `5%`.
-_QUANTITY = r"-?0{1,30}(?:\.0+)?([^\W\d_]{0,5}|%)\Z"
+# A unit may follow, as in `30ms`, `1,200 kB` and `5%`.
+_QUANTITY = r"-?0{1,30}(?:,000)*(?:\.0+)?( ?[^\W\d_]{1,5}|%|)\Z"
 # Times that sort as text does. With an offset from UTC they do so only if it is the same in all.
 _TIME = r'"?(?:\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d[\d:.,]*)?|\d?\d:\d\d:\d\d[\d.,]*)(?!\d)'
 TO_ZEROS = str.maketrans("123456789", "000000000")
@@ -57,8 +57,9 @@ class Quantities:
         unit = units.pop()
         # A float cannot tell two long ids apart.
         convert = float if any("." in shape.string for shape in shapes) else int
+        is_bare = not (unit or any("," in shape.string for shape in shapes))
         self.of: Callable[[str], float] = (
-            (lambda value: convert(value.removesuffix(unit))) if unit else convert
+            convert if is_bare else lambda value: convert(value.removesuffix(unit).replace(",", ""))
         )
         self.ascending = sorted(numbers, key=self.of)
         # The few values that are no numbers.
@@ -112,9 +113,9 @@ def without_digits(value: str) -> str:
     return value.translate(_NO_DIGITS)
 
 
-def name_rows(fields: list[Column]) -> bool:
-    """Whether the first field names each row's subject, even if several rows have one name."""
-    names = set(sample(fields[0])) if fields else set()
+def are_subjects(column: Column) -> bool:
+    """Whether a field says what each row is about, even if several rows have one name."""
+    names = set(sample(column))
     words = {without_digits(name) for name in names if name[:1].isalpha()}
     return len(words) >= max(_MIN_SUBJECTS, len(names) // _NAMES_PER_WORD) and are_names([*words])
 

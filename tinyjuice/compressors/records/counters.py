@@ -7,7 +7,7 @@ from tinyjuice.view.draft import Draft
 from tinyjuice.view.labels import HideReason, Label
 
 _MIN_RUN = 12
-_MAX_COUNTERS = 2
+_MAX_COUNTERS, _MAX_PERCENT_STEP = 2, 9
 # More runs than this would scatter the view, and are better summarised as a template.
 _MAX_RUNS = 12
 _CLOCK = r"\d:\d\d:\d\d"
@@ -38,6 +38,11 @@ def _step(texts: list[str], index: int, following: int) -> tuple[int, ...]:
     before, after = re.split(_NUMBER, texts[index]), re.split(_NUMBER, texts[following])
     if following != index + 1 or before[::2] != after[::2] or before == after:
         return ()
-    steps = tuple(int(new) - int(old) for old, new in zip(before[1::2], after[1::2], strict=True))
+    changes = (int(new) - int(old) for old, new in zip(before[1::2], after[1::2], strict=True))
+    # A percentage that is rounded keeps pace with its counter, though in uneven steps.
+    steps = tuple(
+        0 if unit.startswith("%") and 0 <= change <= _MAX_PERCENT_STEP else change
+        for change, unit in zip(changes, before[2::2], strict=True)
+    )
     is_counting = 0 < len(set(steps) - {0}) <= _MAX_COUNTERS
     return steps if is_counting and not re.search(_CLOCK, texts[index]) else ()

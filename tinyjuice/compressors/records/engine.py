@@ -18,8 +18,6 @@ _HUNDREDS = 200
 # So many blocks with the same keys are better summarised than compared.
 _MANY_BLOCKS = 100
 _PADDING = " " * 8
-# The rest of the room is for the first record, headings and markers.
-_VARIANTS_SHARE = 0.5
 
 
 def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
@@ -90,7 +88,7 @@ def _fold_variants(draft: Draft, job: Job, rest: list[str], found: list[Blocks])
 
     spans = variants.find(rest, draft.lines)
     room = min(draft.ranking.budget or job.budget, (job.max_chars or len(job.text)) // 3)
-    if not (spans and variants.fold(draft, rest, spans, int(room * _VARIANTS_SHARE))):
+    if not (spans and variants.fold(draft, rest, spans, room)):
         return False
     _take(rest, range(spans[0].start, len(rest)))
     return True
@@ -127,7 +125,7 @@ def _is_mostly_bulk(
         sum(len(draft.shown[row] or "") for row in rows)
         for rows, fields in kinds
         if len(rows) >= _HUNDREDS
-        and not (any(map(columns.are_names, fields)) or columns.name_rows(fields))
+        and not (any(map(columns.are_names, fields)) or any(map(columns.are_subjects, fields[:1])))
     )
     return in_bulk > 0 and sum(map(len, filter(None, draft.shown))) - in_bulk <= job.budget
 

@@ -46,10 +46,6 @@ class Template:
             self._between[-1] += before
             self._between.append(f"{after} ")
 
-    @property
-    def is_led_by_a_value(self) -> bool:
-        return " " not in self._between[0].strip() and bool(self.columns)
-
     def with_places(self) -> str:
         """`took <1> ms for id=<2>`"""
         return self._filled(f"<{place + 1}>" for place in range(len(self.columns)))

@@ -30,6 +30,8 @@ _CHATTER = 100
 # Summaries are never cut, so together they take no more than this share of the budget or the cap.
 _SUMMARIES_SHARE = 0.4
 _MAX_PARTS = 6
+# A row is named by its first field, or by its second after a number such as the round's.
+_NAMING_FIELDS = 2
 _MAX_TURN_LINES = 6
 _MIN_RUN_LINES = 8
 _LINES_BEFORE_A_RUN = 2
@@ -73,13 +75,11 @@ class Thinning:
         if is_folded:
             fields = [(name, one) for at, (name, one) in enumerate(fields) if not at or varies(one)]
 
-        def describe(own: list[int]) -> str:
-            cells = [(name, [one[at - rows.start] for at in own]) for name, one in fields]
-            return f"{cells[0][1][0]} {summary.by_field(cells[1:])}"
+        def describe(name: str, own: list[int]) -> str:
+            cells = ((title, [one[at - rows.start] for at in own]) for title, one in fields)
+            return f"{name} {summary.by_field(pair for pair in cells if pair[1][0] != name)}"
 
-        if columns.name_rows(table.columns) and self._say_by_name(
-            top, rows, table.columns[0], describe
-        ):
+        if self._say_by_name(top, rows, table.columns, describe):
             return
         if self._say(top, f"[{len(rows)} rows, shown or not. {summary.by_field(fields)}]"):
             self._name_all(top, fields, len(rows))
@@ -111,40 +111,44 @@ class Thinning:
         template = Template(self._texts, lines)
         # Templates that take turns have their summaries together, which splits no gap.
         top = next((one.start for one in self._stretches if start in one), start)
-        is_led = template.is_led_by_a_value and columns.name_rows(template.columns)
-        if is_led and self._say_by_name(top, lines, template.columns[0], self._summary):
+        if self._say_by_name(top, lines, template.columns, self._summary):
             return
         if self._say(
             top, f"[{len(lines)} lines{where}, shown or not: {template.with_summaries()}]"
         ):
-            if is_led and (
-                names := summary.every_name(
-                    "name", template.columns[0], self._job, len(lines) / self._filled
-                )
-            ):
-                self._draft.preface(top, names)
+            if template.columns and columns.are_subjects(template.columns[0]):
+                self._name_all(top, [("name", template.columns[0])], len(lines))
             is_named = any(map(columns.are_names, template.columns))
             self._spare(lines, Rank.FILLER if is_named else self._rank, _SIMILAR)
             self._keep(lines, template.columns, (top == start, 1))
             self._stretches.append(range(top, lines[-1]))
             self._tie_to_turns(lines)
 
-    def _summary(self, lines: list[int]) -> str:
+    def _summary(self, _: str, lines: list[int]) -> str:
         return Template(self._texts, lines).with_summaries()
 
     def _say_by_name(
-        self, top: int, lines: Sequence[int], names: Column, describe: Callable[[list[int]], str]
+        self,
+        top: int,
+        lines: Sequence[int],
+        fields: list[Column],
+        describe: Callable[[str, list[int]], str],
     ) -> bool:
         """Where each name has several lines, as each benchmark does, one summary would mix them."""
+        names = next(filter(columns.are_subjects, fields[:_NAMING_FIELDS]), None)
+        if names is None:
+            return False
         by_name: dict[str, list[int]] = {}
         for index, name in zip(lines, names, strict=True):
             by_name.setdefault(name, []).append(index)
         if len(by_name) > min(len(lines) // 2, self._room // MARKER_CHARS):
             return False
-        said = [f"[{len(own)}× {describe(own)}]" for own in by_name.values()]
-        # A field of many different values may have an outlier, which only a search would find.
-        if any(" different value" in one or " other value" in one for one in said):
-            return False
+        said = []
+        for name, own in by_name.items():
+            said.append(f"[{len(own)}× {describe(name, own)}]")
+            # A field of many different values may have an outlier, which only a search would find.
+            if " different value" in said[-1] or " other value" in said[-1]:
+                return False
         if not self._say(top, "\n".join([f"[the {len(lines)} lines below, by name:]", *said])):
             return False
         ranks = self._draft.ranking.ranks
@@ -213,6 +217,7 @@ class Thinning:
     def _name_all(self, top: int, fields: list[tuple[str, Column]], size: int) -> None:
         """List the rows' names, if they have any and there is room."""
         named = next((pair for pair in fields if columns.are_names(pair[1])), None)
+        named = named or next((pair for pair in fields[:1] if columns.are_subjects(pair[1])), None)
         if named and (names := summary.every_name(*named, self._job, size / self._filled)):
             self._draft.preface(top, names)
 

@@ -25,6 +25,8 @@ _KEY_END = r":(?:\s|$)|=|\s\s|\t"
 _SERIAL = r"[0-9a-f]{24}|[0-9a-f]{8}-[0-9a-f]{4}-"
 # A field of names stays as long as one that is this many times shorter.
 _NAME_WORTH = 2
+# The share of the room for the lines that differ. The rest is for the first record and headings.
+_OWN_SHARE, _OWN_SHARE_WITH_HASHES = 0.7, 0.5
 _QUOTED_CHARS = 30
 _OWN = Label("more lines that differ", HideReason.DETAIL, "more line that differs")
 _RECORDS = Label("lines of records", HideReason.CUT, "line of a record")
@@ -60,7 +62,7 @@ def find(texts: list[str], lines: list[str]) -> list[range]:
 
 
 def fold(draft: Draft, texts: list[str], spans: list[range], room: int) -> bool:
-    """False if the records are not alike. Past `room` tokens, their names come before all else."""
+    """False if the records are not alike. Past `room` tokens, the longest fields give way."""
     headings = Counter(key for span in spans for key in _heading_keys(texts, span))
     model, *records = [_read(texts, span, headings, len(spans)) for span in spans]
     owns = [_own_lines(texts, record, model) for record in records]
@@ -73,7 +75,7 @@ def fold(draft: Draft, texts: list[str], spans: list[range], room: int) -> bool:
     said = "The first is whole. The others are the same but for the lines shown"
     draft.preface(spans[0].start, f"[{len(spans)} records. {said}]")
     for index in model.values():
-        draft.ranking.promote(index, Rank.NOTABLE)
+        draft.ranking.promote(index, Rank.ANSWER)
     for span, record, own in zip(spans[1:], records, owns, strict=True):
         for path in record.keys() - own:
             draft.fold(record[path], into=model[path])
@@ -140,7 +142,7 @@ def _spare_paths(
 
     spare, size = set[_Path](), sum(costs.values())
     for field in sorted(fields, key=worth):
-        if size > room:
+        if size > room * (_OWN_SHARE if worth(field)[0] else _OWN_SHARE_WITH_HASHES):
             spare.update(path for path, _ in fields[field])
             size -= costs[field]
     return spare
@@ -159,7 +161,12 @@ def _own_lines(texts: list[str], record: _Record, model: _Record) -> list[_Path]
 
 
 def _lacked(record: _Record, model: _Record) -> list[_Path]:
-    return [path for path in model if path not in record and (path[:-1] in record or not path[1:])]
+    """An only child that another took the place of is not lacking: that one is shown."""
+    ours, theirs = (Counter(path[:-1] for path in one) for one in (record, model))
+    absent = (
+        path for path in model if path not in record and (path[:-1] in record or not path[1:])
+    )
+    return [path for path in absent if not ours[path[:-1]] == theirs[path[:-1]] == 1]
 
 
 def _read(texts: list[str], span: range, headings: Counter[str], count: int) -> _Record:
