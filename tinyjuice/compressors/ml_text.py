@@ -1,4 +1,4 @@
-"""The slot for a host's own prose model. Whatever goes wrong in it, routing goes on."""
+"""Runs the ML callback, a host's own summariser of prose. If it fails, the text is left alone."""
 
 import asyncio
 import inspect

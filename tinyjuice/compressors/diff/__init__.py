@@ -28,7 +28,7 @@ _GIT_HEADER_PARTS = (
 
 _CHANGED = Label("changed lines", HideReason.CUT)
 _DELETED = Label("removed lines", HideReason.PROSE, alone="the rest of the deleted file")
-# Source code has no look-alikes among which a line could be odd.
+# As prose, source lines that are cut are not searched for outliers.
 _REST = Label("lines", HideReason.PROSE)
 
 

@@ -37,7 +37,7 @@ def compress(job: Job) -> Draft | None:
         _fold_blame(draft)
     # The lines of a diff that is drawn beside a graph give way only to the host's cap.
     is_ranked = log.rank(may_cut="@@ -" not in text) or rows.rank()
-    # Even a log with nothing to fold is taken, as subjects are no records to be split into fields.
+    # Return even an unchanged log, or the records compressor would split its subjects into fields.
     return draft if is_ranked or log.commits or draft.shown != job.lines else None
 
 

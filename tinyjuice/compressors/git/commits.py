@@ -12,7 +12,7 @@ from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
 
 _HASH_CHARS = 8
-# The legend costs more than fewer headers save.
+# With fewer commits, the legend costs more than folding their headers saves.
 _MIN_COMMITS = 3
 # Commits are folded until their own text is this many characters for each token of the budget.
 _NEAR_CHARS_PER_TOKEN = 24

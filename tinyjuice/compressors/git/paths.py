@@ -42,7 +42,7 @@ _UNASKED = Label("lines", HideReason.PROSE)
 
 class _Entry(NamedTuple):
     at: int
-    # Equal for entries with no other line between them.
+    # An id that adjacent entries share.
     run: int
     state: str
     folder: str
@@ -62,6 +62,8 @@ class Rows:
         self._budget = int(job.budget * factor)
         self._is_long = finish.may_be_cut(job, self._budget)
         self._row_chars = _ROW_CHARS if self._is_long and not self._is_acting else sys.maxsize
+        # In a merge that failed, the lines that are not in a list are its conflicts.
+        self._other_rank = Rank.FAILURE if self._is_acting and job.exit_code else Rank.ANSWER
         self._entries: list[_Entry] = []
 
     def fold_states(self, indexes: list[int], has_bare_names: bool) -> None:
@@ -115,7 +117,7 @@ class Rows:
         if not self._is_long or len(entries) * 2 < len(draft.lines):
             return False
         draft.ranking.budget, draft.ranking.is_understood = self._budget, True
-        draft.ranking.set_all(range(len(draft.lines)), Rank.ANSWER)
+        draft.ranking.set_all(range(len(draft.lines)), self._other_rank)
         if self._is_acting:
             draft.ranking.default_label = _UNASKED
         states = Counter(entry.state for entry in entries)
@@ -126,7 +128,9 @@ class Rows:
                 rows[entry.state, entry.folder] += 1
                 is_bulk = rows[entry.state, entry.folder] > _ROWS_PER_FOLDER
                 rank = Rank.FILLER if is_bulk else Rank.CONTEXT
-                if self._is_acting and states[entry.state] > _RARE_STATE:
+                # A path after a tab is in an error's list, such as the files that block a merge.
+                is_routine = self._is_acting and not entry.state.startswith("\t")
+                if is_routine and states[entry.state] > _RARE_STATE:
                     rank = Rank.SPARE
                 draft.ranking.set(entry.at, rank, states[entry.state] * len(draft.lines) + entry.at)
                 draft.ranking.label(entry.at, _PATHS)

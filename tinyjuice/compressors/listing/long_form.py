@@ -62,7 +62,7 @@ def compress(job: Job) -> Draft | None:
     wants_columns = job.reading.asks_for_order or job.reading.has_option(*_ASKS_FOR_TIMES)
     may_be_counted = job.reading.lists and not (wants_columns or job.reading.is_sequence)
     draft = Draft("listing", lines)
-    # Sizes and dates cost as much again as the names, which are what must fit.
+    # Sizes and dates double the cost of the names, so the budget is doubled too.
     draft.ranking.budget = budget = job.budget * (1 if wants_columns else REPORT_BUDGET_FACTOR)
     if not (may_be_counted and rows.is_surely_too_long(job)):
         _write_rows(draft, job, found)

@@ -17,11 +17,11 @@ _NAME = re.compile(_QUOTED)
 _PARTICULARS = re.compile(rf"{_QUOTED}|(?<![A-Za-z\d])\d+")
 _LINT_CODE = re.compile(r"[A-Z]{1,5}\d{3,4}\b")
 _KIND_CHARS, _NAME_CHARS = 300, 40
-# In a CI log this few errors are the whole story, so each stays as the tool spelled it.
+# A CI log with at most this many errors shows each on its own line, ungrouped.
 _WHOLE_ERRORS = 20
 # Source is quoted for this many errors, and besides for the first of this many kinds.
 _QUOTED_ERRORS, _QUOTED_KINDS = 5, 15
-# Errors of one kind are distinct this many times, and then repeats.
+# After this many diagnostics of one kind, further ones rank as repeats.
 _PER_KIND = 10
 # Warnings that differ in one name are listed together if there are this many names.
 _MIN_NAMES, _MAX_PARTICULARS = 3, 3
@@ -37,7 +37,7 @@ _BLOCK_CHARS, _GATHERED_CHARS = 2_000, 4
 
 
 class Remark:
-    """A line that says something, perhaps about a place."""
+    """One line of a diagnostic: its message and, if it has one, its place."""
 
     __slots__ = ("at", "index", "path", "text")
 
@@ -56,7 +56,7 @@ class Diagnostic:
         self.is_error = is_error
         # All of its lines. Those that are not named below are hidden.
         self.lines = range(head.index, head.index + 1)
-        # What is shown for the head if not the line itself, and the other lines that this says.
+        # The text shown in place of the first line, and the further lines that it includes.
         self.title: str | None = None
         self.titled: tuple[int, ...] = ()
         # Lines that complete the message, and lines that illustrate it.
@@ -140,7 +140,7 @@ def _groups(found: list[Diagnostic], stay_whole: bool) -> list[list[Diagnostic]]
 
 
 def _stretches(sheet: Sheet, found: list[Diagnostic]) -> list[list[Diagnostic]]:
-    """A line of unknown meaning may head another run or target, so nothing moves across one."""
+    """Split at each unknown line. It may title another target, so no group may span it."""
     draft = sheet.draft
 
     def is_passable(index: int) -> bool:
@@ -284,7 +284,7 @@ def _title(sheet: Sheet, group: list[Diagnostic]) -> str:
 
 
 def _gather(sheet: Sheet, firsts: list[Diagnostic], end: int) -> None:
-    """Move findings up under their like, so that one marker does for the details of several."""
+    """Join diagnostics of equal rank into blocks, so that their hidden details share one gap."""
     draft = sheet.draft
     size = sum(len(sheet.shown(one.head.index)) for one in firsts)
     if sheet.is_ci or size > min(sheet.job.budget * _GATHERED_CHARS, sheet.job.max_chars or size):

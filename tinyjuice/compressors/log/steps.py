@@ -31,7 +31,7 @@ _TAG = re.compile(
 )
 # A build of many modules has a verdict for each, and only the last ones are its own.
 _CLOSING_VERDICTS = 3
-# A line of these ranks is about the build, whichever step stands above it.
+# A line of these ranks is about the whole build, so it is not output of the step above it.
 _NO_STEPS_OWN = (Rank.HEADING, Rank.TOTALS)
 
 
@@ -110,7 +110,7 @@ def show_verdicts(sheet: Sheet, *patterns: str) -> None:
 
 
 def let_findings_pass(sheet: Sheet, *patterns: str) -> None:
-    """These lines head nothing, so findings on both sides of one may be listed together."""
+    """Mark lines that title nothing, so that diagnostics may be grouped across them."""
     sheet.draft.allow_moves(matching(sheet, *patterns))
 
 

@@ -11,7 +11,7 @@ from itertools import chain, groupby, islice
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 
-# Less than this cannot save what a legend and the footer cost.
+# Folding a smaller output saves less than its legend and the footer cost.
 _MIN_LINES, _MIN_CHARS = 10, 1_000
 _MIN_ALIKE = 8
 # Where no command says what the text is, it may be a document that only quotes some records.
@@ -56,7 +56,7 @@ def _may_have_records(job: Job) -> bool:
     """A cheap test, which spares most output the cost of importing the engine."""
     if len(job.lines) < _MIN_LINES or len(job.text) < _MIN_CHARS:
         return False
-    # Scattered records matter only where there may be a cut.
+    # A long output may be cut, and then even records that are not adjacent get a summary.
     if len(job.text) > min(job.budget * REPORT_BUDGET_FACTOR, job.max_chars or len(job.text)):
         return True
     runs = groupby(map(_layout, filter(None, job.lines)))
@@ -64,7 +64,7 @@ def _may_have_records(job: Job) -> bool:
 
 
 def _layout(line: str) -> int:
-    """The same for neighbouring records: 0 for a line with cells, or else its number of words."""
+    """A rough signature that adjacent records share: 0 for cells, else the number of words."""
     inner = line.strip()
     has_cells = any(sign in inner for sign in ("  ", "\t", "|", "│", "-[ "))
     has_commas = inner.count(",") > inner.count(", ") + 1

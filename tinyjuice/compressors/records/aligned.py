@@ -7,7 +7,7 @@ from itertools import pairwise
 from tinyjuice.compressors.records import columns
 from tinyjuice.compressors.records.columns import Column
 
-# Holds the second place of a double-width character, so that positions are those on a screen.
+# Pads a double-width character, so that string indexes equal screen columns.
 _SECOND_HALF = "\0"
 COMMANDS = ("COMMAND", "CMD")
 # Columns that run into each other are read as one, but most must stand apart.
@@ -29,7 +29,7 @@ def is_header(text: str) -> bool:
 
 
 def starts_another(text: str, header: str) -> bool:
-    """A row may be all capitalised words too, but its cells stand under the header's."""
+    """Whether a line is another table's header. A row in capitals would align with `header`."""
     if text == header or not is_header(text):
         return text == header
     starts = {found.start() for found in re.finditer(r"\S+", header)}
@@ -50,7 +50,8 @@ def read(header: str, rule: str, rows: list[str]) -> tuple[list[str], list[Colum
     step = len(rows) // _SAMPLE_ROWS + 1
     counted, placed = _by_count(header, rows), _by_position(header, rule, rows[::step])
     if counted and placed:
-        # An empty cell and a cell with a space in it cancel out in a count, but not on the screen.
+        # A row with one empty cell and one two-word cell has the right number of words, so the
+        # count is checked against the columns' positions.
         if len(placed[0]) < len(counted[0]):
             return counted if all(map(any, placed[1])) else None
         if placed[1] != [column[::step] for column in counted[1]]:
@@ -82,7 +83,7 @@ def _phrases(text: str) -> list[str]:
 
 
 def _by_position(header: str, rule: str, rows: list[str]) -> tuple[list[str], list[Column]] | None:
-    """Cells are parted where no line has anything."""
+    """Split the columns at the positions that are blank in every line."""
     header, *rows = lines = [_on_screen(line) for line in (header, *rows)]
     width = max(map(len, lines))
     if width > _MAX_WIDTH or any("\t" in line for line in lines):

@@ -7,12 +7,13 @@ from itertools import islice, repeat
 Column = list[str]
 
 _CHUNK_ROWS = 2_000
-# A column with more different values than this has few to share.
+# Past this many distinct values, interning a column's strings saves no memory.
 _SHARED_VALUES = 20_000
 _SAMPLE_VALUES = 400
 _FIRST_VALUES = 50
 _NAME_CHARS = 120
-# Fewer words are states. Names that differ only in a number, such as a size, share one word.
+# A column with fewer distinct words holds states, not names. Up to the second number of names may
+# differ only in their digits, as one benchmark's sizes do.
 _MIN_SUBJECTS, _NAMES_PER_WORD = 6, 8
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 # A unit may follow, as in `30ms`, `1,200 kB` and `5%`.
@@ -20,7 +21,7 @@ _QUANTITY = r"-?0{1,30}(?:,000)*(?:\.0+)?( ?[^\W\d_]{1,5}|%|)\Z"
 # Times that sort as text does. With an offset from UTC they do so only if it is the same in all.
 _TIME = r'"?(?:\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d[\d:.,]*)?|\d?\d:\d\d:\d\d[\d.,]*)(?!\d)'
 TO_ZEROS = str.maketrans("123456789", "000000000")
-# Beside numbers or times there may be this many values that are none, such as `null` and `-`.
+# A column of numbers or times may have this many other values, such as `null` and `-`.
 _MAX_BLANKS = 3
 
 
@@ -46,7 +47,7 @@ def varies(values: Sequence[str]) -> bool:
 
 
 class Quantities:
-    """Of distinct values, the numbers of one unit. There are none unless nearly all are such."""
+    """A column's distinct values as numbers. Empty unless nearly all are numbers of one unit."""
 
     def __init__(self, values: Collection[str]) -> None:
         numbers, others, shapes = _matching(values, _QUANTITY)
@@ -66,12 +67,12 @@ class Quantities:
         self.others = others
 
     def among(self, values: Iterable[str]) -> list[float]:
-        """The numbers that some of the same values spell."""
+        """These values of the column as numbers, without those that are not numbers."""
         return [self.of(one) for one in values if one not in self.others] if self.ascending else []
 
 
 def times(values: Collection[str]) -> list[str]:
-    """Of distinct values, the times of one layout. Empty unless nearly all are such."""
+    """The values that are times. Empty unless nearly all are times of one layout."""
     moments, _, shapes = _matching(values, _TIME)
     if len(shapes) != 1:
         return []
@@ -121,7 +122,7 @@ def are_subjects(column: Column) -> bool:
 
 
 def are_names(column: Column) -> bool:
-    """Rows that are known by a word, as packages are, cannot stand in for each other."""
+    """Whether most rows have a word of their own, as packages do. Hashes are not names."""
     values = sample(column)
     words = set(map(without_digits, values))
     if len(words) * 2 <= len(values) or sum(map(len, values)) > len(values) * _NAME_CHARS:

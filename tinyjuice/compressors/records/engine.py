@@ -12,7 +12,7 @@ from tinyjuice.view import finish
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 
-# Folding does not bring a draft that is this many times too large within its budget.
+# A draft that is this many times its budget is summarised without trying to fold it first.
 _HOPELESS = 8
 _HUNDREDS = 200
 # So many blocks with the same keys are better summarised than compared.
@@ -61,7 +61,7 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
                     run.write(draft)
         if _excess(draft, job) <= 1:
             return count
-        # The few rows that outlast a cut are read more easily whole.
+        # Folding was not enough. Undo it: the few rows that survive the cut read better whole.
         roll_back()
 
     thinning = Thinning(draft, job, texts, others)
@@ -117,7 +117,7 @@ def _texts(draft: Draft, job: Job, indexes: Iterable[int]) -> list[str]:
 def _is_mostly_bulk(
     draft: Draft, job: Job, texts: list[str], found: list[Table], groups: list[list[int]]
 ) -> bool:
-    """Hundreds of records without names, and little else, deserve no patience."""
+    """Whether the output is hundreds of unnamed records. These get one budget, not two."""
     kinds: list[tuple[Sequence[int], list[Column]]] = [(one.rows, one.columns) for one in found]
     for lines in (lines for lines in groups if len(lines) >= _HUNDREDS):
         kinds.append((lines, Template(texts, lines[:: len(lines) // _HUNDREDS]).columns))

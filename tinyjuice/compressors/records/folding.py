@@ -13,11 +13,12 @@ from tinyjuice.view import markers, tokens
 from tinyjuice.view.draft import Draft
 
 MIN_RUN = 8
-# A table without its padding is as easy to read as it was. Values without their words are not.
+# The share of tokens that a fold must save. A template's bare values are harder to read than a
+# table without padding, so they must save more.
 _MIN_TABLE_SAVING, _MIN_TEMPLATE_SAVING = 0.12, 0.25
 _MIN_SAVED_TOKENS = 60
 _SAMPLE_ROWS = 200
-# Values are told apart by their position, which a reader can follow only so far.
+# A reader cannot match more values than this to their numbered places.
 _MAX_PLACES = 6
 _QUOTATION = r"""(?<![\w'"])(?:"[^"]*"|'[^']*')(?![\w'"])"""
 
@@ -34,7 +35,7 @@ class Run:
         )
 
     def saving(self, texts: list[str]) -> int:
-        """In tokens. 0 if it is not worth the reader's trouble."""
+        """The tokens that folding this run saves, or 0 if that is too few to justify it."""
         old = [texts[index] for index in self.lines]
         if not self._rows:
             return _saving(old, old[:1], _MIN_TEMPLATE_SAVING)
@@ -54,7 +55,7 @@ class Run:
 
 
 def runs(draft: Draft, texts: list[str], lines: list[int]) -> Iterator[Run]:
-    """A failure stays whole. So does a line that is spaced otherwise, as in a tree."""
+    """Runs of adjacent lines with equal spacing. A failure or another indent ends a run."""
     plain = [at for at in lines if not draft.ranking.is_vital(at)]
     for _, pairs in groupby(enumerate(plain), lambda pair: pair[1] - pair[0]):
         adjacent = [index for _, index in pairs]
@@ -146,7 +147,7 @@ def _is_constant(name: str, column: Column) -> bool:
 
 
 def _separator(names: list[str], columns: list[Column], delimiter: str) -> str:
-    """The cheapest that leaves no doubt where a cell ends."""
+    """The cheapest separator that occurs within no cell."""
     if delimiter and delimiter in ",;\t":
         return delimiter
     fields = [[name, *column] for name, column in zip(names, columns, strict=True)]
@@ -170,7 +171,7 @@ def _tokens(lines: list[str]) -> int:
 
 
 def _keeps_quotations(old: list[str], new: list[str]) -> bool:
-    """Spaces between quotes may be the very thing that is being looked at."""
+    """Whether every quoted run of spaces is unchanged. It may be what the agent is debugging."""
     for before, after in zip(old, new, strict=True):
         if ('"' in before or "'" in before) and ("  " in before or "\t" in before):
             for quotation in re.findall(_QUOTATION, before):

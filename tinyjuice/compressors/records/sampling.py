@@ -23,13 +23,13 @@ _PER_STATE, _PER_NUMBER = 20, 3
 _NOTEWORTHY = 2.0
 _MAX_EXAMPLES = 8
 _OUTLIERS_PER_END = 3
-# In units of the spread of the middle four fifths of a column.
+# An outlier is this many times the 10th-to-90th percentile range outside that range.
 _OUTLIER_DISTANCE = 3
 _LEAP, _FAR = 5, 20
 _SAMPLE_ROWS = 400
 _FEW_STATES = 4
 _OUTLYING = 5.0
-# A number that rises more often than this is a clock or a counter, and no setting.
+# A rising column with more distinct values than this is a counter, so its changes are not odd.
 _MAX_SETTINGS = 6
 _MAX_KINDS = 24
 _DISTANCE_SCALE = 1000
@@ -78,7 +78,7 @@ def _odd_rows(column: Column) -> Iterator[tuple[int, float]]:
 
 def _unusual(column: Column) -> Iterator[tuple[int, float]]:
     some = columns.sample(column)
-    # Time passes, so neither a rare time nor a change of time is news.
+    # Times and counters change on every row, so a rare value among them means nothing.
     is_time = len(columns.times(set(some))) > 1 or _counts_up(some)
     if is_time or len(set(some)) > _MAX_KINDS >= len(set(map(columns.without_digits, some))):
         # Messages that differ only in their numbers are of one kind, and a rare kind is odd.
@@ -126,7 +126,7 @@ def _counts_up(values: Column) -> bool:
 
 
 def _limited(column: Column) -> Iterator[tuple[int, float]]:
-    """Each further row with the same odd value is less of a surprise."""
+    """A column's outliers. Each further row with the same value counts as less surprising."""
     seen: Counter[str] = Counter()
     rows = dict(sorted(outliers.in_column(column)))
     times = Counter(column[row] for row in rows)
@@ -134,7 +134,7 @@ def _limited(column: Column) -> Iterator[tuple[int, float]]:
         value = column[row]
         seen[value] += 1
         is_state = value[:1].isalpha()
-        # However many states there are, a row that has one nearly to itself is odd.
+        # A word that very few rows have is an outlier even in a column of many different words.
         if is_state and times[value] <= _PER_NUMBER and _is_alone(column, value):
             surprise = max(surprise, _NOTEWORTHY)
         if seen[value] <= (_PER_STATE if is_state else _PER_NUMBER):
@@ -160,7 +160,7 @@ def _outlying_dates(column: Column) -> Iterator[tuple[int, float]]:
     if len(usual) < outliers.MIN_ALIKE:
         return
     low, high = usual[len(usual) // 10], usual[-1 - len(usual) // 10]
-    # Without its month, a date of the next year may be only a day later.
+    # In days. Where only the year was read, the next year may be one day later.
     reach = max((high - low) * _OUTLIER_DISTANCE, 60 if low % 365 else 365)
     days = {start: day(start) for start in {value[:_DATE_CHARS] for value in column}}
     far = {start for start, one in days.items() if one and not low - reach <= one <= high + reach}
@@ -180,7 +180,7 @@ def _outliers(column: Column) -> Iterator[tuple[int, float]]:
         return
     low, high = usual[len(usual) // 10], usual[-1 - len(usual) // 10]
     reach = (high - low) * _OUTLIER_DISTANCE
-    # Where numbers spread widely, even zero is within reach, and yet it is nothing like them.
+    # In a widely spread column, a lone value near zero passes the range test, so check it apart.
     lowest, following = ascending[:2]
     if 0 <= number(lowest) * _FAR < low <= number(following) * 2 and column.count(lowest) == 1:
         yield column.index(lowest), _OUTLYING
@@ -190,7 +190,7 @@ def _outliers(column: Column) -> Iterator[tuple[int, float]]:
         if low - reach <= number(next_in) <= high + reach:
             yield from ((column.index(value), _OUTLYING) for value in far)
         else:
-            # Where many are far out, the tail is long and its end is only an example.
+            # Many values are far out: a long tail. Show its end as a sample, and any leap in it.
             leaps = [abs(number(value)) > abs(number(next_in)) * _LEAP for value in values]
             yield column.index(values[0]), 1
             yield from ((column.index(value), _OUTLYING) for value in compress(values, leaps))

@@ -81,13 +81,13 @@ def _delimited(
     while stop < len(texts) and delimiter in (text := texts[stop]) and not is_rule(text):
         is_plain = '"' not in text and text.count(delimiter) + 1 == len(names)
         if not is_plain and len(cells(text)) != len(names):
-            # A summary of the rows so far would pass for that of the whole table.
+            # Give up: a summary of only the rows so far would be read as the whole table's.
             return None, max(stop - 2, at + 1)
         stop += 1
     if stop - first < MIN_ROWS:
         return None, at + 1
     body = texts[first:stop]
-    # Prose and logs have these signs too, with a space after them. A shell's columns have tabs.
+    # In prose and logs a space follows each comma or bar. In delimited data none does.
     is_spaced = sum(f"{delimiter} " in text for text in body) * 2 > len(body)
     if is_header and not is_ruled and f"{delimiter} " in texts[at] and not is_spaced:
         return None, at + 1  # a sentence above the rows
@@ -158,7 +158,7 @@ def _aligned(texts: list[str], at: int) -> tuple[Table | None, int]:
         return None, at + 1 if end - first < least else stop
     names, fields = parsed
     table = Table(range(first, end), fields).name(at, names)
-    # Lines that are indented under one of capitalised words are the details of something.
+    # Indented lines under a capitalised title are that title's details, and not a table.
     is_indented = fields[0].count("") * 2 > end - first or has_tree(texts, table)
     return None if is_indented and not (is_ruled or header.isupper()) else table, stop
 
@@ -173,7 +173,7 @@ def borders(texts: list[str], table: Table) -> list[int]:
 
 
 def has_tree(texts: list[str], table: Table) -> bool:
-    """Whether padding tells a depth, as in the last column of `ps -H`, so that it must stay."""
+    """Whether indentation within a column shows a hierarchy, as in `ps -H`. It must then stay."""
     rows = [texts[row].rstrip() for row in table.rows[:_TREE_ROWS]]
     cells = [pair for pair in zip(rows, table.columns[0], strict=False) if pair[1][:1].isalpha()]
     starts = {text.find(cell) for text, cell in cells}

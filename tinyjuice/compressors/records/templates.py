@@ -111,7 +111,7 @@ def _mask(word: str, masks: dict[str, str]) -> str:
 
 
 def _split(forms: list[_Alike], least: int) -> Iterator[list[int]]:
-    """Forms of one length are parted by their words until those that are left say one thing."""
+    """Split forms of equal length by their differing words, until each group is one message."""
     size = _size(forms)
     if size < least:
         return
@@ -133,7 +133,7 @@ def _split(forms: list[_Alike], least: int) -> Iterator[list[int]]:
         for alike in forms:
             parts.setdefault(alike[0][at], []).append(alike)
         sizes = (_size(part) for word, part in parts.items() if word != _VALUE)
-        # Many rare words beside one usual word are other messages, and no names.
+        # If one word fills most of a place, the rare words there mark other messages.
         if not is_one or max(sizes) * 2 > size:
             for part in parts.values():
                 yield from _split(part, least)

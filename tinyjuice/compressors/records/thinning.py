@@ -18,14 +18,14 @@ from tinyjuice.view.markers import MARKER_CHARS
 from tinyjuice.view.ranking import FAILURES, Rank
 from tinyjuice.view.structure import is_subtitle, is_title, turn_names
 
-# Fewer rows cost little more than their summary and their gap.
+# Fewer rows than this are not summarised, since a summary and a gap would cost as much.
 MIN_BULK = 20
 _SIMILAR = Label("similar lines", HideReason.CUT)
 # The summary of each name shows its outliers, so these lines are not searched for any.
 _BY_NAME = Label("lines", HideReason.PROSE)
 # Once what is left fits in this share of the budget, rarer templates keep all their lines.
 _LEFT_SHARE = 0.25
-# A line of a template this common says nothing about a failure that it happens to stand near.
+# A template with this many lines is background, so its lines get no rank for being near a failure.
 _CHATTER = 100
 # Summaries are never cut, so together they take no more than this share of the budget or the cap.
 _SUMMARIES_SHARE = 0.4
@@ -109,7 +109,7 @@ class Thinning:
 
     def _thin_lines(self, lines: list[int], where: str, start: int) -> None:
         template = Template(self._texts, lines)
-        # Templates that take turns have their summaries together, which splits no gap.
+        # The summaries of interleaved templates stand together, so that none splits a gap.
         top = next((one.start for one in self._stretches if start in one), start)
         if self._say_by_name(top, lines, template.columns, self._summary):
             return
@@ -180,7 +180,7 @@ class Thinning:
             blanks = [at for at in (span.stop,) if draft.shown[at : at + 1] == [""]]
             self._spare([*span, *blanks], self._rank, draft.ranking.default_label)
             self._attach_by_indent(span)
-        # Otherwise an indented first line, as stat's is, would bring the end of the block before.
+        # Without a parent, stat's indented first line would pull in the previous block's last line.
         draft.ranking.attach_all([span.start for span in spans[1:]], spans[0].start)
         for index in (*spans[0], *spans[-1][: len(spans[-1]) if fields else 0]):
             draft.ranking.promote(index, Rank.HEADING if index in spans[0] else Rank.CONTEXT)
@@ -199,7 +199,7 @@ class Thinning:
             trail.append((depth, index))
 
     def _is_bulk(self, lines: list[int]) -> bool:
-        """Lines that stand among other text are parts of it, as `Author:` is of a commit."""
+        """Whether the lines are records. Amid other text they belong to it, as `Author:` does."""
         if sum(later - index == 1 for index, later in pairwise(lines)) * 2 > len(lines):
             return True
         first = self._texts[lines[0]]
@@ -239,13 +239,13 @@ class Thinning:
         for row, standing in sampling.telling_rows(fields, len(lines), ends).items():
             self._draft.ranking.promote(lines[row], *standing)
         if self._draft.suspects:
-            # The run failed in words that we do not know, and one of these states may be that word.
+            # The run failed with no failure that we recognise, so a less common state may be it.
             for row in sampling.minority_rows(fields):
                 self._draft.ranking.promote(lines[row], Rank.EXPLANATION)
 
 
 def _run_names(texts: list[str], lines: list[int]) -> list[int]:
-    """If a template comes in long runs, each after a sentence of one kind, those sentences."""
+    """The lines that title a template's runs, such as `Checking host a`. Empty if none do."""
     breaks = [(-1, lines[0]), *(pair for pair in pairwise(lines) if pair[1] - pair[0] > 1)]
     if not 1 < len(breaks) <= len(lines) // _MIN_RUN_LINES:
         return []
@@ -255,7 +255,7 @@ def _run_names(texts: list[str], lines: list[int]) -> list[int]:
             by_words.setdefault(len(texts[index].split()), []).append(index)
     for names in by_words.values():
         are_distinct = len({texts[index] for index in names}) == len(names)
-        # An odd line breaks a run too, so not every break has a name.
+        # An outlier also breaks a run, so only most of the runs need a title.
         if are_distinct and names[0] < lines[0] and len(names) > len(breaks) * 2 / 3:
             return names
     return []

@@ -16,7 +16,7 @@ _WIDE_LINE_CHARS = 400
 # A note about the folder that some files share has to save this many characters, and a short
 # folder is not worth the reader's trouble however many files it has.
 _MIN_FOLDER_SAVING, _SHORT_FOLDER_CHARS = 50, 6
-# Moving a shorter text out of its order saves nothing.
+# Equal lines that are shorter than this are not merged, since that saves nothing.
 _MIN_MERGED_CHARS = 8
 # A longer row would be clipped in a cut, which would lose its text and keep its numbers.
 _MAX_MERGED = 40
@@ -88,8 +88,8 @@ def _is_one_log(lines: list[str], hits: dict[int, Hit]) -> bool:
 
 
 def _write_hits(draft: Draft, hits: dict[int, Hit], job: Job) -> None:
-    # With context a result is a piece of code, and its indentation is part of it. A column
-    # counts it too.
+    # Indentation stays in results with context, which are pieces of code, and in those with a
+    # column number, which counts it.
     is_code = not all(hit.is_match for hit in hits.values())
     # It also stays where it is all that tells two lines of a file apart.
     spellings = Counter(

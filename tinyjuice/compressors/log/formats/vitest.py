@@ -85,7 +85,7 @@ def _claim_failed_rows(sheet: Sheet, found: list[causes.Failure]) -> None:
 
 
 def _set_console_aside(sheet: Sheet, failed: set[str]) -> None:
-    """A block ends at a blank line, but may hold some: it reaches to Vitest's next own line."""
+    """Rank what tests printed. A block may hold blank lines, so it ends at Vitest's next line."""
     lines, previous = sheet.lines, -1
     names = {name for some in failed for name in some.split("\n")}
     heads = [at for at, line in sheet.unclaimed() if line.startswith(_CONSOLE)]

@@ -60,7 +60,7 @@ def _is_place(line: str) -> bool:
 
 
 def _traceback(sheet: Sheet, failure: Failure, trace: range, in_full: bool) -> None:
-    """A short frame opens with its place, and a long one closes with it."""
+    """Split a traceback into frames. The place opens one in `--tb=short`, and closes a long one."""
     lines = sheet.lines
     frame: list[int] = []
     for index in trace:
