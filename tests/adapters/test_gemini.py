@@ -86,5 +86,6 @@ def test_the_token_is_in_the_part_that_gemini_keeps_of_an_old_result():
 def test_a_projects_hook_makes_gaps_only_where_they_can_be_opened(
     started_as, has_gaps, monkeypatch
 ):
-    monkeypatch.setattr(ancestors, "_processes", lambda: {0: started_as.split()})
+    above = {-1: ["sh", "-c", "tinyjuice", "hook", "gemini", "--shared"], 0: started_as.split()}
+    monkeypatch.setattr(ancestors, "_processes", lambda: above)
     assert (answer(LOG, "pytest -v", "--shared") is not None) is has_gaps

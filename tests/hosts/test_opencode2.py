@@ -8,6 +8,7 @@ from tests.hosts.common import (
     assert_is_reference,
     assert_is_view,
     break_installation,
+    check_project_scope,
     prose,
     succeed,
     suite,
@@ -96,3 +97,14 @@ def test_the_users_limit_and_refusal_hold(run, project):
 def test_a_missing_tinyjuice_leaves_the_output(run, home, project):
     break_installation(home / ".config/opencode/plugins/tinyjuice.js")
     assert_is_original(*run(shell(suite(project))))
+
+
+def test_a_projects_plugin_serves_each_kind_of_teammate(run, home, project):
+    succeed("uninstall", "opencode")
+    succeed("install", "opencode", "--scope", "project")
+
+    def received(*commands):
+        return run(*map(shell, commands))
+
+    users = home / ".config/opencode/plugins/tinyjuice.js"
+    check_project_scope(received, home, project, lambda: succeed("install", "opencode"), users)

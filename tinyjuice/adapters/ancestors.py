@@ -15,10 +15,11 @@ def command_words() -> list[str] | None:
 def is_interactive(program: str, headless_flags: tuple[str, ...]) -> bool:
     """Whether `program` is seen to run above this process, with a user at its terminal."""
     for process, words in (_processes() or {}).items():
-        if any(os.path.basename(word).startswith(program) for word in words):
-            return not any(word.startswith(headless_flags) for word in words) and _reads_keys(
-                process
-            )
+        # A bare word may be the host's name in our own hook's line.
+        paths = words[:1] + [word for word in words if "/" in word]
+        if any(os.path.basename(path).startswith(program) for path in paths):
+            is_headless = any(word.startswith(headless_flags) for word in words)
+            return not is_headless and _reads_keys(process)
     return False
 
 
