@@ -198,6 +198,7 @@ def test_codexs_servers_come_from_projects_and_plugins_too(home, project):
     for name in ("on", "off"):
         servers = json.dumps({"mcpServers": {f"{name}-db": {}}})
         write(home / f".codex/plugins/cache/m/{name}/1.0/.mcp.json", servers)
+    write(home / ".codex/plugins/cache/m/on/2.0/.mcp.json", "{ damaged")
     write(project / ".codex/config.toml", "[mcp_servers.team]\n")
     assert "models call mcp__on_db, mcp__team from scripts" in codex_findings()
     cli_here("install", "codex")
@@ -256,3 +257,10 @@ def test_openclaws_settings_that_keep_views_from_the_model(change, said, home):
 def test_hermes_must_have_the_plugin_switched_on(text, is_on):
     write(install.load("hermes").home() / "config.yaml", text)
     assert bool(install.load("hermes").findings()) is not is_on
+
+
+def test_one_hosts_odd_file_does_not_cost_the_report_on_the_others(home):
+    cli_here("install", "copilot")
+    write(home / ".hermes/plugins/tinyjuice/hook.json", '{"argv": 7}')
+    assert "hermes: could not be checked" in findings("broken", 1)
+    assert "copilot: the hook" in findings("ok", 1)

@@ -1,5 +1,6 @@
 """The files that Codex takes its configuration from."""
 
+import contextlib
 import os
 import sys
 from pathlib import Path
@@ -8,7 +9,7 @@ from tinyjuice.adapters import Json
 from tinyjuice.adapters.codex import config_dir
 from tinyjuice.adapters.payloads import text_at, value_at
 from tinyjuice.install import hook_table, toml_text
-from tinyjuice.install.host import Scope, project_root
+from tinyjuice.install.host import Scope, SettingsError, project_root
 
 SYSTEM_DIR = (
     Path(os.environ.get("PROGRAMDATA") or "C:/ProgramData", "OpenAI/Codex")
@@ -61,7 +62,8 @@ def all_servers() -> list[str]:
         names += names_under(layer, "mcp_servers")
         for plugin in names_under(layer, "plugins"):
             if value_at(layer, "plugins", plugin, "enabled") is not False:
-                names += _servers_of_plugin(plugin)
+                with contextlib.suppress(SettingsError):  # Codex cannot load that plugin either
+                    names += _servers_of_plugin(plugin)
     return names
 
 

@@ -22,6 +22,10 @@ def examine() -> list[Finding]:
             found += _examine_host(host)
         except SettingsError as error:
             found.append(Finding(host.name, Status.BROKEN, str(error), "correct that file"))
+        except Exception as error:  # one host's odd files must not cost the report on the others
+            message = f"could not be checked ({type(error).__name__}: {error})"
+            fix = f"look for a damaged file in {host.home()}, or report this"
+            found.append(Finding(host.name, Status.BROKEN, message, fix))
     if not found:
         fix = "install a coding agent; `tinyjuice install` lists those that tinyjuice supports"
         found.append(Finding("hosts", Status.WARNING, "no coding agent was found", fix))
