@@ -8,6 +8,7 @@ from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
 
 _FILE = r" ?(PASS|FAIL) +(?:\S+ )?\S+\.\w+(?: \([\d.]+ m?s(?:, .*)?\))?"
+_MANY_FILES, _SHORT_LINES = 4, 20
 _NO_TESTS = "Test suite failed to run"
 
 
@@ -21,14 +22,26 @@ def claim(sheet: Sheet) -> None:
         return
     runs.totals(sheet, totals)
     rows, alone, sections = runs.ticks(sheet), [], []
-    for start, end in pairwise([-1, *files, len(sheet.lines)]):
-        has_passed = start in files and files[start][1] == "PASS"
-        found = _read_file(sheet, range(start + 1, end), has_passed)
+    passed = {start for start, row in files.items() if row[1] == "PASS"}
+    by_file = {
+        start: _read_file(sheet, range(start + 1, end), start in passed)
+        for start, end in pairwise([-1, *files, len(sheet.lines)])
+    }
+    has_one_cause = _has_one_cause(sheet, [found for found in by_file.values() if found])
+    for start, found in by_file.items():
+        has_passed = start in passed
         if has_passed and start not in sheet.aside:
             rows[start] = runs.FILES
         elif start in files and len(found) == 1 and found[0].head[0] == start + 1:
             # With its file in its title, it can join failures of other files.
             found[0].put_under(start)
+            alone += found
+            continue
+        elif start in files and found and has_one_cause:
+            # Each failure names its file, so that all of them can be listed under their cause.
+            found[0].add_place([start], place := f"[{sheet.shown(start).strip()}]")
+            for failure in found[1:]:
+                failure.places.add(failure.add_quoted(place))
             alone += found
             continue
         elif start in files:
@@ -40,6 +53,14 @@ def claim(sheet: Sheet) -> None:
     distinct = {(one.name, one.texts()): one.name for one in everything if one.name != _NO_TESTS}
     counted = [line for at in totals if (line := sheet.lines[at]).startswith("Tests:")]
     runs.record(sheet, [*distinct.values()], [runs.count_before("failed", one) for one in counted])
+
+
+def _has_one_cause(sheet: Sheet, files: list[list[causes.Failure]]) -> bool:
+    """Whether many files have short failures with one message, and printed nothing."""
+    everything = [failure for found in files for failure in found]
+    are_short = all(len(one.lines()) <= _SHORT_LINES and not one.is_skimmed for one in everything)
+    is_shared = len(files) >= _MANY_FILES and len({one.message for one in everything}) == 1
+    return is_shared and are_short and not sheet.aside and not sheet.job.reading.picks_lines
 
 
 def _read_file(sheet: Sheet, body: range, has_passed: bool) -> list[causes.Failure]:

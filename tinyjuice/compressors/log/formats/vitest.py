@@ -81,7 +81,17 @@ def _claim_failed_rows(sheet: Sheet, found: list[causes.Failure]) -> None:
             following = sheet.line(index + 1).strip()
             message = following[2:] if following.startswith("→ ") else ""
             if said := [one for one in by_name[row[1]] if message in one.message]:
-                said[0].rows += [index + 1, index] if message else [index]
+                said[0].rows += (
+                    [*_message_lines(sheet, said[0], index + 1), index] if message else [index]
+                )
+
+
+def _message_lines(sheet: Sheet, failure: causes.Failure, first: int) -> list[int]:
+    """Under a row, a message of many lines is printed whole, as it is in the failure."""
+    own, end = {"", *(sheet.lines[at] for at in failure.lines())}, first + 1
+    while end < len(sheet.lines) and sheet.lines[end] in own and not sheet.claimed[end]:
+        end += 1
+    return list(range(first, end))
 
 
 def _set_console_aside(sheet: Sheet, failed: set[str]) -> None:
