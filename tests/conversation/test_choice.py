@@ -87,8 +87,10 @@ def test_a_small_file_read_for_this_request_waits_for_its_edit():
 
 
 def test_many_small_files_do_not_all_wait():
-    aged = aged_results(then=[read(f"{n}.py", source(f"f{n}", 3)) for n in range(10, 29)])
-    assert list(map(is_stub, aged)) == [True] * 15 + [False] * 4
+    reads = [read(f"{n}.py", source(f"f{n}", 3)) for n in range(20)]
+    aged = tinyjuice.age(conversation(then=reads))
+    assert list(map(is_stub, results(aged))) == [True] * 14 + [False] * 6
+    assert tinyjuice.age(aged) == aged
 
 
 def test_what_the_model_wrote_ages_under_another_key():

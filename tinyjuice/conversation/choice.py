@@ -1,6 +1,5 @@
 """Which results and writes age, and which stay whole. It touches neither disk nor policy."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -9,7 +8,7 @@ from itertools import takewhile
 
 from tinyjuice.base.record import Record
 from tinyjuice.conversation import stubs
-from tinyjuice.conversation.exchanges import Exchange, Kind, is_same_file
+from tinyjuice.conversation.exchanges import Exchange, Kind, ends_of
 from tinyjuice.conversation.model import strings_in
 from tinyjuice.view import failures
 
@@ -20,8 +19,8 @@ MIN_CHARS = 300
 # A file that was read for the user's latest request and not yet changed may be the next to be
 # edited. A short read of it stays for a while, since it costs less than reading it again.
 _AWAITING_CHARS, _AWAITING_TURNS = 4_500, 25
-# The newest such reads stay, up to this share of all results.
-_AWAITING_SHARE = 0.15
+# The newest such reads stay, up to this share of all calls.
+_AWAITING_SHARE = 0.2
 # A project's planning document can be read again like any file, and may fill a fifth of a context.
 _LONGEST_PLAN_CHARS = 16_000
 
@@ -131,8 +130,7 @@ def is_plan(file: str) -> bool:
 
 def _is_replaceable(exchange: Exchange) -> bool:
     result = exchange.result
-    has_users_words = "ser " in result.text and _USERS_WORDS.search(result.text)
-    return result.is_text and not stubs.is_stub(result.text) and not has_users_words
+    return result.is_text and not (stubs.is_stub(result.text) or _USERS_WORDS.search(result.text))
 
 
 def _written(exchange: Exchange) -> list[Piece]:
@@ -147,35 +145,37 @@ def _written(exchange: Exchange) -> list[Piece]:
 def _in_use(exchanges: Sequence[Exchange]) -> set[str]:
     """The calls that tell what is in the plans, the instructions and the files in use."""
     calls: set[str] = set()
-    room = _AWAITING_SHARE * sum(len(exchange.result.text) for exchange in exchanges)
+    awaiting: list[Exchange] = []
     for file, history in _histories(exchanges).items():
         size = sum(len(exchange.result.text) for exchange in history)
         is_guide = _INSTRUCTIONS.search(file) or (is_plan(file) and size <= _LONGEST_PLAN_CHARS)
         if is_guide or history[0].turns_ago < RECENT_TURNS:
             calls.update(exchange.call.id for exchange in history)
-            continue
-        since_last_write = takewhile(lambda exchange: exchange.kind is Kind.READ, history)
-        for read in filter(_awaits_edit, since_last_write):
-            if (room := room - len(read.result.text)) >= 0:
-                calls.add(read.call.id)
-    return calls
+        else:
+            since_last_write = takewhile(lambda exchange: exchange.kind is Kind.READ, history)
+            awaiting += filter(_awaits_edit, since_last_write)
+    awaiting.sort(key=lambda read: read.turns_ago)
+    return calls | {read.call.id for read in awaiting[: int(_AWAITING_SHARE * len(exchanges))]}
 
 
 def _awaits_edit(read: Exchange) -> bool:
-    is_short = len(read.result.text) <= _AWAITING_CHARS
+    text = read.result.text
+    is_short = MIN_CHARS <= len(text) <= _AWAITING_CHARS and not stubs.is_stub(text)
     return is_short and read.is_for_latest_request and read.turns_ago < _AWAITING_TURNS
 
 
 def _histories(exchanges: Sequence[Exchange]) -> dict[str, list[Exchange]]:
     """For each file, newest first, its reads and writes back to the last that had all of it."""
     histories: dict[str, list[Exchange]] = defaultdict(list)
-    spellings: dict[str, dict[str, None]] = defaultdict(dict)
+    # The file that each end of a path stands for.
+    ending_in: dict[str, str] = {}
     complete = set()
     for exchange in reversed(exchanges):
         for spelled in () if exchange.has_failed else exchange.files:
-            namesakes = spellings[posixpath.basename(spelled)]
-            file = next((one for one in namesakes if is_same_file(one, spelled)), spelled)
-            namesakes[file] = None
+            ends = ends_of(spelled)
+            file = ending_in.get(ends[0]) or next(filter(histories.__contains__, ends), ends[0])
+            for end in ends:
+                ending_in.setdefault(end, file)
             if file not in complete:
                 histories[file].append(exchange)
             if exchange.is_whole_file and not _is_unchanged_note(exchange):

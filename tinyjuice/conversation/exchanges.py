@@ -125,6 +125,11 @@ def replaces_file(tool: str, arguments: Arguments) -> bool:
     return not is_addition and any(isinstance(arguments.get(key), str) for key in _CONTENT_KEYS)
 
 
+def ends_of(path: str) -> list[str]:
+    """`a/b.py` and `b.py`. A relative path may start from any folder that the shell was in."""
+    parts = path.lstrip("/").split("/")
+    return ["/".join(parts[at:]) for at in range(len(parts))]
+
+
 def is_same_file(one: str, other: str) -> bool:
-    """A relative path may start from any folder that the shell had moved to."""
-    return f"/{one}".endswith(f"/{other}") or f"/{other}".endswith(f"/{one}")
+    return ends_of(one)[0] in ends_of(other) or ends_of(other)[0] in ends_of(one)
