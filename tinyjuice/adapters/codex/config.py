@@ -62,8 +62,7 @@ def all_servers() -> list[str]:
         names += names_under(layer, "mcp_servers")
         for plugin in names_under(layer, "plugins"):
             if value_at(layer, "plugins", plugin, "enabled") is not False:
-                with contextlib.suppress(SettingsError):  # Codex cannot load that plugin either
-                    names += _servers_of_plugin(plugin)
+                names += _servers_of_plugin(plugin)
     return names
 
 
@@ -71,8 +70,9 @@ def _servers_of_plugin(plugin: str) -> list[str]:
     name, _, marketplace = plugin.partition("@")
     names = []
     for version in sorted(Path(config_dir(), "plugins/cache", marketplace, name).glob("*/")):
-        manifest = hook_table.read(version / ".codex-plugin/plugin.json")
-        listed = hook_table.read(version / (text_at(manifest, "mcpServers") or ".mcp.json"))
-        names += names_under(manifest, "mcpServers")
-        names += names_under(listed, "mcpServers") if "mcpServers" in listed else list(listed)
+        with contextlib.suppress(SettingsError):  # Codex cannot load a damaged plugin either
+            manifest = hook_table.read(version / ".codex-plugin/plugin.json")
+            listed = hook_table.read(version / (text_at(manifest, "mcpServers") or ".mcp.json"))
+            names += names_under(manifest, "mcpServers")
+            names += names_under(listed, "mcpServers") if "mcpServers" in listed else list(listed)
     return names
