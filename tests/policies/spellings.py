@@ -211,6 +211,7 @@ postgres://app:${PW}@db/app
 http://localhost:3000/@vite/client
 ssh://git@git.test:22/repo
 Set-Cookie: theme=dark; Path=/
+set-cookie: __cf_bm=q7Vx2LmZ9rTb4KwP; HttpOnly
 ii  passwd   1:4.5-1ubuntu2   amd64
 .env.example:3:DB=abc
 src/a.js:3:const a = process.env.A

@@ -57,6 +57,8 @@ _TO_SPACE = rf'(?:{_NOT_STRING_END}(?!&\w+=|,"|</)\S)*+'
 
 # A call, a subscript, a generic type, a struct or a member.
 _EXPRESSION = r"[&*!:@]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[\w$]+)*!?(?:[(\[<{]|=>|\.[a-z]\D*$)"
+# Cloudflare, AWS's load balancers and analytics set these on any visitor. They log nobody in.
+_HARMLESS_COOKIES = ("__cf_bm", "_cfuvid", "__cflb", "AWSALB", "_ga", "_gid")
 _SOURCE_LINE = (
     r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|swift|c|cpp|h)[:-]\d|\b(?:const|let|var|def) "
 )
@@ -229,6 +231,7 @@ def _has_secret_cookie(header: str) -> bool:
         not is_placeholder(value)
         and (looks_generated(value) or re.search("(?i)sess|sid|auth|token", name))
         for name, value in cookies
+        if not name.startswith(_HARMLESS_COOKIES)
     )
 
 
