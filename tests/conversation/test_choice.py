@@ -54,6 +54,7 @@ def test_parallel_calls_are_one_turn_and_keep_their_places():
         read("C:\\Users\\dev\\.claude\\plans\\quiet-otter.md", source("plan")),
         read("AGENTS.md", source("rules")),
         read("docs/plans/checkout.md", log("plan")),
+        ("mcp__linear__list_projects", {}, log("project", 22)),
         run("echo short", "short\n" * 20),
     ],
     ids=lambda step: f"{step[0]} {next(iter(step[1].values()), '')!s:.30}",

@@ -16,6 +16,10 @@ from tinyjuice.view import failures
 RECENT_TURNS = 2
 # A stub takes about 100 characters, and a retrieval costs a whole request.
 MIN_CHARS = 300
+# What another tool gave, such as a service's record, is dense and may not be had again.
+_MIN_OTHER_CHARS = 1_000
+# What the model wrote is in the file, so little is lost with it.
+_MIN_WRITTEN_CHARS = 200
 # A file that was read for the user's latest request and not yet changed may be the next to be
 # edited. A short read of it stays for a while, since it costs less than reading it again.
 _AWAITING_CHARS, _AWAITING_TURNS = 4_500, 25
@@ -52,10 +56,12 @@ class Piece(Record):
     exchange: Exchange
     part: Part
     text: str
-    # For a result: whether the same call was made again, so that this one's failures are history.
+    # For a result: whether the same call was made again, so that its failures are history.
     is_superseded: bool = False
     # Whether it refers to earlier results.
     refers_back: bool = False
+    # Whether a later call wrote to a file that it shows.
+    is_outdated: bool = False
 
 
 class References(Record):
@@ -77,6 +83,7 @@ def choose(
     latest = {_repeat_key(exchange): exchange for exchange in exchanges}
     referred_to = _ReferredTo(references)
     chosen: list[Piece] = []
+    written_later: set[str] = set()
     # Newest first, since a result that stays keeps those that it refers to.
     for at, exchange in reversed(list(enumerate(exchanges))):
         text, pieces = exchange.result.text, []
@@ -86,10 +93,14 @@ def choose(
             if ages_writes and exchange.kind is Kind.WRITE and exchange.files:
                 pieces += _written(exchange)
             # A reference goes however short it is, or it would hold its target for ever.
-            is_worth_it = len(text) >= MIN_CHARS or refers_back
+            least = _MIN_OTHER_CHARS if exchange.kind is Kind.OTHER else MIN_CHARS
+            is_worth_it = len(text) >= least or refers_back
             if is_worth_it and _is_replaceable(exchange) and not referred_to.has(exchange):
                 is_superseded = _supersedes(latest[_repeat_key(exchange)], exchange)
-                pieces.append(Piece(exchange, Part.RESULT, text, is_superseded, refers_back))
+                facts = is_superseded, refers_back, not written_later.isdisjoint(exchange.files)
+                pieces.append(Piece(exchange, Part.RESULT, text, *facts))
+        if exchange.kind is Kind.WRITE and not exchange.has_failed:
+            written_later.update(exchange.files)
         pieces = list(filter(may_store, pieces))
         if refers_back and not any(piece.part is Part.RESULT for piece in pieces):
             referred_to.add(exchange, exchanges[:at])
@@ -138,7 +149,9 @@ def _written(exchange: Exchange) -> list[Piece]:
     return [
         Piece(exchange, Part.REPLACED if key.startswith("old") else Part.WRITTEN, text)
         for text, key in keys.items()
-        if len(text) >= MIN_CHARS and not stubs.is_stub(text) and text != exchange.described.path
+        if len(text) >= _MIN_WRITTEN_CHARS
+        and not stubs.is_stub(text)
+        and text != exchange.described.path
     ]
 
 

@@ -41,7 +41,8 @@ class Stub(Record):
             stubs.how_to_retrieve(one, agent.program, agent.retrieval_tool)
             for one in found + [token] * self.needs_copy
         ]
-        return "\n".join((stubs.head(self.what, "; as it was shown: ".join(ways)), *self.lines))
+        retrieval, is_result = "; as it was shown: ".join(ways), self.piece.part is Part.RESULT
+        return "\n".join((stubs.head(self.what, retrieval, is_result), *self.lines))
 
 
 def stubs_for(pieces: Sequence[Piece], messages: Sequence[Message], agent: Agent) -> list[Stub]:
@@ -63,24 +64,34 @@ def stubs_for(pieces: Sequence[Piece], messages: Sequence[Message], agent: Agent
 
 
 def _without_names(piece: Piece) -> Stub:
-    exchange, text = piece.exchange, piece.text
+    text = piece.text
     original = originals.behind(text) if piece.part is Part.RESULT else None
     count = original.lines if original else text.rstrip("\n").count("\n") + 1
-    size = f"{count} lines" if count > 1 else f"{len(text)} characters"
+    what = _what(piece, f"{count} lines" if count > 1 else f"{len(text)} characters")
+    kept = _kept_lines(piece) if piece.part is Part.RESULT else []
+    return Stub(piece, what, (stubs.SOME_LINES, *kept) if kept else (), original)
+
+
+def _what(piece: Piece, size: str) -> str:
+    exchange = piece.exchange
     if piece.part is not Part.RESULT:
-        return Stub(piece, f"the {size} of this argument. Never copy this note.", (), None)
-    kept = _kept_lines(piece)
-    lines = (stubs.SOME_LINES, *kept) if kept else ()
+        verb = "wrote" if piece.part is Part.WRITTEN else "replaced"
+        return f"{size} that you {verb}. Never copy this note."
     if exchange.has_failed:
         code = exchange.result.exit_code
-        what = f"{size} of output; {f'exit code {code}' if code else 'the call failed'}."
-    elif exchange.kind is not Kind.READ or piece.refers_back:
-        what = f"{size} of output."
-    elif _runs_a_program(exchange) or len(exchange.files) > 1:
-        what = f"{size} of output, with files as they were then."
-    else:
-        what = f"{size} of the file as it was then. Read it again before you change it."
-    return Stub(piece, what, lines, original)
+        rerun = ", and was run again" if piece.is_superseded else ""
+        return (
+            f"{size} of output; the call failed{f' with exit code {code}' if code else ''}{rerun}."
+        )
+    if exchange.kind is not Kind.READ or piece.refers_back:
+        return f"{size} of output."
+    if _runs_a_program(exchange) or len(exchange.files) > 1:
+        return f"{size} of output, with files as they were then."
+    if piece.is_outdated:
+        return f"{size} of the file as it was then. Edited since."
+    if any(map(is_plan, exchange.files)):
+        return f"{size} of a plan as it was then. Read each step again before you take it."
+    return f"{size} of the file as it was then. Reread it before editing."
 
 
 def _kept_lines(piece: Piece) -> list[str]:

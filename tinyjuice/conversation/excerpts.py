@@ -40,7 +40,9 @@ def cause(text: str, has_failed: bool) -> list[str]:
     reports = [at for at, strength in found.items() if strength is Strength.REPORT]
     if not reports and not has_failed:
         return [lines[at] for at in _ending(lines)]
-    reports = reports or [*found, *range(len(lines))[-_LAST_LINES:]]
+    # In words that we do not know, the cause is most often at one end.
+    everything = range(len(lines))
+    reports = reports or [*everything[:1], *found, *everything[-_LAST_LINES:]]
     distinct = sorted({lines[at]: at for at in reversed(reports)}.values())
     # The last report is often the one that ended the run, so it comes before the others.
     ranked = [*distinct[-1:], *distinct]
@@ -63,7 +65,7 @@ def headings(text: str) -> list[str]:
     for depth in (3, 2, 1):
         found = re.findall(rf"(?m)^ *((?:\d+[\t→:|] ?)?#{{1,{depth}}} .{{1,{_LINE_CHARS}}})", text)
         if sum(map(len, found)) <= min(_HEADINGS_CHARS, len(text) * _HEADINGS_SHARE):
-            return found
+            return found if len(found) > 1 else []
     return []
 
 
@@ -78,4 +80,5 @@ def _lines(text: str) -> list[str]:
 
 
 def _ending(lines: list[str]) -> list[int]:
-    return failures.totals(lines)[-_TOTALS_LINES:] or list(range(len(lines))[-1:])
+    distinct = {lines[at]: at for at in failures.totals(lines)}
+    return sorted(distinct.values())[-_TOTALS_LINES:] or list(range(len(lines))[-1:])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 OPENING = "[aged out: "
-SOME_LINES = "[some of its lines:]"
+SOME_LINES = "[some lines:]"
 
 # The first line of a stub, also inside JSON.
 _HEAD = re.compile(rf"{re.escape(OPENING)}[^\n]{{1,2000}}?\d{{15}}[^\]\n]*\]")
@@ -14,12 +14,13 @@ def how_to_retrieve(token: str, program: str, tool: str | None) -> str:
     return f'call {tool} with token "{token}"' if tool else f"{program} retrieve {token}"
 
 
-def head(what: str, retrieval: str) -> str:
-    return f"{OPENING}{what} Original: {retrieval}]"
+def head(what: str, retrieval: str, is_result: bool) -> str:
+    # In an edit, "original" would suggest the text before it.
+    return f"{OPENING}{what} {'Original' if is_result else 'That text'}: {retrieval}]"
 
 
 def index(names: Iterable[str]) -> str:
-    return f"[names in it: {' '.join(names)}]"
+    return f"[names only there: {' '.join(names)}]"
 
 
 def is_stub(text: str) -> bool:
