@@ -18,6 +18,7 @@ from tinyjuice.view.ranking import FAILURES, Rank
 _MIN_RECORDS, _MAX_RECORDS, _MIN_LINES = 4, 250, 6
 _MAX_LINES = 20_000
 _LINES_PER_KEY = 3
+_STEADY_SHARE = 0.6
 _MIN_KEYED_SHARE, _MIN_SAME_SHARE = 0.5, 0.3
 # A record that lacks more of the first one's keys than this is of another kind, and shares no line.
 _MAX_LACKED = 6
@@ -71,6 +72,7 @@ def fold(draft: Draft, texts: list[str], spans: list[range], room: int) -> bool:
     shared_keys = sum(len(record.keys() & model.keys()) for record in records)
     if not (is_alike or (spare and shared_keys * 2 > sum(map(len, records)))):
         return False
+    departures = _departures(texts, [model, *records])
     draft.allow_moves(range(spans[0].start, spans[-1].stop))
     said = "The first is whole. The others are the same but for the lines shown"
     draft.preface(spans[0].start, f"[{len(spans)} records. {said}]")
@@ -82,7 +84,13 @@ def fold(draft: Draft, texts: list[str], spans: list[range], room: int) -> bool:
         for index in span:
             if not texts[index]:
                 draft.drop(index)
-        _write(draft, texts, record, own, spare)
+        _write(
+            draft,
+            texts,
+            record,
+            own,
+            {path for path in spare if record.get(path) not in departures},
+        )
         if lacked := _lacked(record, model):
             names = (re.split(_KEY_END, texts[model[path]].strip())[0] for path in lacked)
             names = (textwrap.shorten(name, _QUOTED_CHARS, placeholder=" …") for name in names)
@@ -146,6 +154,20 @@ def _spare_paths(
             spare.update(path for path, _ in fields[field])
             size -= costs[field]
     return spare
+
+
+def _departures(texts: list[str], records: list[_Record]) -> set[int]:
+    """The lines that have another value in a field on which most records agree. They always stay."""
+    fields: dict[_Path, dict[int, str]] = {}
+    for record in records:
+        for path, index in record.items():
+            fields.setdefault(path, {})[index] = _unpadded(texts[index])
+    found = set[int]()
+    for values in fields.values():
+        usual, times = Counter(values.values()).most_common(1)[0]
+        if times >= len(values) * _STEADY_SHARE:
+            found.update(index for index, value in values.items() if value != usual)
+    return found
 
 
 def _own_lines(texts: list[str], record: _Record, model: _Record) -> list[_Path]:
