@@ -67,7 +67,7 @@ def fold(draft: Draft, texts: list[str], spans: list[range], room: int) -> bool:
     headings = Counter(key for span in spans for key in _heading_keys(texts, span))
     model, *records = [_read(texts, span, headings, len(spans)) for span in spans]
     owns = [_own_lines(texts, record, model) for record in records]
-    spare = _spare_paths(texts, records, owns, room)
+    spare = _spare_paths(texts, model, records, owns, room)
     is_alike = sum(map(len, owns)) <= sum(map(len, records)) * (1 - _MIN_SAME_SHARE)
     shared_keys = sum(len(record.keys() & model.keys()) for record in records)
     if not (is_alike or (spare and shared_keys * 2 > sum(map(len, records)))):
@@ -127,15 +127,17 @@ def _write(
 
 
 def _spare_paths(
-    texts: list[str], records: list[_Record], owns: list[list[_Path]], room: int
+    texts: list[str], model: _Record, records: list[_Record], owns: list[list[_Path]], room: int
 ) -> set[_Path]:
     """The fields that give way if there is no room for all: hashes first, then the longest."""
     fields: dict[_Path, list[tuple[_Path, str]]] = {}
     for record, own in zip(records, owns, strict=True):
         for path in own[1:]:
             text = _unpadded(texts[record[path]])
-            # The lines without a key that stand under one heading are one field.
+            # A section that the first record lacks is one field. So is a list without keys.
+            steps = (path[:depth] for depth in range(1, len(path)))
             field = path if re.search(_KEY_END, text) else (*path[:-1], ("", -1))
+            field = next((step for step in steps if step not in model), field)
             fields.setdefault(field, []).append((path, text))
     costs = {
         field: tokens.estimate("\n".join(text for _, text in lines))
@@ -157,10 +159,15 @@ def _spare_paths(
 
 
 def _departures(texts: list[str], records: list[_Record]) -> set[int]:
-    """The lines that have another value in a field on which most records agree. They always stay."""
+    """The lines with a rare value in a field on which most records agree. They always stay."""
     fields: dict[_Path, dict[int, str]] = {}
     for record in records:
+        places = Counter[_Path]()
         for path, index in record.items():
+            if not re.search(_KEY_END, texts[index].strip()):
+                # A line without a key is known by its place in its list.
+                places[path[:-1]] += 1
+                path = (*path[:-1], ("", -places[path[:-1]]))
             fields.setdefault(path, {})[index] = _unpadded(texts[index])
     found = set[int]()
     for values in fields.values():
