@@ -13,7 +13,6 @@ from tinyjuice.rules import layers, patterns, schema
 RULES = layers.built_in()
 # About what one gap marker costs.
 WORTHWHILE_TOKENS = 10
-SMALL_BUDGET = 300
 REMARKS = (" SKIPPED (disk full)", " ignoré", " - übersprungen", " 失敗")
 # Patterns whose lines end in free text, with the reason why a remark there cannot matter.
 FREE_ENDS = {
@@ -71,7 +70,7 @@ def test_a_rule_saves_tokens_or_keeps_a_fact_that_the_compressors_hide(rule_id):
         job = fixtures.job_of(fixture.input)
         if "summarize" in RULES[rule_id].load():
             # A window applies only past the budget.
-            job = job.replace(budget=SMALL_BUDGET)
+            job = job.replace(budget=real_tokens(job.text) // 2)
         without, with_it = (fixtures.view(job, one) for one in (None, RULES[rule_id]))
         saved = real_tokens(without) - real_tokens(with_it)
         keeps_more = any(

@@ -123,3 +123,15 @@ def test_a_failure_in_unknown_words_is_not_cut_even_if_a_pipe_hides_the_status(c
     lines = [" ".join(rng.choices(words.split(), k=rng.randrange(3, 14))) for _ in range(1500)]
     lines[700] = "Migration ist fehlgeschlagen weil die Spalte fehlt"
     assert lines[700] in hook("\n".join(lines), command, exit_code=exit_code).text
+
+
+@pytest.mark.parametrize(
+    ("usual", "unusual"), [("{} kB", "812.4 MB"), ("{}ms", "9.2s"), ("{} rows", "41,204 rows")]
+)
+def test_an_outlying_number_is_shown_however_it_is_spelled(usual, unusual):
+    rng = random.Random(0)
+    sizes = [usual.format(rng.randrange(20, 90)) for _ in range(60)]
+    sizes[33] = unusual
+    lines = [f"unpacked layer ({size})" for size in sizes + sizes[:30] * 60]
+    view = hook("\n".join(lines), "./pull", exit_code=0).text
+    assert f"unpacked layer ({unusual})" in view and len(view) < 6000

@@ -8,9 +8,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import compress, count, groupby, pairwise
 from operator import not_
 
-from tinyjuice.view import clipping, clues, failures, labels
+from tinyjuice.view import clipping, clues, failures, labels, outliers
 from tinyjuice.view.draft import Draft
-from tinyjuice.view.labels import HideReason
 from tinyjuice.view.markers import MARKER_CHARS
 from tinyjuice.view.ranking import FAILURES, Rank
 from tinyjuice.view.structure import Structure, less_indented
@@ -34,7 +33,7 @@ _ROOM = {
     Rank.HEADING: (0.5, 0.0),
     Rank.ANSWER: (0.5, 1.0),
     Rank.NOTABLE: (0.0, 1.0),
-    Rank.OUTLIER: (0.5, 0.0),
+    Rank.OUTLIER: (0.8, 0.0),
     Rank.CONTEXT: (0.0, 1.0),
     Rank.ORDINARY: (0.0, 1.0),
     Rank.FILLER: (0.0, 0.3),
@@ -52,8 +51,8 @@ _FOCUSED_ROOM = dict.fromkeys(Rank, (0.0, 0.0)) | {
 # and samples, so that they extend what is shown rather than scatter.
 _DOUBT_CHARS = 150
 _SAMPLED = (Rank.OUTLIER, Rank.ORDINARY, Rank.FILLER)
-# Ordinary lines that would fill this many budgets can only be sampled, and a sample gets less room.
-_HOPELESS_BUDGETS, _SAMPLE_SHARE = 2, 0.5
+# A striking outlier is worth its gap. Any other costs this many times its price, so few are shown.
+_STRIKING_DISTANCE, _WEAK_OUTLIER_FACTOR = outliers.distance(outliers.STRIKING), 4
 # Under a host's cap, earlier tiers leave this share of it to outliers, if they need it.
 _OUTLIERS_SHARE_OF_CAP = 0.1
 # Long lines are clipped to a width, or to a share of the cap, before other lines give way to them.
@@ -85,7 +84,7 @@ class Allocator:
         self._draft, self._ranking = draft, draft.ranking
         self._unusual_parts = unusual_parts
         ranking = draft.ranking
-        is_text = draft.origins is None and ranking.default_label.reason is not HideReason.PROSE
+        is_text = not draft.is_document()
         self._texts = [text or "" for text in draft.shown] if is_text else []
         # A format's own headings and parents say more than a guess from the layout does.
         is_guessed = is_text and not (draft.headings or ranking.is_focused)
@@ -119,6 +118,10 @@ class Allocator:
         for tier in _TIERS:
             is_ahead = Rank.OUTLIER < tier[0] < Rank.TOTALS
             self._serve(tier, room, limit - reserved * is_ahead)
+            # While a known failure lacks room, what passed gets none.
+            is_short = tier is _EVIDENCE and not self._kept.issuperset(self._by_rank[Rank.FAILURE])
+            if is_short and self._ranking.is_understood and limit <= room:
+                break
         self._hide_the_rest()
 
     def _room_for_outliers(self, limit: int) -> int:
@@ -131,9 +134,9 @@ class Allocator:
 
     def _serve(self, tier: tuple[Rank, ...], room: int, limit: int) -> None:
         shares = _FOCUSED_ROOM if self._ranking.is_focused else _ROOM
-        doubt, share = self._terms(tier[0], room)
+        doubt = self._doubt(tier[0], room)
         own = {rank: shares[rank][0] * room for rank in tier}
-        most = {rank: shares[rank][1] * room * share for rank in tier}
+        most = {rank: shares[rank][1] * room for rank in tier}
         misses = {rank: 0 for rank in tier if own[rank] or self._size < most[rank]}
         doubted, kinds = 0, Counter[Hashable]()
         for index, rank in self._in_order(list(misses)) if self._size < limit else ():
@@ -152,6 +155,9 @@ class Allocator:
                 gaps = min(gaps, 0) if kind and kinds[kind] > _MIN_LISTED else gaps
             size += gaps * MARKER_CHARS
             price = size + max(gaps, 0) * doubt
+            if rank is Rank.OUTLIER:
+                is_striking = self._outliers[index] <= _STRIKING_DISTANCE
+                price = size if is_striking else price * _WEAK_OUTLIER_FACTOR
             has_room = price <= own[rank] or self._size + doubted + price <= most[rank]
             if has_room and self._size + size <= limit:
                 own[rank] -= price
@@ -164,29 +170,23 @@ class Allocator:
                 if not misses:
                     return
 
-    def _terms(self, rank: Rank, room: int) -> tuple[int, float]:
-        """What a rank pays for each new gap besides its marker, and its share of its usual room.
-
-        Lines that can all be shown are worth their gaps. A mere sample of them is not.
-        """
+    def _doubt(self, rank: Rank, room: int) -> int:
+        """Lines that can all be shown are worth their gaps. A mere sample of them is not."""
         if rank not in _SAMPLED or not self._texts:
-            return 0, 1
+            return 0
         lines = self._by_rank[rank]
         gaps = sum(later - index > _MIN_LISTED for index, later in pairwise(lines))
         size = sum(len(self._texts[at]) + 1 for at in lines) + gaps * MARKER_CHARS
-        if self._size + size <= room * _ROOM[rank][1] and rank is not Rank.OUTLIER:
-            return 0, 1
-        is_hopeless = (
-            rank is Rank.ORDINARY and size + gaps * _DOUBT_CHARS > room * _HOPELESS_BUDGETS
-        )
-        return _DOUBT_CHARS, _SAMPLE_SHARE if is_hopeless else 1
+        is_whole = rank is not Rank.OUTLIER and self._size + size <= room * _ROOM[rank][1]
+        return 0 if is_whole else _DOUBT_CHARS
 
     def _in_order(self, ranks: list[Rank]) -> Iterator[tuple[int, Rank]]:
         """Among equals, both ends of an output say more than its middle."""
         size = len(self._draft.lines)
         if ranks == [Rank.OUTLIER]:
-            outliers = self._outliers
-            order = sorted(outliers, key=lambda at: (outliers[at], min(at, size - 1 - at)))
+            order = sorted(
+                self._outliers, key=lambda at: (self._outliers[at], min(at, size - 1 - at))
+            )
             return ((index, Rank.OUTLIER) for index in order)
         distances, own = self._ranking.distances, self._ranking.ranks
         order = sorted(

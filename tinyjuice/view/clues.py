@@ -6,7 +6,7 @@ repeats, a line of a kind not yet seen outranks the rest.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from tinyjuice.view import failures, labels
 from tinyjuice.view.draft import Draft
@@ -14,6 +14,8 @@ from tinyjuice.view.labels import HideReason
 from tinyjuice.view.ranking import Rank
 
 _KIND_CHARS = 300
+# Kinds of this many words, with the sign that opens them, are compared while there are few.
+_SENTENCE, _MOST_KINDS = range(5, 20), 2_000
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 # Failures of one kind may each name another victim, so this many have room of their own.
 _PER_KIND = 10
@@ -30,6 +32,8 @@ _STRAY_DISTANCE = 12
 # How far a walk from a failure goes: in all, through routine lines, and from a repeated failure.
 _MOST_LINES_AWAY, _ROUTINE_LINES = 60, 3
 _LINES_AFTER_AN_ECHO, _LINES_BEFORE_AN_ECHO = 40, 6
+# Output with no more kinds of line than this is bulk, and each kind is worth an example.
+_KINDS_IN_BULK = 40
 # A shorter word may be in two failures by chance.
 _NAME_CHARS = 8
 # A build of many modules prints totals for each, and only the last ones are its own.
@@ -61,18 +65,35 @@ class Seen:
         self._kinds: Counter[str] = Counter()
         # By its text without digits: a line's kind, which is slow to work out, and its count.
         self._forms: dict[str, tuple[str, int]] = {}
+        # By each of its spellings with one word blanked, a kind.
+        self._sentences: dict[str, str] = {}
 
     def add(self, line: str) -> int:
         """How many lines of its kind came before."""
         form = line[:_KIND_CHARS].translate(_NO_DIGITS)
-        kind, times = self._forms.get(form) or (kind_of(line), 0)
+        kind, times = self._forms.get(form) or (self._kind(line), 0)
         self._forms[form] = kind, times + 1
         self._texts.add(line.strip())
         self._kinds[kind] += 1
         return self._kinds[kind] - 1
 
+    def _kind(self, line: str) -> str:
+        """A sentence that differs from an earlier one in a single word is of that one's kind."""
+        kind = kind_of(line)
+        words = kind.split(" ")
+        if kind in self._kinds or len(words) not in _SENTENCE or len(self._kinds) > _MOST_KINDS:
+            return kind
+        blanked = [" ".join([*words[:at], "", *words[at + 1 :]]) for at in range(2, len(words))]
+        kind = next(filter(None, map(self._sentences.get, blanked)), kind)
+        self._sentences |= dict.fromkeys(blanked, kind)
+        return kind
+
     def has(self, line: str) -> bool:
         return line.strip() in self._texts
+
+    def alike(self, line: str) -> int:
+        """How many lines so far are of the kind of this one, which was added."""
+        return self._kinds[self._forms[line[:_KIND_CHARS].translate(_NO_DIGITS)][0]]
 
     def but_for_numbers(self, line: str) -> int:
         """How many lines so far differ from this one in nothing but digits."""
@@ -114,15 +135,14 @@ class Clues:
         # For each line that was met beside a failure, how many of its kind came before it.
         self._earlier: dict[int, int] = {}
 
-    def rank_reports(self, numbers_are_names: bool = False) -> None:
-        """With `numbers_are_names`, as in a test run, any number of failures may differ in one."""
+    def rank_reports(self, per_form: float = _PER_KIND) -> None:
+        """`per_form` is how many failures count as different if only their numbers are."""
         draft, seen, texts, ranks = self._draft, self._seen, self._texts, self._draft.ranking.ranks
         causes, mentions, names = [], [], _Names()
         for index, strength in failures.scan(texts).items():
             line, is_report = texts[index], strength is failures.Strength.REPORT
-            most = _PER_KIND if is_report else _MENTIONS_PER_FORM
-            is_countless = not numbers_are_names and seen.but_for_numbers(line) >= most
-            is_copy = is_countless or seen.has(line)
+            most = per_form if is_report else min(per_form, _MENTIONS_PER_FORM)
+            is_copy = seen.has(line) or seen.but_for_numbers(line) >= most
             self._earlier[index] = earlier = seen.add(line)
             is_minor = names.follows_on(line, is_report) or ranks[index] is Rank.SPARE
             is_copy = is_copy or (is_minor and earlier > 0)
@@ -184,16 +204,21 @@ class Clues:
             self.rank_beside(index, 1, distance + _STRAY_DISTANCE // 2, pace=4)
         news = [index for index in sorted(self._printed) if self._is_news(index)]
         for index, own in self._echoes.items():
+            if index in self._printed:
+                continue
             for at in filter(self._is_news, self._away_from(index, 1, _LINES_AFTER_AN_ECHO)):
                 self._draft.ranking.attach(at, index, replace=False)
                 news.append(at)
             news += filter(self._is_news, self._away_from(index, -1, _LINES_BEFORE_AN_ECHO))
             if own and own <= _PER_KIND:
                 self._rank_particulars(index, own)
+        news += self._news_amid_bulk() if anchors else ()
         # A few new lines amid repeats are telling. Where there are many, each says less.
-        order = sorted(_from_both_ends(news), key=lambda at: self._copies(at) > 1)
+        order = sorted(
+            _from_both_ends(set(news)), key=lambda at: self._seen.alike(self._texts[at]) > 1
+        )
         for place, index in enumerate(order[: _FARTHEST * 3]):
-            self._draft.ranking.promote(index, Rank.EXPLANATION, 1 + place // 3)
+            self._draft.ranking.promote(index, Rank.EXPLANATION, place // 3)
 
     def rank_beside(self, anchor: int, step: int, distance: int, pace: float = 1) -> None:
         """Rank the lines on one side of `anchor`. Each new kind is `pace` further than the last."""
@@ -230,14 +255,22 @@ class Clues:
                 yield index
 
     def _is_news(self, index: int) -> bool:
-        """Whether a line is the first of its kind, and is met for the first time."""
-        if index in self._earlier or not self._texts[index]:
+        """Whether a line is the first of its kind, and is not ranked as a failure already."""
+        if not self._texts[index] or index in self._causes or index in self._mentions:
             return False
-        self._earlier[index] = self._seen.add(self._texts[index])
+        if index not in self._earlier:
+            self._earlier[index] = self._seen.add(self._texts[index])
         return not self._earlier[index]
 
-    def _copies(self, index: int) -> int:
-        return self._seen.but_for_numbers(self._texts[index])
+    def _news_amid_bulk(self) -> list[int]:
+        """If the rest is nearly all repeats, its lines that stand alone, however far they are."""
+        found = []
+        for index in filter(self._is_news, self._draft.visible()):
+            found.append(index)
+            if len(found) > _KINDS_IN_BULK:
+                return []
+        lone = (index for index in found if self._seen.alike(self._texts[index]) == 1)
+        return [index for index in lone if not failures.is_all_right(self._texts[index])]
 
 
 class _Names:
@@ -257,7 +290,7 @@ class _Names:
         return False
 
 
-def _from_both_ends(indexes: list[int]) -> list[int]:
+def _from_both_ends(indexes: Iterable[int]) -> list[int]:
     """The last, the first, the last but one and so on: a cause ends a run or comes first."""
     ordered = sorted(indexes)
     return [ordered[-1 - at // 2 if at % 2 == 0 else at // 2] for at in range(len(ordered))]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from typing import Final, TypeVar
 
-from tinyjuice.view.labels import Label
+from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank, Ranking
 
 # A first and a last line of the original, counted from 1.
@@ -217,6 +217,10 @@ class Draft:
         self._listed |= {start + at for at in part.listed}
         self.names_every_heading &= part.names_every_heading
         self.ranking.splice(part.ranking, start)
+
+    def is_document(self) -> bool:
+        """Whether it is JSON, a page, a diff or source, whose lines are no events or records."""
+        return self.origins is not None or self.ranking.default_label.reason is HideReason.PROSE
 
     def is_visible(self, index: int) -> bool:
         return self._shown[index] is not None and index not in self._hidden

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tinyjuice.view import audit, render, tokens
 from tinyjuice.view.draft import Draft, View
-from tinyjuice.view.job import Job
+from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 from tinyjuice.view.labels import NOISE, HideReason
 from tinyjuice.view.markers import MARKER_CHARS
 from tinyjuice.view.ranking import FAILURES, Rank
@@ -74,8 +74,12 @@ def fit(draft: Draft, job: Job) -> "tuple[Allocator | None, int]":
         _unhide(draft, *NOISE)
     chars, size = measure(draft)
     room = limit = chars * 2 if job.max_chars is None else job.max_chars
-    if draft.ranking.budget is not None and size > draft.ranking.budget:
-        room = min(limit, chars * draft.ranking.budget // size)
+    budget = draft.ranking.budget
+    if budget is not None and size > budget:
+        # A larger budget is there so that a report can be shown whole. Far past it, that is moot.
+        if size > budget * _MARGIN and not draft.is_document():
+            budget = min(budget, max(job.budget, budget // REPORT_BUDGET_FACTOR))
+        room = min(limit, chars * budget // size)
     unusual_parts = _rank_outliers(draft, will_be_cut=chars > room)
     if chars <= room:
         return None, room
@@ -162,9 +166,8 @@ def may_cut(draft: Draft, job: Job) -> bool:
 def may_hide(draft: Draft, job: Job) -> bool:
     """Not if the command may have failed and no failure is shown: any line may be the cause."""
     ranking = draft.ranking
-    is_document = draft.origins is not None or ranking.default_label.reason is HideReason.PROSE
     # Where a pipe hides the status, a known format gives its verdict and a document needs none.
-    is_in_doubt = job.exit_code == 0 and not (is_document or ranking.is_understood)
+    is_in_doubt = job.exit_code == 0 and not (draft.is_document() or ranking.is_understood)
     if not (job.exit_code or (is_in_doubt and job.may_have_failed)):
         return True
     visible = draft.visible()

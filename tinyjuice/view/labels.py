@@ -8,7 +8,7 @@ class HideReason(Enum):
     ROUTINE = "routine"
     # A known format explains the line as detail: a timing, a library's frame, a piece of advice.
     DETAIL = "detail"
-    # Source or a stack that a failure quotes. It means nothing alone, so it is never an outlier.
+    # Source or a stack that a failure quotes.
     QUOTED = "quoted"
     # A piece of a document, such as a diff's context. Its lines are no records, so none is odd.
     PROSE = "prose"

@@ -64,7 +64,7 @@ _Shape = tuple[bytes, int]
 class Survey:
     def __init__(self) -> None:
         # For each odd line, its surprise and the text that makes it odd, if that is only a part.
-        self.odd: dict[int, tuple[float, str]] = {}
+        self.outliers: dict[int, tuple[float, str]] = {}
         # Groups of look-alike lines.
         self.alike: list[list[int]] = []
         self._seen: dict[object, int] = {}
@@ -73,8 +73,13 @@ class Survey:
         """Each further line that is odd in the same way is less of a surprise."""
         self._seen[kind] = times = self._seen.get(kind, 0) + 1
         surprise /= times
-        if surprise >= _WORTH_AN_EXAMPLE and surprise > self.odd.get(index, (0.0, ""))[0]:
-            self.odd[index] = surprise, value.decode("utf-8", "replace")
+        if surprise >= _WORTH_AN_EXAMPLE and surprise > self.outliers.get(index, (0.0, ""))[0]:
+            self.outliers[index] = surprise, value.decode("utf-8", "replace")
+
+
+def distance(surprise: float) -> int:
+    """Where an outlier stands within its rank: the most surprising first."""
+    return round(1000 / surprise)
 
 
 def survey(lines: list[str], among: Sequence[int]) -> Survey:
@@ -100,7 +105,7 @@ def _spaced(line: str) -> bytes:
 def amid_bulk(lines: list[str], among: Sequence[int]) -> list[int]:
     """The few lines that stand out, if nearly all the others are look-alikes. Otherwise none."""
     found = survey(lines, among)
-    apart = sorted(at for at, (surprise, _) in found.odd.items() if surprise >= _LONE)
+    apart = sorted(at for at, (surprise, _) in found.outliers.items() if surprise >= _LONE)
     alike = len({at for group in found.alike for at in group})
     is_bulk = alike >= sum(bool(lines[at].strip()) for at in among) * (1 - _LONE_SHARE)
     return apart if is_bulk and len(apart) <= _MAX_AMID_BULK else []

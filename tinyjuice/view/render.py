@@ -22,21 +22,29 @@ def fill_small_gaps(draft: Draft, spare: float) -> None:
     crossed = _crossed(draft) if short else b""
     for run in sorted(short, key=len):
         texts = [text for index in run if (text := draft.shown[index]) is not None]
-        text, reason = "\n".join(texts), draft.hidden[draft.folded_into.get(run[0], run[0])].reason
-        # What was cut for room stood in its right place before, whatever was folded around it.
-        is_moved = crossed[run[0]] and reason is not HideReason.CUT
-        parents = {draft.ranking.parents.get(index, index) for index in run}.difference(run)
-        is_orphaned = len(texts) < len(run) or not all(map(draft.is_visible, parents))
-        if len(text) > _SHORT_RUN_CHARS or is_moved or is_orphaned or run[0] in draft.owners:
+        text = "\n".join(texts)
+        if len(texts) < len(run) or len(text) > _SHORT_RUN_CHARS or _is_astray(draft, run, crossed):
             continue
         marker = _marker(draft, run)
         doubt = _SLIVER_DOUBT_TOKENS if run[-1] - run[0] < _SLIVER_LINES else _DOUBT_TOKENS
         # A user's rule is meant as it is written.
-        if reason is HideReason.ASKED or len(text) - len(marker) > spare:
+        if draft.hidden[run[0]].reason is HideReason.ASKED or len(text) - len(marker) > spare:
             doubt = 0
         if tokens.estimate(text) <= tokens.estimate(marker) + doubt:
             draft.unhide(run)
             spare -= len(text) - len(marker)
+
+
+def _is_astray(draft: Draft, run: Sequence[int], crossed: bytes | bytearray) -> bool:
+    """Whether these hidden lines, if shown, would seem to belong to something else."""
+    first = run[0]
+    if first not in draft.hidden or first in draft.owners:
+        return True
+    # What was cut for room stood in its right place before, whatever was folded around it.
+    if crossed[first] and draft.hidden[first].reason is not HideReason.CUT:
+        return True
+    parents = {draft.ranking.parents.get(index, index) for index in run}.difference(run)
+    return not all(map(draft.is_visible, parents))
 
 
 def _crossed(draft: Draft) -> bytearray:

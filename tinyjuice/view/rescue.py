@@ -1,42 +1,42 @@
-"""Looks at all that a draft is about to hide, and keeps the odd lines."""
+"""Looks for outliers in all that a draft is about to hide, and ranks them."""
 
 from collections.abc import Sequence
 from itertools import chain, compress
 
 from tinyjuice.view import outliers
 from tinyjuice.view.draft import Draft
-from tinyjuice.view.labels import NOISE, OTHER, HideReason
+from tinyjuice.view.labels import HideReason
 from tinyjuice.view.ranking import Rank
 from tinyjuice.view.structure import less_indented
 
-# At most this many odd lines come back out of noise, the oddest first, whatever the budget.
+# At most this many hidden lines come back, the most surprising first, whatever the budget.
 # Where there are more, they are a pattern and no longer exceptions.
-_MOST_FROM_NOISE = 12
-# Less surprising lines are only the first of their kind, or odd in a name.
+_MOST_UNHIDDEN = 12
+# A less surprising line is only the first of its kind, or differs in a name.
 _NOTEWORTHY = 2.0
 # Of a group of look-alikes, this many at each end stand for the rest.
 _EXAMPLES = 2
 # Summarised lines get a second look only while that is quick, and not in a rewrite, whose
 # values were parsed and not guessed.
 _MOST_SURVEYED_TWICE = 20_000
-_DISTANCE_SCALE = 1000
+# How far above a line its unit may start, where no format has said whose line it is.
 _UNIT_LINES = 6
 
 
 def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
-    """Returns the odd lines, each with the part of it that is odd, or ""."""
-    has_noise = any(label.reason in NOISE for label in draft.hidden.values())
-    if will_be_cut and draft.ranking.default_label.reason is HideReason.PROSE:
-        will_be_cut = False
-    if not (has_noise or will_be_cut) or len(draft.lines) < outliers.MIN_ALIKE:
+    """Returns each outlier with the part of it that is unusual, or ""."""
+    ranking = draft.ranking
+    will_be_cut = will_be_cut and ranking.default_label.reason is not HideReason.PROSE
+    has_candidates = will_be_cut or any(_may_come_back(draft, at) for at in draft.hidden)
+    if not has_candidates or len(draft.lines) < outliers.MIN_ALIKE:
         return {}
-    # A line's restated text is what it has of its own, without the prefix that all lines share.
+    # A shorter text is what a line has of its own, without the prefix that all lines share.
     texts = [
-        line if text is None or "\n" in text else text
+        line if text is None or len(text) > len(line) or "\n" in text else text
         for line, text in zip(draft.lines, draft.shown, strict=True)
     ]
     is_unsummarised = bytearray(b"\1") * len(texts)
-    for index in chain.from_iterable(draft.ranking.summarised):
+    for index in chain.from_iterable(ranking.summarised):
         is_unsummarised[index] = False
     among: Sequence[int] = range(len(texts))
     if is_unsummarised.count(0) > _MOST_SURVEYED_TWICE or draft.origins is not None:
@@ -44,28 +44,32 @@ def rescue(draft: Draft, will_be_cut: bool) -> dict[int, str]:
     found = outliers.survey(texts, among)
     if will_be_cut:
         _rank_down_look_alikes(draft, found.alike)
-    noise = {at for at in found.odd if at in draft.hidden and draft.hidden[at].reason in NOISE}
-    kept, from_noise = {}, 0
-    for index, (surprise, part) in sorted(found.odd.items(), key=lambda item: -item[1][0]):
-        distance = round(_DISTANCE_SCALE / surprise)
-        if index in noise:
-            if draft.hidden.get(index, OTHER).reason is HideReason.QUOTED:
-                continue
-            if surprise < outliers.STRIKING or from_noise == _MOST_FROM_NOISE:
-                continue
-            from_noise += 1
-            _bring_back(draft, texts, index)
-        elif not is_unsummarised[index] and surprise < outliers.STRIKING:
+    parts, unhidden = {}, 0
+    for index, (surprise, part) in sorted(found.outliers.items(), key=lambda item: -item[1][0]):
+        if surprise < outliers.STRIKING and (index in draft.hidden or not is_unsummarised[index]):
             continue
-        speaker = draft.folded_into.get(index, index)
+        if index in draft.hidden and unhidden < _MOST_UNHIDDEN and _may_come_back(draft, index):
+            unhidden += 1
+            _bring_back(draft, texts, index)
+        shown_at = draft.folded_into.get(index, index)
         # Where a known format ranked a line as spare, its being the first of a kind is no news.
-        is_example = surprise < _NOTEWORTHY and draft.ranking.ranks[speaker] is Rank.SPARE
-        if draft.is_visible(speaker) and not (is_example and draft.ranking.is_understood):
-            draft.ranking.promote(
-                speaker, Rank.OUTLIER if surprise >= _NOTEWORTHY else Rank.ORDINARY, distance
-            )
-            kept[speaker] = part
-    return kept
+        is_example = surprise < _NOTEWORTHY
+        is_dismissed = ranking.is_understood and ranking.ranks[shown_at] is Rank.SPARE
+        if draft.is_visible(shown_at) and not (is_example and is_dismissed):
+            rank = Rank.ORDINARY if is_example else Rank.OUTLIER
+            ranking.promote(shown_at, rank, outliers.distance(surprise))
+            parts[shown_at] = part
+    return parts
+
+
+def _may_come_back(draft: Draft, index: int) -> bool:
+    reason = draft.hidden[index].reason
+    if reason is HideReason.QUOTED:
+        # An indented or numbered line of source means nothing alone.
+        return (draft.shown[index] or "")[:1].isalpha()
+    if reason is HideReason.CUT:
+        return not draft.is_document() and draft.ranking.ranks[index] > Rank.SPARE
+    return reason in (HideReason.ROUTINE, HideReason.DETAIL)
 
 
 def _bring_back(draft: Draft, texts: list[str], index: int) -> None:

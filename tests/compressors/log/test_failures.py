@@ -205,3 +205,25 @@ def test_passes_that_were_picked_out_stay():
     output = "\n".join(passes(30))
     assert "test_case_17 " in hook(output, "pytest -v | grep case_").text
     assert "test_case_17 " not in hook(output, "pytest -v | grep -v slow").text
+
+
+NODE_FRAMES = "      at {}\n      at Context.<anonymous> (test/tax.js:4:9)"
+JVM_FRAMES = "\tat {}\n\tat org.apache.shop.TaxTest.adds(TaxTest.java:4)"
+
+
+@pytest.mark.parametrize(
+    ("trace", "frame"),
+    [
+        (NODE_FRAMES, "convert (app/vendor/rates.js:5:14)"),
+        (NODE_FRAMES, "convert (app/src/runtime/rates.js:5:14)"),
+        (NODE_FRAMES, "parse (/app/node_modules/money/parse.js:5:14)"),
+        (JVM_FRAMES, "org.apache.shop.Rates.convert(Rates.java:5)"),
+    ],
+)
+def test_the_frame_that_raised_is_shown_whoever_it_belongs_to(trace, frame):
+    runtime = [f"\tat java.base/java.lang.Thread.run{n}(Thread.java:{n})" for n in range(40)]
+    stack = trace.format(frame).split("\n")
+    lines = [*(f"    ✔ adds {n}" for n in range(40)), "  40 passing (2s)", "  1 failing", ""]
+    lines += ["  1) tax", "       adds:", "     TypeError: no rate", *stack]
+    body = view([*lines, *runtime * (trace is JVM_FRAMES)], "./check")
+    assert all(line.strip() in body for line in stack)

@@ -3,6 +3,7 @@
 from tinyjuice.compressors import detect
 from tinyjuice.compressors.log import formats, prefixes, ranking, tidy
 from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.view import finish
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 
@@ -39,8 +40,9 @@ def compress(job: Job) -> Draft | None:
     )
     clues = ranking.rank(sheet)
     tidy.fold_rules(sheet)
-    # In a job that failed, summaries of its bulk would take the room of the failure.
-    if (run is None or not run.failed) and any(sheet.unclaimed()):
+    # In a long run that failed, summaries of its bulk would take the room of the failure.
+    has_failed = run.failed if run else sheet.failures_met and not finish.fits(draft, job)
+    if not has_failed and any(sheet.unclaimed()):
         from tinyjuice.compressors import records
 
         records.fold(draft, job, (index for index, _ in sheet.unclaimed()))

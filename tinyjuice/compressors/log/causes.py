@@ -23,6 +23,8 @@ REPEATS = Label("lines that repeat a failure", HideReason.SEEN, "line that repea
 
 # A failure with more evidence than this stays where it is, line by line, so that it can be cut.
 _MOST_LINES, _MOST_CHARS = 60, 4_000
+# So does one whose message has more lines than this, when failures compete for a host's cap.
+_CAPPED_LINES = 10
 # Printed output up to this size is evidence like any other.
 _OUTPUT_LINES, _OUTPUT_CHARS = 12, 1_200
 # Neighbouring failures share one gap for their details, until they come to this much.
@@ -165,7 +167,7 @@ def show(sheet: Sheet, rows: runs.Rows, *sections: list[Failure]) -> None:
         hide_rows(sheet, failure.rows)
         # Where the failure itself may be cut, its last row still names it.
         for index in failure.rows[-1:] if is_tight else ():
-            show_name(sheet, index, place)
+            sheet.show(index, Rank.FAILURE, distance=2)
     runs.hide(sheet, rows, has_failures=True)
     order = _Order()
     for section in sections:
@@ -174,7 +176,7 @@ def show(sheet: Sheet, rows: runs.Rows, *sections: list[Failure]) -> None:
         for failure in read if is_fixed else _without_repeats(sheet, read):
             sheet.hide(failure.details, _DETAIL)
             sheet.set_aside(failure.output, runs.PRINTED, failure.head[0], Rank.FILLER)
-            if is_fixed or _is_unwieldy(sheet, failure):
+            if is_fixed or _is_unwieldy(sheet, failure, is_tight):
                 _find_news(sheet, failure, [failure.opening.partition("\n")[0]])
                 _show_in_place(sheet, failure, order.distance([failure]))
                 continue
@@ -192,12 +194,8 @@ def show(sheet: Sheet, rows: runs.Rows, *sections: list[Failure]) -> None:
             sheet.allow_moves(min(span), max(span))
         groups.sort(key=lambda group: group[0].head[0])
         for speaker, failures in _speak(sheet, groups, is_tight):
-            sheet.show(speaker, Rank.FAILURE, distance=order.distance(failures))
-
-
-def show_name(sheet: Sheet, index: int, place: int) -> None:
-    """A row that names the failed test at this place in a list, and says little else."""
-    sheet.show(index, Rank.FAILURE, distance=2 + place // 4)
+            sheet.show(speaker)
+            sheet.draft.ranking.set(speaker, Rank.FAILURE, order.distance(failures))
 
 
 class _Order:
@@ -256,10 +254,13 @@ def _within_cap(sheet: Sheet, chars: int) -> float:
     return min(chars, max((sheet.job.max_chars or inf) * _UNIT_SHARE_OF_CAP, _SMALL_CHARS))
 
 
-def _is_unwieldy(sheet: Sheet, failure: Failure) -> bool:
+def _is_unwieldy(sheet: Sheet, failure: Failure, is_tight: bool) -> bool:
     lines, headings = failure.lines(), sheet.draft.headings
-    is_large = len(lines) > _MOST_LINES or failure.size() > _within_cap(sheet, _MOST_CHARS)
-    return is_large or len({headings.get(index) for index in lines}) > 1
+    is_long = is_tight and sheet.job.max_chars and failure.message.count("\n") > _CAPPED_LINES
+    is_large = (
+        is_long or len(lines) > _MOST_LINES or failure.size() > _within_cap(sheet, _MOST_CHARS)
+    )
+    return bool(is_large) or len({headings.get(index) for index in lines}) > 1
 
 
 def _has_strange_neighbour(sheet: Sheet, failure: Failure) -> bool:

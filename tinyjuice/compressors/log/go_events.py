@@ -16,7 +16,7 @@ def from_events(job: Job, compress: Callable[[Job], Draft | None]) -> Draft | No
     """The draft for the text that `-json` wraps, with each test's lines brought together."""
     texts: dict[tuple[object, object], list[tuple[str, Span]]] = {}
     packages: dict[object, int] = {}
-    oddities = outliers.survey(job.lines, range(len(job.lines))).odd
+    oddities = outliers.survey(job.lines, range(len(job.lines))).outliers
     for number, line in enumerate(job.lines, 1):
         try:
             event = json.loads(line)

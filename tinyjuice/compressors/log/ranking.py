@@ -1,5 +1,7 @@
 """Ranks the lines of a log that no format explained."""
 
+from math import inf
+
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.clues import Clues, Seen
 from tinyjuice.view.labels import HideReason
@@ -8,6 +10,8 @@ from tinyjuice.view.ranking import Rank
 _WARNINGS_PER_KIND = 10
 # This many failures keep the routine line above them, which names the step that failed.
 _NAMED_STEPS = 10
+# This many more failures of a kind are worth one more line of explanation.
+_NAMES_PER_STEP = 4
 
 
 def rank(sheet: Sheet) -> Clues:
@@ -25,8 +29,14 @@ def rank(sheet: Sheet) -> Clues:
         texts[index] = sheet.lines[index]
 
     known = list(filter(draft.is_visible, ranking.with_rank(Rank.FAILURE)))
+    _rank_down_repeats(sheet, known)
     clues = Clues(draft, texts, sheet.seen if sheet.failures_met else None, printed)
-    clues.rank_reports(numbers_are_names=sheet.is_report)
+    if ranking.is_understood and not (sheet.job.may_have_failed or sheet.is_ci or known):
+        clues.rank_reports(per_form=2)  # the run survived these errors
+    elif sheet.is_report:
+        clues.rank_reports(per_form=inf)  # the names of tests may differ only in a number
+    else:
+        clues.rank_reports()
     _rank_warnings(sheet, texts)
     for index in list(filter(draft.is_visible, ranking.with_rank(Rank.FAILURE)))[:_NAMED_STEPS]:
         label = draft.hidden.get(index - 1)
@@ -37,6 +47,16 @@ def rank(sheet: Sheet) -> Clues:
         # At its end a run says how it went.
         clues.rank_beside(len(texts), -1, distance=0, pace=2)
     return clues
+
+
+def _rank_down_repeats(sheet: Sheet, known: list[int]) -> None:
+    """A format ranks each line that reports a failure, but only the first of a kind is a cause."""
+    seen, ranking = Seen(), sheet.draft.ranking
+    for index in known:
+        text = sheet.shown(index)
+        if "\n" not in text and (earlier := seen.add(text)):
+            distance = max(ranking.distances.get(index, 0), 2 + earlier // _NAMES_PER_STEP)
+            ranking.set(index, Rank.FAILURE, distance)
 
 
 def _rank_warnings(sheet: Sheet, texts: list[str]) -> None:

@@ -32,7 +32,6 @@ _OUTLYING = 5.0
 # A rising column with more distinct values than this is a counter, so its changes are not odd.
 _MAX_SETTINGS = 6
 _MAX_KINDS = 24
-_DISTANCE_SCALE = 1000
 # A year and its month, or the year that ends `31/12/2026`, `31.12.2026` or `Dec 31, 2026`.
 _DATE = (
     r"(?<!\d)(\d{4})[-/](\d\d)[-/]\d\d"
@@ -54,7 +53,7 @@ def telling_rows(fields: list[Column], count: int, ends: tuple[int, int]) -> dic
             surprises[row] = max(surprise, surprises.get(row, 0))
     examples = 0
     for row in nlargest(_MAX_ODD_ROWS, surprises, key=surprises.__getitem__):
-        distance = round(_DISTANCE_SCALE / surprises[row])
+        distance = outliers.distance(surprises[row])
         if surprises[row] >= _NOTEWORTHY:
             found[row] = Rank.OUTLIER, distance
         elif row not in found and (examples := examples + 1) <= _MAX_EXAMPLES:

@@ -67,7 +67,8 @@ class Referrer:
                 if draft.ranking.is_understood and index in draft.ranking.labels:
                     # The compressor has ranked and labelled this line, so that stands.
                     continue
-                draft.ranking.promote(twin, draft.ranking.ranks[index])
+                distance = draft.ranking.distances.get(index, 0)
+                draft.ranking.promote(twin, draft.ranking.ranks[index], distance)
                 draft.ranking.set(index, Rank.SPARE)
                 draft.ranking.label(index, _REPEATED)
 

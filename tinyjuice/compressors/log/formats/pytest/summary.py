@@ -6,6 +6,7 @@ from tinyjuice.compressors.log import causes, runs
 from tinyjuice.compressors.log.causes import Failure
 from tinyjuice.compressors.log.formats.pytest import tracebacks
 from tinyjuice.compressors.log.sheet import Sheet
+from tinyjuice.view.ranking import Rank
 
 # With this few failures the agent is working on them, and reads the source above each.
 _FEW_FAILURES = 3
@@ -29,12 +30,12 @@ def show_failures(
         name = failure.name.split(" ", words)[-1].removeprefix("[doctest] ")
         waiting.setdefault((is_error, name), []).append(failure)
     is_tight, listed = causes.will_be_cut(sheet, found), dict[int, tuple[str, str]]()
-    for place, index in enumerate(summary):
+    for index in summary:
         verdict, test, message = _read_summary(sheet.shown(index))
         listed[index] = test, message
         own_rows = [at for at in failed_rows.pop(test, ()) if at != index]
         causes.hide_rows(sheet, [at for at in own_rows if at not in listed and at < summary[0]])
-        causes.show_name(sheet, index, place)
+        sheet.show(index, Rank.FAILURE, distance=2)
         if (namesakes := waiting.get((verdict == "ERROR", _title_of(test)))) and not is_tight:
             _take_id(sheet, namesakes.pop(0), index, f"{verdict} {test}", message)
     titles = Counter(map(_title_of, failed_rows))

@@ -1,0 +1,65 @@
+"""A distinct error is shown wherever it stands in a failure of a long run, in any language."""
+
+import pytest
+
+from tests.support import hook
+from tests.view import long_runs
+from tinyjuice.view.clues import Seen
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("runner", long_runs.RUNNERS)
+def test_a_planted_error_is_shown(runner, seed):
+    command, output, exit_code, mark = long_runs.planted_run(runner, seed)
+    for cap in (None, 4000):
+        view = hook(output, command, exit_code=exit_code, max_chars=cap).text
+        assert mark in view
+        assert len(view) <= (cap or len(output) - 1)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_same_kind"),
+    [
+        ("src/a.c:3:1: error: unknown type", "lib/b.c:90:4: error: unknown type", True),
+        ("--- FAIL: TestOpen (0.00s)", "--- FAIL: TestClose (1.20s)", True),
+        ("gave up waiting for cart after 3 ms", "gave up waiting for ledger after 41 ms", True),
+        ("処理 12 が失敗しました", "処理 7 が失敗しました", True),
+        ("KeyError: 'id'", "ValueError: 'id'", False),
+        ("OSError: no database", "OSError: no licence", False),
+        ("処理 12 が失敗しました", "設定 12 が見つかりません", False),
+    ],
+)
+def test_lines_are_of_one_kind_if_only_their_particulars_differ(first, second, is_same_kind):
+    seen = Seen()
+    assert [seen.add(first), seen.add(second)] == [0, is_same_kind]
+
+
+def failed_job(lines):
+    return hook("\n".join(long_runs.in_ci("./run", lines)), "gh run view 7 --log").text
+
+
+def test_failures_with_one_cause_have_it_once_and_are_all_named():
+    files = [f"specs/{word}/{verb}.sh" for word in long_runs.WORDS[:6] for verb in long_runs.VERBS]
+    block = (
+        "✗ {0}\nkeine Vorlage gefunden\n{0} failed with status 2\n"
+        "Error: cannot open '{0}.json'\ncleaning up after the spec, which takes a moment"
+    )
+    view = failed_job("\n".join(map(block.format, files)).split("\n"))
+    assert all(f"✗ {file}" in view for file in files)
+    assert 1 <= view.count("keine Vorlage gefunden") <= 2
+    assert view.count("[…") < 8
+
+
+def test_scattered_rows_share_one_marker_whose_counts_fill_its_range():
+    rows = [f"{n},eu,{'refused' if n in (90, 400, 700) else 'paid'},{n % 80}" for n in range(2000)]
+    view = hook("\n".join(["id,region,state,total", *rows]), "./export", exit_code=0).text
+    (marker,) = (line for line in view.split("\n") if "picked out below" in line)
+    assert view.index(marker) < view.index("90,") < view.index("400,") < view.index("700,")
+
+
+@pytest.mark.parametrize(("passes", "is_applied"), [(5, False), (40, True)])
+def test_a_view_with_gaps_must_save_enough_to_be_worth_a_retrieval(passes, is_applied):
+    prose = [f"Note {n}: {' '.join(long_runs.WORDS[n:] + long_runs.VERBS[:n])}." for n in range(12)]
+    steps = [f"   Compiling crate{n} v1.{n}.0" for n in range(passes)]
+    result = hook("\n".join([*prose, *steps, *reversed(prose)]), "cargo build", exit_code=0)
+    assert result.applied is is_applied
