@@ -27,7 +27,7 @@ _RETIRED = """build/cmake build/configure build/dotnet build/gradle build/maven 
     devops/docker-build devops/docker-images devops/kubectl-get devops/terraform devops/terragrunt
     git/merge install/pip-show install/pip-uninstall install/pnpm-install install/poetry
     lint/pylint lint/shellcheck media/mediainfo network/ping package/apt-install package/npm-ls
-    service/lsof task/make task/node tests/cargo-test tests/go-test"""
+    service/lsof task/make task/node tests/cargo-test tests/ctest tests/go-test"""
 
 # A rule file's content, known to fit `schema.Rule`.
 Rule = dict[str, Any]

@@ -47,6 +47,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "junit": ("Tests run: ", " PASSED\n\n", "\nJUnit version "),
     "dotnet_test": ("\n  Passed ", "\n  Failed "),
     "rspec": (" examples, ", " example, "),
+    "minitest": (" assertions, ", " s = .\n"),
     "phpunit": ("\nPHPUnit ", ", Assertions: "),
     "bazel_test": (" PASSED in ",),
     "hk": (" files – ",),

@@ -29,6 +29,6 @@ def claim(sheet: Sheet) -> None:
         r"(?:cd \S+ && )?\S*cmake -E cmake_(?:progress_start \S+ \S+|link_script \S+ \S+"
         r"|depends .* --color=\S*)",
         r"\S*cmake -S\S+ -B\S+ --check-build-system \S+ \d",
-        r"\S*make +-f CMakeFiles/\S+ \S+",
+        r"\S*make +-f \S*CMakeFiles/\S+ \S+",
         rf"\S*cmake -P {PATH}",
     )

@@ -1,6 +1,7 @@
 """Jest."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from tinyjuice.compressors.log import causes, evidence, runs
@@ -22,6 +23,8 @@ def claim(sheet: Sheet) -> None:
         return
     runs.totals(sheet, totals)
     rows, alone, sections = runs.ticks(sheet), [], []
+    for start in () if sheet.job.reading.picks_lines else _hide_second_copies(sheet, list(files)):
+        del files[start]
     passed = {start for start, row in files.items() if row[1] == "PASS"}
     by_file = {
         start: _read_file(sheet, range(start + 1, end), start in passed)
@@ -53,6 +56,18 @@ def claim(sheet: Sheet) -> None:
     distinct = {(one.name, one.texts()): one.name for one in everything if one.name != _NO_TESTS}
     counted = [line for at in totals if (line := sheet.lines[at]).startswith("Tests:")]
     runs.record(sheet, [*distinct.values()], [runs.count_before("failed", one) for one in counted])
+
+
+def _hide_second_copies(sheet: Sheet, starts: list[int]) -> Iterator[int]:
+    """A long run prints each failed file once more at its end. Yields the files that it hid."""
+    printed: dict[str, set[str]] = {}
+    for start, end in pairwise([*starts, len(sheet.lines)]):
+        body = range(start, min(evidence.indented_under(sheet, start).stop, end))
+        lines = set(sheet.lines[body.start : body.stop]) - {""}
+        if len(lines) > 1 and lines <= printed.get(sheet.lines[start], set()):
+            sheet.hide(body, causes.REPEATS)
+            yield start
+        printed.setdefault(sheet.lines[start], set()).update(sheet.lines[start:end])
 
 
 def _has_one_cause(sheet: Sheet, files: list[list[causes.Failure]]) -> bool:

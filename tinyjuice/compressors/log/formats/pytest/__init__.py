@@ -38,6 +38,12 @@ def claim(sheet: Sheet) -> None:
             from tinyjuice.compressors.log.formats.pytest import warnings
 
             warnings.read(sheet, body)
+        elif title in ("PASSES", "XPASSES", "XFAILURES"):
+            # What these tests printed or raised is no failure, whatever its words say.
+            sheet.show(start, Rank.ORDINARY, f"== {title} ==")
+            for block in _blocks(sheet, body):
+                sheet.set_aside(block, runs.PRINTED, block.start)
+                sheet.draft.ranking.attach(block.start, start)
         elif title in ("FAILURES", "ERRORS", "short test summary info"):
             sheet.show(start, Rank.CONTEXT, f"== {title} ==")
             blocks += _blocks(sheet, body)
