@@ -72,3 +72,19 @@ def test_nothing_is_lost_whatever_stands_around_a_secret():
         if masked := masking.of(text):
             for line, stored in zip(text.split("\n"), masked.text.split("\n"), strict=True):
                 assert line == stored or line.strip() in masked.note()
+
+
+@pytest.mark.parametrize(
+    ("harmless", "line"),
+    [
+        ("cache hit for key 1\n", "the API key q7Vx2LmZ9rTb\n"),
+        ("a PASSED b\n", "a PASSED_TOKEN=q7Vx2LmZ9rTb\n"),
+        ("a bypass=1\n", "a db_pass=q7Vx2LmZ9rTb\n"),
+        ("a tokens. b\n", "a tokens.secret=q7Vx2LmZ9rTb\n"),
+        ("a\\nkeys=1\n", "a_secret_signkeys=1 api_keys=q7Vx2LmZ9rTb\n"),
+        ("key", " api_key=q7Vx2LmZ9rTb\n"),
+    ],
+)
+def test_copies_of_a_harmless_name_do_not_hide_a_label_like_it(harmless, line):
+    text = harmless * 3 + line + harmless
+    assert [text[start:stop] for start, stop in set(masking.spans_in(text))] == ["q7Vx2LmZ9rTb"]

@@ -80,6 +80,8 @@ def test_engines_agree_on_every_built_in_pattern():
         (r".\x1b", ""),
         (r"^a\$", "a"),
         ("one|two", ""),
+        ("^npm (?:one|two)$", "npm "),
+        (r"one[(]\(|two", ""),
         ("(?i)warning", ""),
     ],
 )

@@ -1,6 +1,6 @@
 """Immutable value objects. Importing `dataclasses` would cost a hook more than starting Python."""
 
-from typing import Any, Self, dataclass_transform
+from typing import Any, ClassVar, Self, dataclass_transform
 
 
 class _Signature:
@@ -27,20 +27,20 @@ class Record:
     """Subclasses declare fields and defaults as a frozen dataclass does."""
 
     # Each field with its default, and those that have none.
-    _fields: dict[str, object]
-    _required: list[str]
+    _fields: ClassVar[dict[str, object]] = {}
+    _required: ClassVar[list[str]] = []
     __signature__ = _Signature()
 
     def __init_subclass__(cls) -> None:
-        names = (*getattr(cls, "_fields", ()), *cls.__annotations__)
-        cls._fields = {name: getattr(cls, name, None) for name in names}
-        cls._required = [name for name in cls._fields if not hasattr(cls, name)]
+        names, defaults = cls.__annotations__, vars(cls)
+        cls._fields = cls._fields | {name: defaults.get(name) for name in names}
+        cls._required = [name for name in (*cls._required, *names) if name not in defaults]
 
     def __init__(self, *positional: Any, **named: Any) -> None:
         kind = type(self)
         if len(positional) > len(kind._fields):
             raise TypeError(f"{kind.__name__} takes at most {len(kind._fields)} arguments")
-        given = dict(zip(kind._fields, positional, strict=False))
+        given = dict(zip(kind._fields, positional, strict=False)) if positional else {}
         for name in named:
             if name not in kind._fields or name in given:
                 raise TypeError(f"{kind.__name__} got an unknown or repeated field {name!r}")

@@ -19,20 +19,22 @@ class Haystack:
     """
 
     def __init__(self, text: str) -> None:
-        self._text = text
+        self.text = text
         self._words: bytes | None = None
         if len(text) >= _LISTED_FROM_CHARS:
             self._words = b" ".join([b"", *map(_distinct_words, _chunks(text)), b""])
 
     def __contains__(self, mark: str) -> bool:
+        return self.find(mark) >= 0
+
+    def find(self, mark: str) -> int:
         if self._words is not None:
             # A word of the mark keeps the white space that it has on either side.
-            words = _letters(mark).translate(_TO_SPACES).replace(b" ", b" \0 ").split(b"\0")
-            for word in words:
+            for word in _letters(mark, _TO_SPACES).replace(b" ", b" \0 ").split(b"\0"):
                 # On bytes, `in` first tries its operand as a number, which is slow.
                 if self._words.find(word) < 0 and not word.isspace():
-                    return False
-        return mark in self._text
+                    return -1
+        return self.text.find(mark)
 
 
 def _distinct_words(text: str) -> bytes:
@@ -40,9 +42,14 @@ def _distinct_words(text: str) -> bytes:
     return b" ".join(set(b" ".join(lines).split()))
 
 
-def _letters(text: str) -> bytes:
+def _letters(text: str, table: bytes | None = None) -> bytes:
     """All but the digits."""
-    return text.encode("utf-8", "surrogatepass").translate(None, b"0123456789")
+    return text.encode("utf-8", "surrogatepass").translate(table, b"0123456789")
+
+
+def lower_in_place(text: str) -> str:
+    """Each character keeps its position. `İ` is the one letter whose lower case is longer."""
+    return text.replace("İ", "I").lower()
 
 
 def split_lines(text: str) -> list[str]:

@@ -110,7 +110,7 @@ def _unrolled_size(source: str) -> int:
 
 def required_text(source: str) -> str:
     """Plain text that every match holds, or "". Looking for it first often saves compiling."""
-    if "|" in source or "(?" in source.replace("(?:", ""):
+    if _has_outer_bar(source) or "(?" in source.replace("(?:", ""):
         return ""
     body = source.removeprefix("^").removesuffix("$")
     after, before = body.lstrip(_PLAIN), body.rstrip(_PLAIN)
@@ -119,6 +119,20 @@ def required_text(source: str) -> str:
     if after.startswith(("?", "*", "{")):
         start = start[:-1]
     return max(start, "" if before.endswith("\\") else end, key=len)
+
+
+def _has_outer_bar(source: str) -> bool:
+    depth, in_set, chars = 0, False, iter(source if "|" in source else "")
+    for char in chars:
+        if char == "\\":
+            next(chars, "")
+        elif in_set or char == "[":
+            in_set = char != "]"
+        elif char == "|" and not depth:
+            return True
+        else:
+            depth += (char == "(") - (char == ")")
+    return False
 
 
 def compile_plain(source: str, flags: str = "") -> re.Pattern[str]:
@@ -153,6 +167,9 @@ class Scanner:
         """The indexes, of those given, whose line some pattern is found in."""
         found: set[int] = set()
         sources, remaining = list(sources), iter(among)
+        if sources and not (self.limited or flags):
+            whole = "\n".join(self.lines)
+            sources = [source for source in sources if required_text(source) in whole]
         while sources and (some := list(islice(remaining, _LINES_AT_ONCE))):
             texts = {index: self.lines[index].rstrip() for index in some}
             found.update(self._matching(sources, texts, flags))
@@ -165,7 +182,7 @@ class Scanner:
             if self.limited:
                 pattern, end = compile_limited(source, flags), limits.MAX_LINE_CHARS
                 yield from (i for i, text in texts.items() if self._finds(pattern, text[:end]))
-            elif flags or required_text(source) in "\n".join(texts.values()):
+            else:
                 yield from compress(texts, map(compile_plain(source, flags).search, texts.values()))
 
     def in_whole(self, source: str, flags: str) -> bool:

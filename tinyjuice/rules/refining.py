@@ -57,8 +57,8 @@ def _generic_draft(job: Job) -> Draft:
 
 def _fold_blanks_between_gaps(draft: Draft) -> None:
     """Hide the blank lines between two gaps, so that they become one gap."""
-    worded = [index for index, text in enumerate(draft.shown) if text and text.strip()]
-    for before, after in pairwise(worded):
+    worded = (index for index, text in enumerate(draft.shown) if text and text.strip())
+    for before, after in pairwise(worded) if draft.hidden else ():
         if after > before + 1 and before in draft.hidden and after in draft.hidden:
             for index in range(before + 1, after):
                 if draft.is_visible(index):

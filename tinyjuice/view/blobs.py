@@ -26,6 +26,8 @@ _ENCODERS = ("base64", "base32", "basenc", "uuencode", "openssl", "ssh-keygen", 
 def clip(job: Job, given: Draft | None) -> Draft | None:
     """`given` with its blobs cut. Without a draft, a new one if there are any."""
     texts = job.lines if given is None else given.shown
+    if max(map(len, filter(None, texts)), default=0) <= _MIN_CHARS:
+        return given
     long = {at: text for at, text in enumerate(texts) if text and len(text) > _MIN_CHARS}
     found = {at: blobs for at, text in long.items() if (blobs := _blobs(text))}
     if not found or _is_asked_for(job, [long[at][a:b] for at in found for a, b in found[at]]):

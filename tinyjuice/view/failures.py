@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 
-from tinyjuice.base.text import Haystack
+from tinyjuice.base.text import Haystack, lower_in_place
 
 
 class Strength(IntEnum):
@@ -144,18 +145,17 @@ def _holding(lines: Sequence[str], stems: Sequence[str]) -> Iterator[int]:
     """In order, the lines that hold any of `stems` in any case."""
     for first in range(0, len(lines), _SCANNED_LINES):
         part = lines[first : first + _SCANNED_LINES]
-        lowered = "\n".join(part).lower()
+        lowered = lower_in_place("\n".join(part))
         whole = Haystack(lowered) if len(stems) > _FEW_STEMS else lowered
         if not (present := [stem for stem in map(str.lower, stems) if stem in whole]):
             continue
         from bisect import bisect_right
 
-        part = [line[:_SEEN_CHARS].lower() for line in part]
-        text, ends = "\n".join(part), list(accumulate(len(line) + 1 for line in part))
+        ends = list(map(add, accumulate(map(len, part)), count(1)))
         found = set()
         for stem in present:
             at = 0
-            while (at := text.find(stem, at)) >= 0:
+            while (at := lowered.find(stem, at)) >= 0:
                 index = bisect_right(ends, at)
                 found.add(first + index)
                 at = ends[index]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
+from itertools import compress, count, repeat
+from operator import is_
 from typing import Final
 
 from tinyjuice.view import labels
@@ -84,10 +86,11 @@ class Ranking:
         for index in indexes:
             ranks[index] = rank
 
-    def reset(self, index: int, rank: Rank) -> None:
-        """Give a line this rank, and forget its distance."""
-        self._ranks[index] = rank
-        self._distances.pop(index, None)
+    def reset_all(self, indexes: Sequence[int], rank: Rank) -> None:
+        """Give lines this rank, and forget their distances."""
+        self.set_all(indexes, rank)
+        for index in list(filter(self._distances.__contains__, indexes)):
+            self._distances.pop(index, None)
 
     def promote(self, index: int, rank: Rank, distance: int = 0) -> None:
         """Give a line this rank and distance, unless it already stands higher."""
@@ -114,8 +117,9 @@ class Ranking:
     def mark_summarised(self, indexes: Sequence[int]) -> None:
         self._summarised.append(indexes)
 
-    def with_rank(self, rank: Rank) -> list[int]:
-        return [at for at, own in enumerate(self._ranks) if own is rank]
+    def with_rank(self, rank: Rank, among: Sequence[int] | None = None) -> list[int]:
+        ranks = self._ranks if among is None else map(self._ranks.__getitem__, among)
+        return list(compress(among or count(), map(is_, ranks, repeat(rank))))
 
     def is_vital(self, index: int) -> bool:
         """Whether a line must be shown in its own words, and not folded or referred back."""

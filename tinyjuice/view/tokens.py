@@ -27,12 +27,13 @@ _WEIGHTS = (
     (b".0", 1.06),
     (b". ", 1.44),
 )
-_CHUNK_CHARS = 100_000
+# Most output has no more characters to a token.
+_USUAL_CHARS = 5
 
 
-def up_to(text: str, enough: float) -> int:
+def up_to(text: str, enough: int) -> int:
     """The estimate, or any number past `enough` if it is that large: the rest is then not read."""
-    size = _CHUNK_CHARS
+    size = (enough + 1) * _USUAL_CHARS
     while (count := estimate(text[:size])) <= enough and size < len(text):
         size *= 4
     return count

@@ -1,6 +1,7 @@
 """Finds the records among a draft's lines, and folds or thins them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress, filterfalse
 
 from tinyjuice.compressors.records import blocks, columns, counters, folding, tables, templates
 from tinyjuice.compressors.records.blocks import Blocks
@@ -41,7 +42,7 @@ def run(draft: Draft, job: Job, indexes: Iterable[int]) -> int:
             rest[index] = ""
     if not job.reading.picks_lines:
         groups = [counters.hide_runs(draft, texts, lines) for lines in groups]
-    others = [index for index, text in enumerate(rest) if text]
+    others = list(compress(range(len(rest)), rest))
     count = len(texts) - texts.count("") - len(others)
     if (
         is_long
@@ -104,9 +105,9 @@ def _texts(draft: Draft, job: Job, indexes: Iterable[int]) -> list[str]:
         *draft.headings,
         *job.literal,
     }
-    for index in indexes:
+    for index in filterfalse(taken.__contains__, indexes):
         text = draft.shown[index]
-        if text and index not in taken and "\n" not in text and not text.isspace():
+        if text and "\n" not in text and not text.isspace():
             # PowerShell pads each line to the console's width.
             if text.endswith(_PADDING):
                 draft.restate(index, text.rstrip())
@@ -122,7 +123,7 @@ def _is_mostly_bulk(
     for lines in (lines for lines in groups if len(lines) >= _HUNDREDS):
         kinds.append((lines, Template(texts, lines[:: len(lines) // _HUNDREDS]).columns))
     in_bulk = sum(
-        sum(len(draft.shown[row] or "") for row in rows)
+        sum(map(len, filter(None, map(draft.shown.__getitem__, rows))))
         for rows, fields in kinds
         if len(rows) >= _HUNDREDS
         and not (any(map(columns.are_names, fields)) or any(map(columns.are_subjects, fields[:1])))

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from operator import methodcaller
+from itertools import compress, count, repeat
+from operator import contains, methodcaller
 
 from tinyjuice.compressors.records import aligned, columns
 from tinyjuice.compressors.records.columns import Column
@@ -44,21 +45,30 @@ def is_rule(text: str) -> bool:
 def find(texts: list[str]) -> Iterator[Table]:
     """`texts` has "" for each line that cannot be part of a table."""
     has_no_numbers = re.compile(_WITHOUT_NUMBERS).fullmatch
-    at = 0
+    done = 0
     # Rows that were already looked at for each way of parting cells, which keeps this linear.
     tried = dict.fromkeys(("", *_DELIMITERS), 0)
-    while at < len(texts) - _MIN_UNDERLINED_ROWS - 1:
+    for at in _possible_tops(texts[: -_MIN_UNDERLINED_ROWS - 1]):
         text, table = texts[at], None
-        if text and len(text) <= _HEADER_CHARS and text[0] != "{":
-            is_header = bool(has_no_numbers(text))
-            for delimiter in _DELIMITERS:
-                if delimiter in text and not table and at >= tried[delimiter]:
-                    table, tried[delimiter] = _delimited(texts, at, delimiter, is_header)
-            if not table and is_header and at >= tried[""]:
-                table, tried[""] = _aligned(texts, at)
+        if at < done or len(text) > _HEADER_CHARS or text[0] == "{":
+            continue
+        is_header = bool(has_no_numbers(text))
+        for delimiter in _DELIMITERS:
+            if delimiter in text and not table and at >= tried[delimiter]:
+                table, tried[delimiter] = _delimited(texts, at, delimiter, is_header)
+        if not table and is_header and at >= tried[""]:
+            table, tried[""] = _aligned(texts, at)
         if table:
             yield table
-        at = table.rows.stop if table else at + 1
+            done = table.rows.stop
+
+
+def _possible_tops(texts: list[str]) -> list[int]:
+    """A table's first line has a delimiter or padding, or is in capitals."""
+    found = set(compress(count(), map(str.isupper, texts)))
+    for sign in filter("\n".join(texts).__contains__, (*_DELIMITERS, "  ")):
+        found.update(compress(count(), map(contains, texts, repeat(sign))))
+    return sorted(found)
 
 
 def _delimited(

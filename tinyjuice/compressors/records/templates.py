@@ -145,12 +145,15 @@ def _size(forms: list[_Alike]) -> int:
     return sum(map(len, map(itemgetter(1), forms)))
 
 
-def _shared_ends(values: Column) -> tuple[str, str]:
+def _shared_ends(column: Column) -> tuple[str, str]:
     """The key or the bracket that all values start with, and the punctuation that ends them."""
-    start = os.path.commonprefix(values)  # noqa: RUF071 - cut back to a sign below
+    some = column[0]
+    if not any(map(some.__contains__, _BEFORE_A_VALUE)) and some[-1] not in _AFTER_A_VALUE:
+        return "", ""
+    values = set(column)
+    start = os.path.commonprefix([*values])  # noqa: RUF071 - cut back to a sign below
     cut = max(map(start.rfind, _BEFORE_A_VALUE)) + 1
     cut += start[cut - 1 : cut + 1] == '":'
-    some = values[0]
     after = some[max(len(some.rstrip(_AFTER_A_VALUE)), cut) :]
     while after and not all(one.endswith(after, cut) for one in values):
         after = after[1:]

@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby, pairwise
+from operator import sub
 
 from tinyjuice.compressors.records import columns, sampling, summary
 from tinyjuice.compressors.records.blocks import Blocks
@@ -45,7 +46,7 @@ class Thinning:
         budget = (draft.ranking.budget or job.budget) * _CHARS_PER_TOKEN
         self._room = min(budget, job.max_chars or budget) * _SUMMARIES_SHARE
         self._enough = budget * _LEFT_SHARE
-        self._left = sum(len(draft.shown[at] or "") + 1 for at in draft.visible())
+        self._left = self._size(draft.visible())
         # From the first line to the last of each template that has a summary above it.
         self._stretches: list[range] = []
         self._is_near_text = bytearray(len(texts) + 1)
@@ -58,7 +59,7 @@ class Thinning:
             or (is_subtitle(draft.lines, at) and not failures.is_failure(texts[at]))
         ]
         self._titles = sorted({*self._titles, *turn_names(draft.lines)})
-        self._filled = sum(text is not None for text in draft.shown)
+        self._filled = len(draft.shown) - draft.shown.count(None)
         # Lines that were picked or sorted are the answer, so more of them stay.
         is_answer = job.reading.picks_lines or job.reading.asks_for_order
         self._rank = Rank.FILLER if is_answer else Rank.SPARE
@@ -87,13 +88,17 @@ class Thinning:
             self._keep(rows, table.columns, sampling.TABLE_ENDS)
 
     def template(self, lines: list[int]) -> None:
-        markers = MARKER_CHARS * sum(later - index > 1 for index, later in pairwise(lines))
-        if self._left + markers <= self._enough or not self._is_bulk(lines):
+        strides = list(map(sub, lines[1:], lines))
+        adjacent = strides.count(1)
+        markers = MARKER_CHARS * (len(strides) - adjacent)
+        is_bulk = adjacent * 2 > len(lines) or self._stands_apart(lines)
+        if self._left + markers <= self._enough or not is_bulk:
             return
         # A summary under one title would be taken for that part's alone, so each part has its own.
         titles = self._titles
         is_one_part = bisect(titles, lines[0]) == bisect(titles, lines[-1])
-        if is_one_part and (names := _run_names(self._texts, lines)):
+        has_runs = 1 < len(lines) - adjacent <= len(lines) // _MIN_RUN_LINES
+        if is_one_part and has_runs and (names := _run_names(self._texts, lines)):
             titles = names
             for index in lines:
                 self._draft.ranking.attach(index, names[bisect(names, index) - 1], replace=False)
@@ -157,7 +162,7 @@ class Thinning:
 
     def _tie_to_turns(self, lines: list[int]) -> None:
         """Where templates strictly take turns, a result is not shown without the line before it."""
-        strides = {later - index for index, later in pairwise(lines)}
+        strides = set(map(sub, lines[1:], lines))
         follows_a_record = (
             lines[0] and self._texts[lines[0] - 1] and not self._is_near_text[lines[0]]
         )
@@ -198,14 +203,11 @@ class Thinning:
             self._draft.ranking.attach(index, trail[-1][1])
             trail.append((depth, index))
 
-    def _is_bulk(self, lines: list[int]) -> bool:
-        """Whether the lines are records. Amid other text they belong to it, as `Author:` does."""
-        if sum(later - index == 1 for index, later in pairwise(lines)) * 2 > len(lines):
-            return True
+    def _stands_apart(self, lines: list[int]) -> bool:
+        """Whether scattered lines are records, and no part of other text as `Author:` is."""
         first = self._texts[lines[0]]
         is_sentence = not first[0].isspace() and any(map(str.isalpha, first.split()))
-        among = sum(not self._is_near_text[index] for index in lines)
-        return is_sentence and among * 2 > len(lines)
+        return is_sentence and sum(map(self._is_near_text.__getitem__, lines)) * 2 < len(lines)
 
     def _say(self, index: int, text: str) -> bool:
         if len(text) > self._room:
@@ -222,18 +224,21 @@ class Thinning:
             self._draft.preface(top, names)
 
     def _spare(self, lines: Sequence[int], rank: Rank, label: Label) -> None:
-        draft = self._draft
-        draft.ranking.mark_summarised(lines)
-        self._left -= sum(map(len, filter(None, map(draft.shown.__getitem__, lines)))) + len(lines)
-        draft.ranking.label_all(lines, label, replace=False)
-        for index in lines:
-            if draft.ranking.ranks[index] is Rank.ORDINARY or (
-                draft.ranking.ranks[index] is Rank.EXPLANATION
-                and len(lines) >= _CHATTER
-                and Rank.FAILURE not in draft.ranking.ranks[max(index - 1, 0) : index + 2]
-                and not failures.is_failure(self._texts[index])
-            ):
-                draft.ranking.reset(index, rank)
+        ranking = self._draft.ranking
+        ranking.mark_summarised(lines)
+        self._left -= self._size(lines)
+        ranking.label_all(lines, label, replace=False)
+        ranks = ranking.ranks
+        chatter = [
+            at
+            for at in (ranking.with_rank(Rank.EXPLANATION, lines) if len(lines) >= _CHATTER else ())
+            if Rank.FAILURE not in ranks[max(at - 1, 0) : at + 2]
+            and not failures.is_failure(self._texts[at])
+        ]
+        ranking.reset_all([*ranking.with_rank(Rank.ORDINARY, lines), *chatter], rank)
+
+    def _size(self, lines: Sequence[int]) -> int:
+        return sum(map(len, filter(None, map(self._draft.shown.__getitem__, lines)))) + len(lines)
 
     def _keep(self, lines: Sequence[int], fields: list[Column], ends: tuple[int, int]) -> None:
         for row, standing in sampling.telling_rows(fields, len(lines), ends).items():
@@ -247,8 +252,6 @@ class Thinning:
 def _run_names(texts: list[str], lines: list[int]) -> list[int]:
     """The lines that title a template's runs, such as `Checking host a`. Empty if none do."""
     breaks = [(-1, lines[0]), *(pair for pair in pairwise(lines) if pair[1] - pair[0] > 1)]
-    if not 1 < len(breaks) <= len(lines) // _MIN_RUN_LINES:
-        return []
     by_words: dict[int, list[int]] = {}
     for end, start in breaks:
         for index in range(max(end + 1, start - _LINES_BEFORE_A_RUN), start):

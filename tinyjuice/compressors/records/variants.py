@@ -4,9 +4,8 @@ The first is shown whole. Each of the others is shown as its title and the lines
 """
 
 import re
-import textwrap
 from collections import Counter
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.records import columns
@@ -47,8 +46,13 @@ def find(texts: list[str], lines: list[str]) -> list[range]:
         <= len(some) * _MIN_KEYED_SHARE
     ):
         return []
-    keys = {at: (indent_of(text), _title(text)) for at, text in enumerate(texts) if text}
-    counts = Counter(keys.values())
+    keys, counts = dict[int, tuple[int, str]](), Counter[tuple[int, str]]()
+    most = max(min(_MAX_RECORDS, len(texts) // _MIN_LINES), _MIN_RECORDS)
+    for at in compress(range(len(texts)), texts):
+        keys[at] = indent_of(texts[at]), _title(texts[at])
+        counts[keys[at]] += 1
+        if next(iter(counts.values())) > most:
+            return []  # the first key is the title, and starts too many records
     title = next((key for key in keys.values() if counts[key] >= _MIN_RECORDS), None)
     starts = [at for at, key in keys.items() if key == title]
     if not starts or len(starts) > min(_MAX_RECORDS, (len(texts) - starts[0]) // _MIN_LINES):
@@ -92,6 +96,8 @@ def fold(draft: Draft, texts: list[str], spans: list[range], room: int) -> bool:
             {path for path in spare if record.get(path) not in departures},
         )
         if lacked := _lacked(record, model):
+            import textwrap
+
             names = (re.split(_KEY_END, texts[model[path]].strip())[0] for path in lacked)
             names = (textwrap.shorten(name, _QUOTED_CHARS, placeholder=" …") for name in names)
             note = (

@@ -94,11 +94,10 @@ def remember(memory: Memory, name: Name, lines: list[str]) -> None:
 def remember_view(memory: Memory, name: Name, draft: Draft) -> None:
     """The same for a view. Lines behind a reference count too, dated by their first showing."""
     lines, when = [], memory.clock()
+    references = {label for label in set(draft.hidden.values()) if isinstance(label, Reference)}
+    when = min([when, *(label.shown_at or when for label in references)])
     for index, text in enumerate(draft.shown):
-        label = draft.hidden.get(index)
-        if isinstance(label, Reference):
-            when = min(when, label.shown_at or when)
-        if text is not None and (label is None or isinstance(label, Reference)):
+        if text is not None and (index not in draft.hidden or draft.hidden[index] in references):
             # A clipped line must match nothing.
             lines.append("\0" if index in draft.clips else text)
     failed = None if draft.failed_tests is None else tuple(draft.failed_tests)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from tinyjuice.base.text import Haystack
 from tinyjuice.policies.secrecy import names
 from tinyjuice.policies.secrecy.values import Span
 
@@ -22,7 +23,7 @@ _ESCAPED_LINE = r'(?:(?!\\n)[^"\r\n]|(?<=\\)")*+'
 _RG_JSON = r'"\},"lines":\{"text":"((?:[^"\\]|\\.)*+)'
 
 
-def quoted(text: str, lowered: str) -> Iterator[Span]:
+def quoted(text: str, lowered: Haystack) -> Iterator[Span]:
     for mark in names.FILE_MARKS:
         at = lowered.find(mark)
         while at >= 0:
@@ -30,7 +31,7 @@ def quoted(text: str, lowered: str) -> Iterator[Span]:
             for span in _from_file(text, at, done):
                 done = max(done, span[1])
                 yield span
-            at = lowered.find(mark, done)
+            at = lowered.text.find(mark, done)
 
 
 def _from_file(text: str, at: int, end: int) -> Iterator[Span]:

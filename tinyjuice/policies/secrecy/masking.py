@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from tinyjuice.base.record import Record
-from tinyjuice.base.text import strip_colour
+from tinyjuice.base.text import Haystack, lower_in_place, strip_colour
 from tinyjuice.policies.secrecy import hits, labels, notations, values
 from tinyjuice.policies.secrecy.values import Span
 
@@ -41,8 +41,7 @@ class Masked(Record):
 
 def spans_in(plain: str) -> Iterator[Span]:
     """Where a text without colour holds secrets. The spans are in no order, and may overlap."""
-    # This is the one letter whose lower case is longer.
-    lowered = plain.replace("İ", "I").lower()
+    lowered = Haystack(lower_in_place(plain))
     finders = (values.labelled, notations.placed, hits.quoted)
     return chain.from_iterable(find(plain, lowered) for find in finders)
 

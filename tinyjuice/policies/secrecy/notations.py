@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from tinyjuice.base.text import Haystack
 from tinyjuice.policies.secrecy import labels, values
 from tinyjuice.policies.secrecy.labels import Label, is_placeholder, looks_generated
 from tinyjuice.policies.secrecy.values import Span, places
@@ -38,7 +39,7 @@ _LONGEST_HEADER = 2000
 _COLUMN_NAME = r"(?:[^\W\d][\w -]{0,40})?"
 
 
-def placed(text: str, lowered: str) -> Iterator[Span]:
+def placed(text: str, lowered: Haystack) -> Iterator[Span]:
     yield from _in_addresses(text)
     yield from _after_signs(text, lowered)
     yield from _in_columns(text, lowered)
@@ -62,9 +63,9 @@ def _in_addresses(text: str) -> Iterator[Span]:
             yield dsn.span(2)
 
 
-def _after_signs(text: str, lowered: str) -> Iterator[Span]:
+def _after_signs(text: str, lowered: Haystack) -> Iterator[Span]:
     for sign, pattern in _PATTERNS.items():
-        for at in places(lowered, sign):
+        for at in places(lowered.text, sign) if sign in lowered else ():
             # Most mentions of a program give it no option, and then nothing is compiled.
             if sign in _OPTIONS and " -" not in text[at : at + 200].partition("\n")[0]:
                 continue
@@ -76,7 +77,7 @@ def _after_signs(text: str, lowered: str) -> Iterator[Span]:
                     yield found.span(found.lastindex)
 
 
-def _in_columns(text: str, lowered: str) -> Iterator[Span]:
+def _in_columns(text: str, lowered: Haystack) -> Iterator[Span]:
     """The cells under a heading such as `password`, in CSV or a table with bars or tabs."""
     for stem in ("passw", "secret", "token", "key"):
         at = lowered.find(stem)
@@ -91,12 +92,12 @@ def _in_columns(text: str, lowered: str) -> Iterator[Span]:
                         yield from _cells(row, start, sign, columns)
                     elif not row.strip() or row.strip("-+=:─┼├┤ \r"):
                         break
-            at = lowered.find(stem, end)
+            at = lowered.text.find(stem, end)
 
 
 def _header(line: str) -> tuple[str, list[Label]] | None:
     """The sign between a table's cells and each column's label, if any column is secret."""
-    sign = next((sign for sign in "|│\t,;" if sign in line), None)
+    sign = next(filter(line.__contains__, "|│\t,;"), None)
     # A list of arguments has a comma at its end, or a space after each one.
     if not sign or (sign in ",;" and (line.rstrip().endswith(sign) or f"{sign} " in line)):
         return None

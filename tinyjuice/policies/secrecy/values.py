@@ -8,6 +8,7 @@ next to nothing.
 import re
 from collections.abc import Iterator
 
+from tinyjuice.base.text import Haystack
 from tinyjuice.policies.secrecy import labels
 from tinyjuice.policies.secrecy.labels import Label, is_placeholder, label_of, looks_generated
 
@@ -64,18 +65,32 @@ _SOURCE_LINE = (
 )
 
 
-def labelled(text: str, lowered: str) -> Iterator[Span]:
+def labelled(text: str, lowered: Haystack) -> Iterator[Span]:
     """`lowered` is the text in lower case, character for character."""
+    find = lowered.text.find
     for stem in labels.STEMS:
         at = lowered.find(stem)
         while at >= 0:
             start, end = _name_around(text, at, at + len(stem))
             is_bare_key = stem == "key" and end - start == len(stem)
-            if label := _label_of_key(lowered, start) if is_bare_key else label_of(text[start:end]):
-                for span in _Site(text, start, end).secrets(label):
-                    end = max(end, span[1])
-                    yield span
-            at = lowered.find(stem, end)
+            label = _label_of_key(lowered.text, start) if is_bare_key else label_of(text[start:end])
+            for span in _Site(text, start, end).secrets(label) if label else ():
+                end = max(end, span[1])
+                yield span
+            # A name that is no label, such as `PASSED`, may be on every line: skip its copies.
+            same, lead = ("", 0) if label else _with_borders(text, start, end, is_bare_key)
+            offset, at = at - start + lead, find(stem, end)
+            while same and at >= offset and text.startswith(same, at - offset):
+                at = find(stem, at - offset + len(same) - 1)
+
+
+def _with_borders(text: str, start: int, end: int, takes_word: bool) -> tuple[str, int]:
+    """A name with all that decides its label, or "", and how much of that stands before it."""
+    before = text[max(start - _LONGEST_NAME, 0) : start]
+    first = before.rfind(" ", 0, -1) if takes_word else len(before) - 1
+    whole = before[first:] + text[start : end + 1]
+    is_bordered = first >= 0 and whole[0] not in _NAME_CHARS and whole[-1] not in _NAME_CHARS
+    return whole if is_bordered else "", len(before) - first
 
 
 def _label_of_key(lowered: str, at: int) -> Label:
