@@ -7,7 +7,6 @@ from typing import Any
 
 from tinyjuice.rules import layers
 from tinyjuice.rules.layers import Folder, IndexedRule
-from tinyjuice.storage import stamped, trust
 
 _VALIDATOR = os.path.join(layers.HERE, "schema.py")
 
@@ -16,6 +15,8 @@ def load(cwd: str | None) -> dict[str, IndexedRule]:
     """Every usable rule, by id."""
     found = layers.built_in()
     for folder in layers.folders(cwd):
+        from tinyjuice.storage import stamped, trust
+
         stamp = folder.layer, *map(stamped.status, (_VALIDATOR, *layers.rule_files(folder.path)))
         cache = stamped.entry("rules", folder.path)
         digest, rows = stamped.cached(cache, stamp, partial(_validated, folder))

@@ -1,6 +1,6 @@
 """Applies a built-in rule, which only refines the compressor's draft."""
 
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from tinyjuice.rules import edits
 from tinyjuice.rules.layers import Rule
@@ -25,7 +25,8 @@ def run(rule: Rule, job: Job, given: Draft | None) -> Draft | None:
     everything = range(len(draft.lines))
     scanner = Scanner(draft.lines, limited=False)
     preferred = scanner.matching(rule.get("filters", {}).get("keepPatterns", ()), everything)
-    unexplained = [index for index in everything if edits.is_unexplained(draft, index)]
+    unexplained = [*filterfalse(draft.hidden.__contains__, everything)]
+    unexplained = sorted(unexplained + draft.hidden_as(HideReason.PROSE))
     skipped = edits.skipped_lines(rule, scanner, unexplained)
     if draft.compressor == "listing" and len(skipped) > len(everything) * _ASKED_FOR_SHARE:
         skipped = {}
@@ -37,7 +38,8 @@ def run(rule: Rule, job: Job, given: Draft | None) -> Draft | None:
     edits.hide(
         draft, {i: name for i, name in skipped.items() if not guard.spares(i)}, HideReason.DETAIL
     )
-    _fold_blanks_between_gaps(draft)
+    if draft.hidden and any(not (draft.shown[at] or "").strip() for at in draft.visible()):
+        _fold_blanks_between_gaps(draft)
     edits.tidy(rule, draft, guard, HideReason.DETAIL)
     if window := edits.window_of(rule, guard, defaults=False):
         edits.rank_explanations(draft, given)
@@ -58,7 +60,7 @@ def _generic_draft(job: Job) -> Draft:
 def _fold_blanks_between_gaps(draft: Draft) -> None:
     """Hide the blank lines between two gaps, so that they become one gap."""
     worded = (index for index, text in enumerate(draft.shown) if text and text.strip())
-    for before, after in pairwise(worded) if draft.hidden else ():
+    for before, after in pairwise(worded):
         if after > before + 1 and before in draft.hidden and after in draft.hidden:
             for index in range(before + 1, after):
                 if draft.is_visible(index):

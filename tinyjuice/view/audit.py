@@ -7,6 +7,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from itertools import filterfalse
 
 from tinyjuice.view.draft import Draft, View
 from tinyjuice.view.job import Job
@@ -109,7 +110,7 @@ def _words(text: str) -> set[str]:
 
 def _hidden(draft: Draft) -> Iterator[tuple[int, Claim]]:
     """A label that says all is well does not fit a line that reports a failure."""
-    routine = [at for at, label in draft.hidden.items() if label.reason is HideReason.ROUTINE]
+    routine = draft.hidden_as(HideReason.ROUTINE)
     if routine:
         from tinyjuice.view import failures
 
@@ -120,8 +121,8 @@ def _hidden(draft: Draft) -> Iterator[tuple[int, Claim]]:
 
 
 def _references(draft: Draft) -> Iterator[tuple[int, Claim]]:
-    for index, label in draft.hidden.items():
-        if isinstance(label, Reference):
+    for index in draft.hidden_as(HideReason.SEEN):
+        if isinstance(label := draft.hidden[index], Reference):
             text, twin = draft.shown[index], label.above.get(index)
             if text is None:
                 holds = False
@@ -156,10 +157,10 @@ class _Lines:
     def failures(self) -> Iterator[tuple[int, Claim]]:
         draft, lines = self._draft, self._job.lines
         spoken_for = draft.folds()
-        for index, text in enumerate(draft.shown):
-            if index in draft.hidden or index in draft.embedded:
+        for index in filterfalse(draft.hidden.__contains__, range(len(draft.shown))):
+            if index in draft.embedded:
                 continue
-            if text is None:
+            if (text := draft.shown[index]) is None:
                 if index in draft.folded_into:
                     if draft.shown[draft.folded_into[index]] is None:
                         yield index, Claim.RESTATED

@@ -188,9 +188,9 @@ class Clues:
         later_ones = Seen()
         for later, index in enumerate(reversed(ranking.with_rank(Rank.TOTALS))):
             line = self._draft.shown[index] or ""
-            is_one_of_many = later_ones.but_for_numbers(line) or failures.is_totals(line)
+            is_repeated = later_ones.but_for_numbers(line)
             later_ones.add(line)
-            if later >= _CLOSING_TOTALS and is_one_of_many:
+            if later >= _CLOSING_TOTALS and (is_repeated or failures.is_totals(line)):
                 is_bad = failures.is_failure(line)
                 ranking.set(index, Rank.FAILURE if is_bad else Rank.CONTEXT, later)
 

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from itertools import compress, count, filterfalse, repeat
+from operator import is_not
 from typing import Final, TypeVar
 
 from tinyjuice.view.labels import HideReason, Label
@@ -226,8 +228,12 @@ class Draft:
         return self._shown[index] is not None and index not in self._hidden
 
     def visible(self) -> list[int]:
-        hidden = self._hidden
-        return [at for at, text in enumerate(self._shown) if text is not None and at not in hidden]
+        with_text = compress(count(), map(is_not, self._shown, repeat(None)))
+        return list(filterfalse(self._hidden.__contains__, with_text))
+
+    def hidden_as(self, *reasons: HideReason) -> list[int]:
+        labels = {label for label in set(self._hidden.values()) if label.reason in reasons}
+        return list(compress(self._hidden, map(labels.__contains__, self._hidden.values())))
 
     def origin(self, index: int) -> Span | None:
         return (index + 1, index + 1) if self.origins is None else self.origins[index]

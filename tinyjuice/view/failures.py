@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache
-from itertools import accumulate, count
+from itertools import accumulate, count, pairwise
 from operator import add
 
 from tinyjuice.base.text import Haystack, lower_in_place
@@ -51,6 +51,8 @@ _MENTION = (
     r"|not found|no such file|refused|deadlock|exit(?:ed with)? (?:code|status):? [1-9]\d*)"
     r"(?![\w/\\-]|\.\w)"
 )
+# The commonest words that `_REPORT` matches, which saves compiling it.
+_PLAIN_REPORTS = frozenset(("ERROR", "FAIL", "FAILED", "FATAL", "Error:", "error:", "fatal:"))
 _REPORT = (
     r"(?<![\w/.-])(?:ERROR|FAIL(?:ED|URES?)?|FATAL|SEVERE|CRITICAL|PANIC|ERR!|ERR_[A-Z_]+)(?![\w/])"
     r"|(?<![\w/.-])(?:[Ee]rror|[Ff]atal|panic|Failure)(?:\[\w+\]| [A-Z]+\d+)?:(?!:)"
@@ -64,6 +66,9 @@ _REPORT = (
     r"|Exception in thread|command not found|Permission denied"
 )
 _TOTALS_STEMS = ("pass", "fail", "error", "test", "problem", "warning", "issue", "offense", "exam")
+# The pattern is compiled only for a line with a number before one of these, or with a mark.
+_COUNTED = (*_TOTALS_STEMS, "spec", "snapshot", "check")
+_TOTALS_MARKS = ("# ", "ℹ ", "FAILED (", "test result: ", "Tests", "Fail", "Passed:")
 _TOTALS = (
     r"(?<![\w.:/=#-])\d+ (?:(?:tests?|specs?|snapshots?|checks?) )?(?:passed|passing|failed|failing"
     r"|errors?|problems?|warnings?|issues?|offenses?|examples?|failures?)"
@@ -111,7 +116,7 @@ def strength(line: str) -> Strength:
         return Strength.NONE
     if is_pass(line) or line.startswith(_ANNOUNCEMENTS):
         return Strength.NONE
-    if _compiled(_REPORT).search(line):
+    if not _PLAIN_REPORTS.isdisjoint(line.split()) or _compiled(_REPORT).search(line):
         return Strength.REPORT
     mention = _compiled(_MENTION)
     if mention.search(lowered) and mention.search(_compiled(_HARMLESS).sub("", lowered)):
@@ -128,7 +133,10 @@ def is_totals(line: str) -> bool:
     lowered = line.lower()
     if not any(map(lowered.__contains__, _TOTALS_STEMS)) or is_pass(line):
         return False
-    return bool(_compiled(_TOTALS).search(line))
+    words = pairwise(line.split(" "))
+    has_count = any(one[-1:].isdigit() and other.startswith(_COUNTED) for one, other in words)
+    may_match = has_count or any(map(line.__contains__, _TOTALS_MARKS))
+    return may_match and bool(_compiled(_TOTALS).search(line))
 
 
 def scan(lines: Sequence[str]) -> dict[int, Strength]:

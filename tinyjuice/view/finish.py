@@ -1,7 +1,6 @@
 """From a draft to a view: outliers are ranked, the rest is cut to fit, and all is audited."""
 
 from collections import Counter
-from math import inf
 from typing import TYPE_CHECKING
 
 from tinyjuice.view import audit, render, tokens
@@ -24,6 +23,7 @@ _SLIVER_CHARS, _SLIVERS_SHARE = 1_000, 20
 # A banner or a header stands out too, and is no sign of what went wrong.
 _OPENING_LINES = 3
 _MOST_CHARS_PER_TOKEN = 20
+_ENDLESS = float("inf")
 
 
 def finish(
@@ -39,7 +39,7 @@ def finish(
     if lossless:
         return _lossless(draft, job)
     if not may_hide(draft, job):
-        _unhide(draft, *NOISE, HideReason.SEEN)
+        draft.unhide(draft.hidden_as(*NOISE, HideReason.SEEN))
         if draft.ranking.budget is not None and not (
             may_be_cut(job, draft.ranking.budget) and may_cut(draft, job)
         ):
@@ -49,10 +49,10 @@ def finish(
     failed: Counter[str] = Counter()
     allocator, room = fit(draft, job)
     chars = measure(draft)[0]
-    spare = min(_SLIVER_CHARS + chars // _SLIVERS_SHARE, (job.max_chars or inf) - chars)
+    spare = min(_SLIVER_CHARS + chars // _SLIVERS_SHARE, (job.max_chars or _ENDLESS) - chars)
     limit = job.max_chars
     while True:
-        render.fill_small_gaps(draft, -inf if keeps_slivers else spare)
+        render.fill_small_gaps(draft, -_ENDLESS if keeps_slivers else spare)
         failed += verify(draft, job)
         view = render.render(draft)
         if job.max_chars is None or not limit or len(view.body) <= job.max_chars:
@@ -71,7 +71,7 @@ def finish(
 def fit(draft: Draft, job: Job) -> "tuple[Allocator | None, int]":
     """Rank a draft's outliers, and cut it if it must be. Returns who cut it, and the room."""
     if job.reading.picks_lines:
-        _unhide(draft, *NOISE)
+        draft.unhide(draft.hidden_as(*NOISE))
     chars, size = measure(draft)
     room = limit = chars * 2 if job.max_chars is None else job.max_chars
     budget = draft.ranking.budget
@@ -99,7 +99,7 @@ def may_be_cut(job: Job, budget: int) -> bool:
     """Whether the output as it came is past this budget or the cap, so that ranks may matter."""
     if job.max_chars is not None and len(job.text) > job.max_chars:
         return True
-    return tokens.estimate(job.text[: budget * _MOST_CHARS_PER_TOKEN]) > budget
+    return tokens.up_to(job.text[: budget * _MOST_CHARS_PER_TOKEN], budget) > budget
 
 
 def measure(draft: Draft) -> tuple[int, int]:
@@ -146,10 +146,6 @@ def _lossless(draft: Draft, job: Job) -> View:
     view = render.render(draft)
     view.failed_claims += failed
     return view
-
-
-def _unhide(draft: Draft, *reasons: HideReason) -> None:
-    draft.unhide([at for at, label in draft.hidden.items() if label.reason in reasons])
 
 
 def may_cut(draft: Draft, job: Job) -> bool:

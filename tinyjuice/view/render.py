@@ -3,6 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse, pairwise
 
 from tinyjuice.view import markers, tokens
 from tinyjuice.view.draft import Draft, View, Windows
@@ -107,8 +108,14 @@ def _parts(draft: Draft) -> Iterator[tuple[int, Sequence[int]]]:
     splits_by_heading = bool(headings) and draft.names_every_heading
     # A gap may hold nearly every line, and an array takes a tenth of a list's memory.
     run, listed = array("I"), list[int]()
-    for index, text in enumerate(draft.shown):
-        is_hidden = index in hidden or index in orphans
+    size = len(draft.shown)
+    # Only these lines can end a gap.
+    stops = range(size) if splits_by_heading else filterfalse(hidden.__contains__, range(size))
+    for before, index in pairwise([-1, *sorted({*stops, *prefaces, size})]):
+        run.extend(range(before + 1, index))
+        if index == size:
+            break
+        text, is_hidden = draft.shown[index], index in hidden or index in orphans
         if not is_hidden and text is None and index not in prefaces:
             continue
         if run and not is_hidden and index in draft.listed and index not in prefaces:

@@ -7,7 +7,6 @@ from tinyjuice.view import outliers
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.labels import HideReason
 from tinyjuice.view.ranking import Rank
-from tinyjuice.view.structure import less_indented
 
 # At most this many hidden lines come back, the most surprising first, whatever the budget.
 # Where there are more, they are a pattern and no longer exceptions.
@@ -76,6 +75,8 @@ def _bring_back(draft: Draft, texts: list[str], index: int) -> None:
     """Unhide a line's unit. With no parent, that is the nearby line which it is indented under."""
     parents = draft.ranking.parents
     if index not in parents:
+        from tinyjuice.view.structure import less_indented
+
         above = next(less_indented(texts, index, index - _UNIT_LINES), None)
         if above is not None and above in draft.hidden:
             draft.ranking.attach(index, above)

@@ -1,7 +1,5 @@
 """Ranks the lines of a log that no format explained."""
 
-from math import inf
-
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.clues import Clues, Seen
 from tinyjuice.view.labels import HideReason
@@ -34,7 +32,7 @@ def rank(sheet: Sheet) -> Clues:
     if ranking.is_understood and not (sheet.job.may_have_failed or sheet.is_ci or known):
         clues.rank_reports(per_form=2)  # the run survived these errors
     elif sheet.is_report:
-        clues.rank_reports(per_form=inf)  # the names of tests may differ only in a number
+        clues.rank_reports(per_form=len(texts))  # the names of tests may differ only in a number
     else:
         clues.rank_reports()
     _rank_warnings(sheet, texts)

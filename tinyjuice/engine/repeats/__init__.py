@@ -8,7 +8,7 @@ from tinyjuice.base.record import Record
 from tinyjuice.storage.memory import MAX_LINES, Memory, Result, checksums
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
-from tinyjuice.view.labels import Reference
+from tinyjuice.view.labels import HideReason, Reference
 
 _NAME_CHARS = 80
 # Four lines are the least that are referred to, so fewer repeated ones need no search.
@@ -93,13 +93,13 @@ def remember(memory: Memory, name: Name, lines: list[str]) -> None:
 
 def remember_view(memory: Memory, name: Name, draft: Draft) -> None:
     """The same for a view. Lines behind a reference count too, dated by their first showing."""
-    lines, when = [], memory.clock()
-    references = {label for label in set(draft.hidden.values()) if isinstance(label, Reference)}
-    when = min([when, *(label.shown_at or when for label in references)])
-    for index, text in enumerate(draft.shown):
-        if text is not None and (index not in draft.hidden or draft.hidden[index] in references):
-            # A clipped line must match nothing.
-            lines.append("\0" if index in draft.clips else text)
+    had, when = draft.visible(), memory.clock()
+    for index in draft.hidden_as(HideReason.SEEN):
+        if isinstance(label := draft.hidden[index], Reference):
+            when = min(when, label.shown_at or when)
+            had += [index] if draft.shown[index] is not None else []
+    # A clipped line must match nothing.
+    lines = ["\0" if at in draft.clips else draft.shown[at] or "" for at in sorted(had)]
     failed = None if draft.failed_tests is None else tuple(draft.failed_tests)
     _add(memory, name, lines, when, failed)
 

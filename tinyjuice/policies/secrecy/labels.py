@@ -88,7 +88,8 @@ _SHORTEST_GENERATED = 8
 @lru_cache(maxsize=4096)
 def label_of(name: str) -> Label:
     """How surely `name` announces a secret: `DB_PASSWORD`, `--api-key`, `clientSecret`."""
-    words = [word.lower() for word in re.findall(_NAME_WORDS, name)]
+    is_one_word = name.isascii() and name.isalpha() and (name.isupper() or name[1:].islower())
+    words = [word.lower() for word in ([name] if is_one_word else re.findall(_NAME_WORDS, name))]
     while words[1:] and (words[-1] in _SUFFIXES or words[-1].isdigit()):
         words.pop()
     if not words or words[-1] in ABOUT:
