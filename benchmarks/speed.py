@@ -1,8 +1,9 @@
 """Speed and memory of the installed Claude Code hook, as ratios to baselines of the same run.
 
-    make speed ARGS='[hook] [scaling] [large] [extremes] [--traffic SET.jsonl.gz]'
+    make speed ARGS='[host] [hook] [warm] [scaling] [large] [extremes] [--traffic SET.jsonl.gz]'
 
 Everything runs in a temporary home. The exit status is 1 if a target is missed. Unix only.
+`host` needs Linux, and the Claude Code that `make test-hosts` installs.
 """
 
 import argparse
@@ -21,7 +22,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1]))
 
-from benchmarks import bulk
+from benchmarks import bulk, real_host, warm
 from tests.engine import samples
 from tinyjuice import CompressInput, ContentHint, route
 
@@ -71,6 +72,17 @@ def hook_cost(hook: list[str]) -> None:
     for name, output, most in (("400 bytes", run[:400], 1.1), ("20 KB of pytest", run, 3.5)):
         costs = (cpu_seconds(hook, payload(output, PYTEST, f"s{n}")) for n in range(60))
         report(name, statistics.median(cost / cpu_seconds(BARE) for cost in costs), "times", most)
+
+
+def host_cost(claude: Path) -> None:
+    print(f"CPU time added to a real Claude Code call, over {real_host.CALLS}, median of 5 pairs")
+    for name, size, most in (("400 bytes", 400, 0.3), ("20 KB of pytest", None, 2.5)):
+        ratios = []
+        for _ in range(5):
+            added = real_host.added_seconds(claude, size)
+            ratios.append(added / statistics.mean(cpu_seconds(BARE) for _ in range(20)))
+        spread = f"{min(ratios):.1f} to {max(ratios):.1f}"
+        report(f"{name} ({spread})", statistics.median(ratios), "starts of Python", most)
 
 
 def traffic_cost(hook: list[str], path: Path) -> None:
@@ -174,16 +186,26 @@ def extremes(hook: list[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["hook", "scaling", "large", "extremes"])
+    parser.add_argument(
+        "parts", nargs="*", default=["host", "hook", "warm", "scaling", "large", "extremes"]
+    )
     parser.add_argument("--traffic", type=lambda name: Path(name).resolve())
     given = parser.parse_args()
+    claude = Path(os.environ.get("TINYJUICE_TEST_HOSTS", ".hosts"), "bin/claude").absolute()
+    if "host" in given.parts and not claude.exists():
+        parser.error(f"{claude} is missing: run `make test-hosts` first, or name the other parts")
     with tempfile.TemporaryDirectory() as home:
         os.environ.clear()
         os.environ.update(HOME=home, PATH=os.defpath, LANG="C.UTF-8")
         os.chdir(home)
         hook = installed_hook()
-        parts = {"hook": lambda: hook_cost(hook), "scaling": scaling}
+        parts = {
+            "host": lambda: host_cost(claude),
+            "hook": lambda: hook_cost(hook),
+            "scaling": scaling,
+        }
         parts |= {"large": lambda: large(hook), "extremes": lambda: extremes(hook)}
+        parts |= {"warm": lambda: warm.long_use(report)}
         for name in given.parts:
             parts[name]()
         if given.traffic:
