@@ -8,11 +8,11 @@ import pytest
 
 from tests.adapters.support import LOG, claude_code, original_of, recorded
 from tests.hosts.logs import FAILURE
-from tinyjuice.adapters.claude_code import hook, install_plugin, mod
+from tinyjuice.adapters.claude_code import config, hook, install_plugin, mod
 from tinyjuice.adapters.claude_code.history import History
 from tinyjuice.adapters.command import Flags, hook_argv
 from tinyjuice.conversation import stubs
-from tinyjuice.hosts import HOSTS
+from tinyjuice.hosts import HOOK_FLOOR, HOSTS
 from tinyjuice.storage import ledger
 
 FLAGS = Flags(("--program", "'/my tools'/tinyjuice", "--by-name"))
@@ -36,24 +36,24 @@ def test_only_our_hooks_on_tools_are_taken_over():
     reply = mod.start({"hooks": hooks}, Flags())
     left = {"PostToolUse": [{"matcher": "Bash", "hooks": [THEIRS]}], "PreToolUse": []}
     assert reply["hooks"] == hooks | left
-    assert "--reads" in reply["flags"] and reply["wanted"]["tools"] == "Bash"
-    assert re.search(reply["wanted"]["inputs"], stubs.head("a read.", "x"))
-    assert mod.start({"hooks": hooks, "managed_hooks": hooks}, Flags()) is None
+    assert "--reads" in reply["flags"] and reply["tools"] == "Bash"
+    assert mod.start({"hooks": hooks, "managed_hooks": hooks}, Flags()) == {}
+
+
+def test_the_mods_own_filters_agree_with_python():
+    source = (install_plugin.SOURCE / "hooks/register.js").read_text()
+    assert set(re.findall(r"\]\{(\d+)\}", source)) == {str(HOOK_FLOOR)}
+    assert f"{{0,{HOOK_FLOOR - 1}}}" in source and f"{config.AGE} idle" == config.AGE_WHEN_COLD
+    assert r"|\[aged /" in source and stubs.OPENING.startswith("[aged ")
 
 
 @pytest.mark.parametrize("flags", [(), ("--reads",)])
-def test_the_mod_sends_all_that_a_fresh_hook_would_work_on(flags):
-    wanted = mod.start({"hooks": {}}, Flags(flags))["wanted"]
-    read = recorded("claude-code/read")
-    payloads = [claude_code("x" * size) for size in range(300, 700, 7)]
-    payloads += [claude_code("ok", "tinyjuice retrieve 1"), claude_code("", name="bash_persisted")]
-    payloads += [read | {"tool_input": {"file_path": path}} for path in ("a.py", "tasks/b.output")]
-    for payload in payloads:
-        text = json.dumps(payload, separators=(",", ":"))
-        size = len(json.dumps(payload["tool_response"], separators=(",", ":")))
-        is_large = payload["tool_name"] != "Read" and size >= wanted["bytes"]
-        is_sent = is_large or re.search(wanted["signs"], text)
-        assert is_sent or HOSTS["claude-code"].needs_no_work(text.encode(), flags)
+@pytest.mark.parametrize("path", ["a.py", "/t/tasks/b1.output", "C:\\s\\tool-results\\b1.txt"])
+def test_the_mod_sends_the_reads_that_a_fresh_hook_would_work_on(flags, path):
+    read = recorded("claude-code/read", tool_input={"file_path": path})
+    read["tool_response"]["file"]["content"] = LOG
+    is_sent = re.search(mod.start({"hooks": {}}, Flags(flags))["reads"], path) is not None
+    assert is_sent != HOSTS["claude-code"].needs_no_work(json.dumps(read).encode(), flags)
 
 
 def is_allowed(command, tool="Bash", inputs=None, **verdict):
@@ -118,9 +118,12 @@ def test_the_status_line_is_net_of_retrievals_and_of_one_conversation():
 
     hook.answer(claude_code(session_id="s"), Flags())
     [entry] = ledger.read()
-    assert (status("s"), status("t")) == (f"saved {entry.before - entry.after:,} tokens", "")
+    assert (status("s"), status("t")) == (
+        f"tinyjuice saved {entry.before - entry.after:,} tokens",
+        "",
+    )
     hook.answer(claude_code(LOG, "tinyjuice retrieve 12", session_id="s"), Flags())
-    assert status("s") == f"added {entry.after:,} tokens"
+    assert status("s") == f"tinyjuice added {entry.after:,} tokens"
 
 
 def row(role, text="", uses=(), results=()):

@@ -10,7 +10,6 @@ from tinyjuice.adapters.command import Flags
 from tinyjuice.base import deadline, limits
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.text import from_bytes
-from tinyjuice.engine import pipeline
 from tinyjuice.storage import store
 
 # A result may have hundreds of blocks, and one this short is below every floor.
@@ -74,6 +73,8 @@ def view(call: ToolCall) -> str | None:
     """The view of the call's output with its footer, or None to leave it alone."""
     if not isinstance(call.output, str):
         raise TypeError("the output is not text")
+    from tinyjuice.engine import pipeline  # a session's start needs this module, but no engine
+
     result = pipeline.process(call)
     return result.text if result.applied else None
 

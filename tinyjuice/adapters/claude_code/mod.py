@@ -7,20 +7,21 @@ from tinyjuice.adapters.claude_code import EVENT, config, footer, tools
 from tinyjuice.adapters.command import REPEATS, Flags
 from tinyjuice.adapters.payloads import list_at, text_at, view, with_notice_of_cut
 from tinyjuice.base.call import ToolCall
-from tinyjuice.hosts import HOOK_FLOOR, HOSTS, READS
+from tinyjuice.hosts import HOOK_FLOOR, READS
 
 _FAILURE = re.compile(r"(Exit code (\d+)\n)(.*)", re.DOTALL)
 # How the host starts the line that stands for the middle of a failure's output.
 _CUT_NOTICE = "... ["
-# How each stub starts. Importing it from `conversation` would slow the start of every session.
-_STUB = r"\[aged "
 
 
-def start(request: Json, flags: Flags) -> Json | None:
-    """Take over from our settings hooks on tools: the host's hooks without them, the flags to run
-    with, and patterns by which the mod spares itself most questions."""
+def start(request: Json, flags: Flags) -> Json:
+    """Take over from our settings hooks on tools.
+
+    The reply has the host's hooks without them, the flags to run with, and patterns for the tools
+    and for the paths of Reads that Python wants to see.
+    """
     if any(_ours(group) for group in list_at(request, "managed_hooks", EVENT)):
-        return None  # the host runs an administrator's hook whatever a mod says
+        return {}  # the host runs an administrator's hook whatever a mod says
     hooks, matchers, has_reads = dict(request["hooks"]), [], flags.has(READS)
     for event in (EVENT, config.GUARD_EVENT):
         groups = []
@@ -31,17 +32,12 @@ def start(request: Json, flags: Flags) -> Json | None:
             if others := [one for one in list_at(group, "hooks") if one not in ours]:
                 groups.append(group | {"hooks": others})
         hooks[event] = groups
-    # A match of `signs` in a payload makes it wanted whatever its size. Reads have only those.
-    notices = [re.escape(notice.decode()) for notice in HOSTS[config.NAME].saved_notices]
-    logs = "" if has_reads else r'.*?"file_path":"[^"]*(\.output"|tool-results)'
-    signs = [" retrieve ", *notices, f'"tool_name":"{tools.READ}"{logs}']
-    wanted = {
-        "tools": "|".join(matchers or [tools.MATCHER]).replace("|*", "|").lstrip("*"),
-        "bytes": HOOK_FLOOR,
-        "signs": "|".join(signs),
-        "inputs": f"tinyjuice retrieve |{_STUB}",
+    return {
+        "hooks": hooks,
+        "flags": [REPEATS, *[READS] * has_reads],
+        "tools": "|".join("" if one == "*" else one for one in matchers or [tools.MATCHER]),
+        "reads": "" if has_reads else r"\.output$|tool-results",
     }
-    return {"hooks": hooks, "flags": [REPEATS, *[READS] * has_reads], "wanted": wanted}
 
 
 def _ours(group: Json) -> list[Json]:
@@ -108,7 +104,8 @@ def status(payload: Json, flags: Flags) -> Json:
     from tinyjuice.storage import ledger
 
     saved = ledger.saved_in(payload["session_id"], payload["started_ms"] / 1000)
-    said = [f"{'saved' if saved > 0 else 'added'} {_rounded(abs(saved))} tokens"] if saved else []
+    verb = "saved" if saved > 0 else "added"
+    said = [f"tinyjuice {verb} {_rounded(abs(saved))} tokens"] if saved else []
     if payload.get("is_cold"):
         from tinyjuice.adapters.claude_code import ageing
 
@@ -116,7 +113,7 @@ def status(payload: Json, flags: Flags) -> Json:
         if freed and is_automatic:
             return {"text": " · ".join(said), "compact": config.AGE_WHEN_COLD}
         if freed:
-            said.append(f"the cache has expired, so /tinyjuice would free {_rounded(freed)} now")
+            said.append(f"cache cold: /tinyjuice frees {_rounded(freed)} at no cost")
     return {"text": " · ".join(said)}
 
 

@@ -1,19 +1,24 @@
-// The Claude Code mod of tinyjuice. It carries events to Python and back: ../../mod.py decides.
+// The Claude Code mod of tinyjuice. It carries events to Python and back, where
+// tinyjuice/adapters/claude_code/mod.py decides. A hook that throws is skipped by the host.
 import { ask, guarded } from "./client.js";
 
 const ON_PATH = ["tinyjuice", "hook", "claude-code"];
 const MISSING =
-  "The tinyjuice command is not on PATH, or is older than this plugin, so nothing is changed. To get" +
-  " it, run `uv tool install git+URL` with the URL that `claude plugin marketplace list` shows.";
+  "The tinyjuice command is not on PATH, or is older than this plugin, so nothing is changed. " +
+  "To get it: `uv tool install git+URL`, with the URL that `claude plugin marketplace list` shows.";
+const NO_ANSWER = "Nothing was aged: tinyjuice gave no answer. `tinyjuice doctor` says why.";
+const SHELLS = ["Bash", "PowerShell"];
+const NOT_A_SHELL = /^(?!Bash$|PowerShell$)/;
+const WORTH_A_CHECK = /tinyjuice retrieve |\[aged /;
 // One send takes 4 MiB, and a character at most three bytes.
 const SEND_CHARS = 1_000_000;
 
 // A promise of Python's answer to "start", and the settings that it was made for.
 let setup, setupKey;
-// The fields by which the host's hooks name this conversation.
+// Fields that the host's hooks get at a session's start, and a mod cannot ask for.
 let conversation = {};
 let isIdle = true;
-let coldTimer;
+let coldTimer, status, ageingNotice;
 // By call id, the views of failed commands whose results are about to be stored.
 const failureViews = new Map();
 
@@ -30,7 +35,7 @@ function systemFor($, argv, isOneShot) {
         if (text.codePointAt(end - 1) > 0xffff) end += 1;
         await $.process.send({ token, text: text.slice(start, end) });
       }
-      // Version 0.1.0 knows no `--lines`, and would wait for the end of its input.
+      // A tinyjuice that knows no `--lines` would wait for the end of its input.
       if (isOneShot) await $.process.end({ token });
     },
     async read({ token }) {
@@ -53,14 +58,14 @@ async function connect($, hooks, layers) {
   const hooksOf = (source) => layers.find((layer) => layer.source === source)?.settings.hooks;
   const installed = (hooksOf("user")?.PostToolUse ?? [])
     .flatMap((group) => group.hooks)
-    .map((hook) => [hook.command, ...(hook.args ?? [])])
-    .filter((argv) => /tinyjuice\.entry.* hook claude-code /.test(argv.slice(1).join(" ")));
-  const request = { request: "start", hooks, managed_hooks: hooksOf("policy") };
+    .filter((hook) => /tinyjuice\.entry.* hook claude-code /.test(hook.args?.join(" ")))
+    .map((hook) => [hook.command, ...hook.args]);
+  const start = { request: "start", hooks, managed_hooks: hooksOf("policy") };
   for (const argv of [...installed, ON_PATH]) {
-    const reply = await ask(systemFor($, argv, true), request);
-    if (reply) return { ...reply, argv: [...argv, ...reply.flags] };
+    const reply = await ask(systemFor($, argv, true), start);
+    if (reply) return reply.hooks ? { ...reply, argv: [...argv, ...reply.flags] } : {};
   }
-  return { isMissing: !JSON.stringify([hooks, hooksOf("policy")]).includes("tinyjuice.entry") };
+  return { isMissing: !JSON.stringify(hooks).includes("tinyjuice.entry") };
 }
 
 async function askPython($, payload) {
@@ -73,8 +78,29 @@ async function request($, name, fields) {
   return askPython($, { request: name, ...conversation, ...place, ...fields });
 }
 
-function byteLength(value) {
-  return new TextEncoder().encode(JSON.stringify(value)).length;
+// `$.command.run` is refused while a hook holds the turn, and nothing should wait for a status.
+function later($, ms, action) {
+  return $.clock.after(ms, guarded(action));
+}
+
+async function withView($, e, next) {
+  const { argv, tools, reads } = (await setup) ?? {};
+  const others = await next(e);
+  // Another hook's replacement may be a redaction, which a view of the original would undo.
+  if (!argv || others.updatedToolOutput || others.updatedMCPToolOutput) return others;
+  if (!new RegExp(tools).test(e.tool_name)) return others;
+  if (e.tool_name === "Read" && !new RegExp(reads).test(e.tool_input.file_path)) return others;
+  const updatedToolOutput = (await askPython($, e))?.hookSpecificOutput.updatedToolOutput;
+  return updatedToolOutput ? { ...others, updatedToolOutput } : others;
+}
+
+async function checked($, e, next) {
+  const verdict = await next(e);
+  const { tool: tool_name, input: tool_input, agentId } = e;
+  if (tool_name !== "Write" && !WORTH_A_CHECK.test(JSON.stringify(tool_input))) return verdict;
+  const rows = tool_name === "Write" ? slimRows(await $.session.messages({ agentId })) : [];
+  const fields = { tool_name, tool_input, verdict, rows, agent_id: agentId };
+  return (await request($, "check", fields)) ?? verdict;
 }
 
 // The host's rows, less the copies of each result that the model is not sent.
@@ -83,7 +109,7 @@ function slimRows(rows) {
     role,
     text,
     toolUses: toolUses.map(({ tool_use_id, tool, input }) => ({ tool_use_id, tool, input })),
-    toolResults: toolResults.map(({ tool_use_id, text, isError }) => ({ tool_use_id, text, isError })),
+    toolResults: toolResults.map((result) => ({ ...result, result: undefined, meta: undefined })),
   }));
 }
 
@@ -93,42 +119,31 @@ function slimBlock({ role, type, text, id, tool_use_id, content }) {
 }
 
 async function history($, agentId, rows) {
-  const sent = await $.session.messages({ agentId, as: "api" });
   return {
     agent_id: agentId,
     rows: slimRows(rows ?? (await $.session.messages({ agentId }))),
-    sent: sent.map(slimBlock),
+    sent: (await $.session.messages({ agentId, as: "api" })).map(slimBlock),
   };
 }
 
-async function showStatus($, fields) {
+async function updateStatus($, fields) {
+  if (!fields && !(await $.session.surfaces()).length) return undefined;
   const { startedAt } = await $.session.usage();
   const reply = await request($, "status", { started_ms: startedAt, ...fields });
-  if ((await $.session.surfaces()).length) $.ui.status(reply?.text || undefined);
+  status = reply?.text;
+  $.ui.invalidate("ui.render");
   return reply;
 }
 
 async function whenCold($, tokens) {
   if (!isIdle) return;
-  const reply = await showStatus($, { is_cold: true, tokens, ...(await history($)) });
+  const reply = await updateStatus($, { is_cold: true, tokens, ...(await history($)) });
   if (reply?.compact && isIdle) await $.command.run({ command: "compact", args: reply.compact });
 }
 
-// Runs once the present hook has returned, which `$.command.run` needs.
-function later($, ms, action) {
-  return $.clock.after(ms, guarded(action));
-}
-
-async function age($, e) {
-  const { context, promptCache } = await $.session.usage();
-  const usage = e.agentId ? {} : { tokens: context.tokens, is_cold: !promptCache?.isWarm };
-  const { trigger, instructions } = e;
-  return request($, "compact", { trigger, instructions, ...usage, ...(await history($, e.agentId, e.messages)) });
-}
-
-// `/compact tinyjuice` must never fall through to a summary, even without Python.
-function unaged(e, next, why = "tinyjuice gave no answer; `tinyjuice doctor` says why.") {
-  return /^\s*tinyjuice( idle)?\s*$/i.test(e.instructions ?? "") ? { skip: why } : next(e);
+// A compaction of ours must never fall through to a summary, even without Python.
+function unaged(e, next) {
+  return /^\s*tinyjuice( idle)?\s*$/i.test(e.instructions ?? "") ? { skip: NO_ANSWER } : next(e);
 }
 
 export function register(on) {
@@ -154,29 +169,27 @@ export function register(on) {
     conversation = { transcript_path: e.transcript_path, agent_type: e.agent_type };
     coldTimer?.cancel();
     if (e.prompt_cache_likely_expired) later($, 0, () => whenCold($, e.context_tokens));
-    else if (e.source !== "startup") later($, 0, () => showStatus($));
+    else if (e.source !== "startup") later($, 0, () => updateStatus($));
     return next(e);
   });
 
-  on("classic.PostToolUse", async ($, e, next) => {
-    const { wanted } = (await setup) ?? {};
-    const others = await next(e);
-    // Another hook's replacement may be a redaction, which a view of the original would undo.
-    if (!wanted || others.updatedToolOutput || others.updatedMCPToolOutput) return others;
-    if (!new RegExp(wanted.tools).test(e.tool_name)) return others;
-    const isLarge = e.tool_name !== "Read" && byteLength(e.tool_response) >= wanted.bytes;
-    if (!isLarge && !new RegExp(wanted.signs).test(JSON.stringify(e))) return others;
-    const updatedToolOutput = (await askPython($, e))?.hookSpecificOutput.updatedToolOutput;
-    return updatedToolOutput ? { ...others, updatedToolOutput } : others;
-  });
+  // A command's small output matches neither of the first two, and so never leaves the host's
+  // thread. The second is for a retrieval, which counts against the saving however small it is.
+  const large = { stdout: /^[^]{512}|[^\0-\x7f]/ };
+  const small = { stdout: /^[\0-\x7f]{0,511}$/ };
+  const smallRetrieval = { tool_input: { command: / retrieve / }, tool_response: small };
+  on("classic.PostToolUse", { tool_name: SHELLS, tool_response: large }, withView);
+  on("classic.PostToolUse", { tool_name: SHELLS, ...smallRetrieval }, withView);
+  on("classic.PostToolUse", { tool_name: NOT_A_SHELL }, withView);
 
-  on("classic.PostToolUseFailure", { tool_name: ["Bash", "PowerShell"] }, async ($, e, next) => {
+  on("classic.PostToolUseFailure", { tool_name: SHELLS, error: /^[^]{512}/ }, async ($, e, next) => {
     const reply = await askPython($, { request: "failure", ...e });
     if (reply) failureViews.set(e.tool_use_id, { error: e.error, view: reply.text });
     return next(e);
   });
 
-  on("session.append", { door: "tool-result", message: { content: { is_error: true } } }, ($, e, next) => {
+  const failed = { door: "tool-result", message: { content: { is_error: true } } };
+  on("session.append", failed, ($, e, next) => {
     const content = e.message.content.map((block) => {
       const { error, view } = failureViews.get(block.tool_use_id) ?? {};
       failureViews.delete(block.tool_use_id);
@@ -185,15 +198,9 @@ export function register(on) {
     return next({ ...e, message: { ...e.message, content } });
   });
 
-  on("tool.check", { tool: ["Bash", "PowerShell", "Write", "Edit", "MultiEdit", "NotebookEdit"] }, async ($, e, next) => {
-    const verdict = await next(e);
-    const { wanted } = (await setup) ?? {};
-    const { tool, input, agentId } = e;
-    if (!wanted || (tool !== "Write" && !new RegExp(wanted.inputs).test(JSON.stringify(input)))) return verdict;
-    const rows = tool === "Write" ? await $.session.messages({ agentId }) : [];
-    const fields = { tool_name: tool, tool_input: input, verdict, agent_id: agentId, rows: slimRows(rows) };
-    return (await request($, "check", fields)) ?? verdict;
-  });
+  // Python may allow a retrieval, and refuse a call that copies a stub or overwrites a file unseen.
+  on("tool.check", { tool: SHELLS, input: { command: WORTH_A_CHECK } }, checked);
+  on("tool.check", { tool: NOT_A_SHELL }, checked);
 
   on("command.run", { command: "tinyjuice" }, ($) => {
     later($, 0, () => $.command.run({ command: "compact", args: "tinyjuice" }));
@@ -201,24 +208,45 @@ export function register(on) {
   });
 
   on("session.compact", async ($, e, next) => {
-    const reply = await age($, e);
-    if (reply?.skip) return { skip: reply.skip };
-    if (!reply?.rows) return unaged(e, next);
-    $.ui.log(reply.message);
-    return { messages: reply.rows.map((row) => (typeof row === "number" ? e.messages[row] : row)) };
+    const { trigger, instructions, agentId, messages } = e;
+    const { context, promptCache } = await $.session.usage();
+    const usage = agentId ? {} : { tokens: context.tokens, is_cold: !promptCache?.isWarm };
+    const fields = { trigger, instructions, ...usage, ...(await history($, agentId, messages)) };
+    const reply = await request($, "compact", fields);
+    if (!reply?.rows) return reply ?? unaged(e, next);
+    if (trigger === "manual") ageingNotice = reply.message;
+    else $.ui.log(reply.message);
+    return { messages: reply.rows.map((row) => (typeof row === "number" ? messages[row] : row)) };
   }).catch(($, e, next) => unaged(e, next));
+
+  // The host redraws the conversation after `/compact`, and an earlier notice would scroll away.
+  on("command.run", { command: "compact" }, async ($, e, next) => {
+    ageingNotice = undefined;
+    const result = await next(e);
+    if (ageingNotice) $.ui.log(ageingNotice);
+    return result;
+  });
 
   on("session.state", ($, e, next) => {
     isIdle = e.status === "idle";
+    if (e.status === "busy") later($, 0, () => updateStatus($));
     return next(e);
   });
 
   on("session.measure", async ($, e, next) => {
     const { expiresAt, recacheTokens } = e.promptCache ?? {};
-    coldTimer?.cancel();
-    const left = (expiresAt ?? 0) - (await $.clock.now());
-    if (left > 0 && recacheTokens) coldTimer = later($, left + 1000, () => whenCold($, recacheTokens));
-    if (left > 0 || !expiresAt) later($, 0, () => showStatus($));
+    const warmMs = (expiresAt ?? 0) - (await $.clock.now());
+    if (warmMs > 0) {
+      coldTimer?.cancel();
+      if (recacheTokens) coldTimer = later($, warmMs + 1000, () => whenCold($, recacheTokens));
+    }
+    if (warmMs > 0 || !expiresAt) later($, 0, () => updateStatus($));
     return next(e);
+  });
+
+  // A dim label in the footer. `$.ui.status` would draw a yellow warning.
+  on("ui.render", { component: "SessionMode" }, ($, e, next) => {
+    const modes = status ? [...e.props.modes, status] : e.props.modes;
+    return next({ ...e, props: { ...e.props, modes } });
   });
 }
