@@ -267,12 +267,14 @@ def test_powershell(claude, home, project):
     (project / "shop.py").write_text(pytest_log())
     succeed("install", "claude-code", env={"HOME": str(home), "PATH": str(folder)})
     pwsh, command = Path(shutil.which("pwsh")), suite(project)
+    failing = suite(project, 210, 3)
 
-    view, original, read = claude(
+    view, original, read, failed = claude(
         Call("PowerShell", {"command": command}),
         Call("PowerShell", RETRIEVE.input),
         Call("PowerShell", {"command": "Get-Content shop.py"}),
-        allow=[f"PowerShell({command})"],
+        Call("PowerShell", {"command": failing}),
+        allow=[f"PowerShell({command})", f"PowerShell({failing})"],
         env={
             "PATH": f"{os.defpath}:{pwsh.parent}",
             "CLAUDE_CODE_USE_POWERSHELL_TOOL": "1",
@@ -286,3 +288,4 @@ def test_powershell(claude, home, project):
     assert_is_view(view)
     assert_is_original(original)
     assert_is_original(read)
+    assert_is_view(failed, 210)

@@ -29,6 +29,7 @@ class ClaudeCode(Installer):
     name, title, program = NAME, "Claude Code", config.PROGRAM
     tested_versions = ("2.1.358",)
     scopes = tuple(Scope)
+    looks_upwards = False
     switches = (FAILURES_SWITCH, READS_SWITCH, ageing.SWITCH)
 
     def path(self, scope: Scope) -> Path:
