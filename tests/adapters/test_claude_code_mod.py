@@ -8,11 +8,10 @@ import pytest
 
 from tests.adapters.support import LOG, claude_code, original_of, recorded
 from tests.hosts.logs import FAILURE
-from tinyjuice.adapters.claude_code import config, hook, install_plugin, mod
+from tinyjuice.adapters.claude_code import hook, install_plugin, mod
 from tinyjuice.adapters.claude_code.history import History
 from tinyjuice.adapters.command import Flags, hook_argv
-from tinyjuice.conversation import stubs
-from tinyjuice.hosts import HOOK_FLOOR, HOSTS
+from tinyjuice.hosts import HOSTS
 from tinyjuice.storage import ledger
 
 FLAGS = Flags(("--program", "'/my tools'/tinyjuice", "--by-name"))
@@ -38,13 +37,6 @@ def test_only_our_hooks_on_tools_are_taken_over():
     assert reply["hooks"] == hooks | left
     assert "--reads" in reply["flags"] and reply["tools"] == "Bash"
     assert mod.start({"hooks": hooks, "managed_hooks": hooks}, Flags()) == {}
-
-
-def test_the_mods_own_filters_agree_with_python():
-    source = (install_plugin.SOURCE / "hooks/register.js").read_text()
-    assert set(re.findall(r"\]\{(\d+)\}", source)) == {str(HOOK_FLOOR)}
-    assert f"{{0,{HOOK_FLOOR - 1}}}" in source and f"{config.AGE} idle" == config.AGE_WHEN_COLD
-    assert r"|\[aged /" in source and stubs.OPENING.startswith("[aged ")
 
 
 @pytest.mark.parametrize("flags", [(), ("--reads",)])

@@ -2,7 +2,10 @@
 
 import base64
 import json
+import os
 import re
+import time
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +13,7 @@ from tests.hosts.claude_code_support import bash
 from tests.hosts.common import succeed
 from tests.hosts.harness.claude_code import Call
 from tests.hosts.mcp_server import PIXEL
+from tinyjuice.storage import store
 
 SESSION = "11111111-1111-4111-8111-111111111111"
 STUB = "[aged out: "
@@ -157,3 +161,22 @@ def test_a_fault_leaves_the_conversation_as_it_was(claude, home, project):
     assert (run.compactions, run.refusals) == (0, [])
     assert results(run.requests[-1]) == results(run.requests[-2])
     assert blocks(run.requests[-1], "thinking") and "could not be stored" in json.dumps(run.printed)
+
+
+def test_a_conversation_that_is_resumed_cold_is_aged_and_keeps_its_originals(claude, home, project):
+    succeed("install", "claude-code", "--ageing")
+    options = {"thinks": True, "args": ["--resume", SESSION]}
+    claude(read(project / "old.py", 900), *LATER_TURNS, thinks=True, args=["--session-id", SESSION])
+    [transcript] = home.glob(f".claude/projects/*/{SESSION}.jsonl")
+    transcript.write_text(re.sub(r'"timestamp":"\d{4}', '"timestamp":"2020', transcript.read_text()))
+
+    run = claude(waits_for="freed about", **options)
+    assert (run.compactions, run.refusals) == (0, [])
+    assert result_for(run.requests[0], "old.py").startswith(STUB)
+
+    originals = [path for path in Path(store.folder()).rglob("*") if path.is_file()]
+    long_ago = time.time() - 29 * 24 * 3600
+    for path in originals:
+        os.utime(path, (long_ago, long_ago))
+    claude(bash("sleep 2"), **options)
+    assert any(path.stat().st_mtime > long_ago + 3600 for path in originals if path.name[0].isdigit())

@@ -199,6 +199,10 @@ def test_where_the_plugin_is_forbidden_only_the_hooks_stay(home, managed, name):
 
 def test_a_marketplaces_plugin_that_cannot_load_is_broken(home, settings):
     write(settings, json.dumps({"enabledPlugins": {"tinyjuice@team": True}}))
+    [finding] = INSTALLER.findings()
+    assert finding.status == "broken" and "plugin install tinyjuice@team" in finding.fix
+    installed = {"plugins": {"tinyjuice@team": [{"scope": "user"}]}}
+    write(home / ".claude/plugins/installed_plugins.json", json.dumps(installed))
     assert len(INSTALLER.hooks()) == 1 and INSTALLER.findings() == []
     program(home / "bin/claude", "2.1.250 (Claude Code)")
     assert [finding.status for finding in INSTALLER.findings()] == ["broken"]

@@ -169,13 +169,15 @@ def run(
     args: Sequence[str] = (),
     env: Mapping[str, str] | None = None,
     thinks: bool = False,
+    waits_for: str = "",
     timeout: float = 300,
 ) -> Run:
     """Play the calls in `steps`, one per request, through `claude -p` in the folder `project`.
 
     A string among them is typed as the next prompt, once the model has ended its turn.
     `subagents` maps an Agent prompt to that agent's own script. With `thinks`, each reply starts
-    with signed thinking, and reports the size of its request as cached.
+    with signed thinking, and reports the size of its request as cached. The first prompt is typed
+    only once the host has printed `waits_for`.
     """
     turns: list[tuple[str, list[Call]]] = [(PROMPT, [])]
     for step in steps:
@@ -222,6 +224,8 @@ def run(
             watchdog = threading.Timer(timeout, os.killpg, (process.pid, signal.SIGKILL))
             watchdog.start()
             try:
+                if waits_for:
+                    _wait(process, waits_for)
                 for prompt, calls in turns:
                     script += calls
                     _ask(process, prompt, record.printed)
@@ -232,6 +236,14 @@ def run(
     if model.errors:
         raise AssertionError(f"the script failed after {record.texts}") from model.errors[0]
     return record
+
+
+def _wait(process: subprocess.Popen, text: str) -> None:
+    """Until the host has printed the text, and the result of the command that it is running."""
+    awaited = {text, '"type":"result"'}
+    for line in process.stdout:
+        if not (awaited := {one for one in awaited if one not in line}):
+            return
 
 
 def _ask(process: subprocess.Popen, prompt: str, printed: list[Json]) -> None:

@@ -1,5 +1,7 @@
 """Ageing in Claude Code, where a mod may answer a compaction in place of the summariser."""
 
+import json
+
 from tinyjuice import conversation
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.claude_code import config, footer, tools
@@ -34,6 +36,10 @@ def forecast(payload: Json, flags: Flags) -> tuple[int, bool]:
     messages, agent = History(payload["rows"], payload["sent"]).messages(), _agent(payload, flags)
     outcome = conversation.forecast(messages, agent, payload.get("tokens"))
     return outcome.freed if outcome.is_worthwhile else 0, conversation.is_automatic(agent.cwd)
+
+
+def renew(payload: Json) -> None:
+    conversation.renew([json.dumps(payload["rows"])])
 
 
 def refusal(payload: Json, flags: Flags) -> str | None:

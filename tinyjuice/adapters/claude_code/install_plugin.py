@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from tinyjuice.adapters.claude_code import config, entries
 from tinyjuice.adapters.claude_code.config import Settings
-from tinyjuice.install import commands, versions
+from tinyjuice.adapters.payloads import list_at
+from tinyjuice.install import commands, hook_table, versions
 from tinyjuice.install import settings as settings_files
 from tinyjuice.install.host import Edit, Hook, Scope
 
@@ -43,13 +44,24 @@ def _reader(name: str) -> Callable[[], str]:
 
 def marketplace_file(settings: Settings) -> Path | None:
     """The settings file that enables our plugin from a marketplace."""
-    enabled = {
-        name: path if is_on is True else None
-        for path, plugins in settings.each("enabledPlugins").items()
-        for name, is_on in (plugins.items() if isinstance(plugins, dict) else ())
-        if name.startswith(f"{NAME}@") and name != f"{NAME}@{_FOLDER_SOURCE}"
-    }
-    return next((Path(path) for path in enabled.values() if path), None)
+    name = _from_marketplace(settings)
+    return Path(list(settings.each("enabledPlugins", name))[-1]) if name else None
+
+
+def _from_marketplace(settings: Settings) -> str | None:
+    """Our plugin's full name, if it is enabled from a marketplace. A team may rename that."""
+    tables = (one for one in settings.each("enabledPlugins").values() if isinstance(one, dict))
+    for name in (name for table in tables for name in table):
+        plugin, _, source = name.partition("@")
+        if plugin == NAME and source != _FOLDER_SOURCE and settings.value("enabledPlugins", name):
+            return str(name)
+    return None
+
+
+def _is_installed(name: str) -> bool:
+    """A plugin that a project enables does not load until each teammate has installed it."""
+    installed = hook_table.read(entries.home() / "plugins" / "installed_plugins.json")
+    return bool(list_at(installed, "plugins", name))
 
 
 def hook(settings: Settings, users_hooks: list[Hook]) -> Hook:
@@ -63,12 +75,13 @@ def obstacle(settings: Settings) -> Obstacle | None:
     """Why the host loads no copy of our mod, as far as its version and settings tell."""
     if found := _mods_obstacle(settings):
         return found
-    if marketplace_file(settings):
+    if (name := _from_marketplace(settings)) and _is_installed(name):
         return None
     if settings.value("enabledPlugins", f"{NAME}@{_FOLDER_SOURCE}") is False:
         return Obstacle("it is disabled", f"run `claude plugin enable {NAME}@{_FOLDER_SOURCE}`")
     is_there = all((folder() / name).is_file() for name in FILES)
-    missing = Obstacle("it is not installed for you", commands.reinstall(config.NAME))
+    fix = f"run `claude plugin install {name}`" if name else commands.reinstall(config.NAME)
+    missing = Obstacle("it is not installed for you", fix)
     return _folder_obstacle(settings) or (None if is_there else missing)
 
 

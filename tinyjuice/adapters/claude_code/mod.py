@@ -17,8 +17,8 @@ _CUT_NOTICE = "... ["
 def start(request: Json, flags: Flags) -> Json:
     """Take over from our settings hooks on tools.
 
-    The reply has the host's hooks without them, the flags to run with, and patterns for the tools
-    and for the paths of Reads that Python wants to see.
+    The reply has the host's hooks without them, the flags to run with, and which results Python
+    wants to see: their least size, and patterns for their tools and for the paths of Reads.
     """
     if any(_ours(group) for group in list_at(request, "managed_hooks", EVENT)):
         return {}  # the host runs an administrator's hook whatever a mod says
@@ -35,6 +35,7 @@ def start(request: Json, flags: Flags) -> Json:
     return {
         "hooks": hooks,
         "flags": [REPEATS, *[READS] * has_reads],
+        "floor": HOOK_FLOOR,
         "tools": "|".join("" if one == "*" else one for one in matchers or [tools.MATCHER]),
         "reads": "" if has_reads else r"\.output$|tool-results",
     }
@@ -106,10 +107,11 @@ def status(payload: Json, flags: Flags) -> Json:
     saved = ledger.saved_in(payload["session_id"], payload["started_ms"] / 1000)
     verb = "saved" if saved > 0 else "added"
     said = [f"tinyjuice {verb} {_rounded(abs(saved))} tokens"] if saved else []
-    if payload.get("is_cold"):
+    if "rows" in payload:
         from tinyjuice.adapters.claude_code import ageing
 
-        freed, is_automatic = ageing.forecast(payload, flags)
+        ageing.renew(payload)
+        freed, is_automatic = ageing.forecast(payload, flags) if payload.get("is_cold") else (0, 0)
         if freed and is_automatic:
             return {"text": " · ".join(said), "compact": config.AGE_WHEN_COLD}
         if freed:

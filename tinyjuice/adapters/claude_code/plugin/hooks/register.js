@@ -8,8 +8,6 @@ const MISSING =
   "To get it: `uv tool install git+URL`, with the URL that `claude plugin marketplace list` shows.";
 const NO_ANSWER = "Nothing was aged: tinyjuice gave no answer. `tinyjuice doctor` says why.";
 const SHELLS = ["Bash", "PowerShell"];
-const NOT_A_SHELL = /^(?!Bash$|PowerShell$)/;
-const WORTH_A_CHECK = /tinyjuice retrieve |\[aged /;
 // One send takes 4 MiB, and a character at most three bytes.
 const SEND_CHARS = 1_000_000;
 
@@ -83,24 +81,12 @@ function later($, ms, action) {
   return $.clock.after(ms, guarded(action));
 }
 
-async function withView($, e, next) {
-  const { argv, tools, reads } = (await setup) ?? {};
-  const others = await next(e);
-  // Another hook's replacement may be a redaction, which a view of the original would undo.
-  if (!argv || others.updatedToolOutput || others.updatedMCPToolOutput) return others;
-  if (!new RegExp(tools).test(e.tool_name)) return others;
-  if (e.tool_name === "Read" && !new RegExp(reads).test(e.tool_input.file_path)) return others;
-  const updatedToolOutput = (await askPython($, e))?.hookSpecificOutput.updatedToolOutput;
-  return updatedToolOutput ? { ...others, updatedToolOutput } : others;
-}
-
-async function checked($, e, next) {
-  const verdict = await next(e);
-  const { tool: tool_name, input: tool_input, agentId } = e;
-  if (tool_name !== "Write" && !WORTH_A_CHECK.test(JSON.stringify(tool_input))) return verdict;
-  const rows = tool_name === "Write" ? slimRows(await $.session.messages({ agentId })) : [];
-  const fields = { tool_name, tool_input, verdict, rows, agent_id: agentId };
-  return (await request($, "check", fields)) ?? verdict;
+// Spares Python the results that it would leave alone. A retrieval counts however small it is.
+function isWanted({ tool_name, tool_input, tool_response }, { tools, reads, floor }) {
+  if (!new RegExp(tools).test(tool_name)) return false;
+  if (tool_name === "Read") return new RegExp(reads).test(tool_input.file_path);
+  const bytes = new TextEncoder().encode(tool_response.stdout).length;
+  return !SHELLS.includes(tool_name) || bytes >= floor || tool_input.command.includes(" retrieve ");
 }
 
 // The host's rows, less the copies of each result that the model is not sent.
@@ -135,10 +121,23 @@ async function updateStatus($, fields) {
   return reply;
 }
 
-async function whenCold($, tokens) {
-  if (!isIdle) return;
-  const reply = await updateStatus($, { is_cold: true, tokens, ...(await history($)) });
-  if (reply?.compact && isIdle) await $.command.run({ command: "compact", args: reply.compact });
+// At a resume, and when the cache expires. Python also renews the originals of the stubs.
+async function afterPause($, isCold, tokens) {
+  const fields = { ...(await history($)), is_cold: isCold && isIdle, tokens };
+  const reply = await updateStatus($, fields);
+  if (reply?.compact && isIdle) await compact($, reply.compact);
+}
+
+// The host does not run our `command.run` hook for a command of our own.
+async function compact($, args) {
+  await $.command.run({ command: "compact", args });
+  showAgeingNotice($);
+}
+
+// The host redraws the conversation after `/compact`, and an earlier notice would scroll away.
+function showAgeingNotice($) {
+  if (ageingNotice) $.ui.log(ageingNotice);
+  ageingNotice = undefined;
 }
 
 // A compaction of ours must never fall through to a summary, even without Python.
@@ -168,22 +167,25 @@ export function register(on) {
   on("classic.SessionStart", ($, e, next) => {
     conversation = { transcript_path: e.transcript_path, agent_type: e.agent_type };
     coldTimer?.cancel();
-    if (e.prompt_cache_likely_expired) later($, 0, () => whenCold($, e.context_tokens));
-    else if (e.source !== "startup") later($, 0, () => updateStatus($));
+    if (e.source === "resume" || e.source === "fork") {
+      later($, 0, () => afterPause($, e.prompt_cache_likely_expired, e.context_tokens));
+    } else if (e.source !== "startup") later($, 0, () => updateStatus($));
     return next(e);
   });
 
-  // A command's small output matches neither of the first two, and so never leaves the host's
-  // thread. The second is for a retrieval, which counts against the saving however small it is.
-  const large = { stdout: /^[^]{512}|[^\0-\x7f]/ };
-  const small = { stdout: /^[\0-\x7f]{0,511}$/ };
-  const smallRetrieval = { tool_input: { command: / retrieve / }, tool_response: small };
-  on("classic.PostToolUse", { tool_name: SHELLS, tool_response: large }, withView);
-  on("classic.PostToolUse", { tool_name: SHELLS, ...smallRetrieval }, withView);
-  on("classic.PostToolUse", { tool_name: NOT_A_SHELL }, withView);
+  on("classic.PostToolUse", async ($, e, next) => {
+    const ready = await setup;
+    const others = await next(e);
+    // Another hook's replacement may be a redaction, which a view of the original would undo.
+    const isReplaced = others.updatedToolOutput || others.updatedMCPToolOutput;
+    if (isReplaced || !ready.argv || !isWanted(e, ready)) return others;
+    const updatedToolOutput = (await askPython($, e))?.hookSpecificOutput.updatedToolOutput;
+    return updatedToolOutput ? { ...others, updatedToolOutput } : others;
+  });
 
-  on("classic.PostToolUseFailure", { tool_name: SHELLS, error: /^[^]{512}/ }, async ($, e, next) => {
-    const reply = await askPython($, { request: "failure", ...e });
+  on("classic.PostToolUseFailure", { tool_name: SHELLS }, async ($, e, next) => {
+    const isLarge = e.error.length >= (await setup).floor;
+    const reply = isLarge && (await askPython($, { request: "failure", ...e }));
     if (reply) failureViews.set(e.tool_use_id, { error: e.error, view: reply.text });
     return next(e);
   });
@@ -199,11 +201,18 @@ export function register(on) {
   });
 
   // Python may allow a retrieval, and refuse a call that copies a stub or overwrites a file unseen.
-  on("tool.check", { tool: SHELLS, input: { command: WORTH_A_CHECK } }, checked);
-  on("tool.check", { tool: NOT_A_SHELL }, checked);
+  on("tool.check", async ($, e, next) => {
+    const verdict = await next(e);
+    const { tool: tool_name, input: tool_input, agentId } = e;
+    const isWrite = tool_name === "Write";
+    if (!isWrite && !/tinyjuice retrieve |\[aged /.test(JSON.stringify(tool_input))) return verdict;
+    const rows = isWrite ? slimRows(await $.session.messages({ agentId })) : [];
+    const fields = { tool_name, tool_input, verdict, rows, agent_id: agentId };
+    return (await request($, "check", fields)) ?? verdict;
+  });
 
   on("command.run", { command: "tinyjuice" }, ($) => {
-    later($, 0, () => $.command.run({ command: "compact", args: "tinyjuice" }));
+    later($, 0, () => compact($, "tinyjuice"));
     return {};
   });
 
@@ -219,11 +228,9 @@ export function register(on) {
     return { messages: reply.rows.map((row) => (typeof row === "number" ? messages[row] : row)) };
   }).catch(($, e, next) => unaged(e, next));
 
-  // The host redraws the conversation after `/compact`, and an earlier notice would scroll away.
   on("command.run", { command: "compact" }, async ($, e, next) => {
-    ageingNotice = undefined;
     const result = await next(e);
-    if (ageingNotice) $.ui.log(ageingNotice);
+    showAgeingNotice($);
     return result;
   });
 
@@ -238,7 +245,7 @@ export function register(on) {
     const warmMs = (expiresAt ?? 0) - (await $.clock.now());
     if (warmMs > 0) {
       coldTimer?.cancel();
-      if (recacheTokens) coldTimer = later($, warmMs + 1000, () => whenCold($, recacheTokens));
+      coldTimer = later($, warmMs + 1000, () => afterPause($, true, recacheTokens));
     }
     if (warmMs > 0 || !expiresAt) later($, 0, () => updateStatus($));
     return next(e);
