@@ -168,9 +168,10 @@ def test_a_conversation_that_is_resumed_cold_is_aged_and_keeps_its_originals(cla
     options = {"thinks": True, "args": ["--resume", SESSION]}
     claude(read(project / "old.py", 900), *LATER_TURNS, thinks=True, args=["--session-id", SESSION])
     [transcript] = home.glob(f".claude/projects/*/{SESSION}.jsonl")
-    transcript.write_text(re.sub(r'"timestamp":"\d{4}', '"timestamp":"2020', transcript.read_text()))
+    records = transcript.read_text()
+    transcript.write_text(re.sub(r'"timestamp":"\d{4}', '"timestamp":"2020', records))
 
-    run = claude(waits_for="freed about", **options)
+    run = claude(waits_for="freed about", timeout=60, **options)
     assert (run.compactions, run.refusals) == (0, [])
     assert result_for(run.requests[0], "old.py").startswith(STUB)
 
@@ -179,4 +180,6 @@ def test_a_conversation_that_is_resumed_cold_is_aged_and_keeps_its_originals(cla
     for path in originals:
         os.utime(path, (long_ago, long_ago))
     claude(bash("sleep 2"), **options)
-    assert any(path.stat().st_mtime > long_ago + 3600 for path in originals if path.name[0].isdigit())
+    assert any(
+        path.stat().st_mtime > long_ago + 3600 for path in originals if path.name[0].isdigit()
+    )

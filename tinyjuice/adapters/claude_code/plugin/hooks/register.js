@@ -16,6 +16,9 @@ let setup, setupKey;
 // Fields that the host's hooks get at a session's start, and a mod cannot ask for.
 let conversation = {};
 let isIdle = true;
+// At a launch, the hook for SessionStart runs before the conversation can be read.
+let markStarted;
+const started = new Promise((resolve) => (markStarted = resolve));
 let coldTimer, status, ageingNotice;
 // By call id, the views of failed commands whose results are about to be stored.
 const failureViews = new Map();
@@ -123,6 +126,7 @@ async function updateStatus($, fields) {
 
 // At a resume, and when the cache expires. Python also renews the originals of the stubs.
 async function afterPause($, isCold, tokens) {
+  await started;
   const fields = { ...(await history($)), is_cold: isCold && isIdle, tokens };
   const reply = await updateStatus($, fields);
   if (reply?.compact && isIdle) await compact($, reply.compact);
@@ -158,6 +162,7 @@ export function register(on) {
   });
 
   on("session.start", async ($, e, next) => {
+    markStarted();
     const description = "Make room: replace old tool results by stubs that the agent can retrieve";
     await $.command.register({ name: "tinyjuice", description });
     later($, 0, async () => (await setup).isMissing && $.ui.log(MISSING));
