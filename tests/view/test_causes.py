@@ -1,5 +1,7 @@
 """A distinct error is shown wherever it stands in a failure of a long run, in any language."""
 
+import re
+
 import pytest
 
 from tests.support import hook
@@ -63,3 +65,34 @@ def test_a_view_with_gaps_must_save_enough_to_be_worth_a_retrieval(passes, is_ap
     steps = [f"   Compiling crate{n} v1.{n}.0" for n in range(passes)]
     result = hook("\n".join([*prose, *steps, *reversed(prose)]), "cargo build", exit_code=0)
     assert result.applied is is_applied
+
+
+def test_a_failure_stands_under_the_title_of_its_own_group():
+    lines = []
+    for title in ("Run setup", "Run make test", "Run pack"):
+        lines += [f"##[group]{title}", *(f"{title[4:]} step {n}: ok" for n in range(900))]
+        lines += ["error: no rule for x", "##[error]Process completed with exit code 2."] * (
+            "test" in title
+        )
+        lines.append("##[endgroup]")
+    view = hook("\n".join(lines), "bash ci.sh", exit_code=2, max_chars=4000).text
+    assert "Run make test" in view.partition("error: no rule")[0].rpartition("Run setup")[2]
+
+
+def test_a_long_go_message_stands_under_its_own_verdict_under_a_cap():
+    tests = [long_runs.Test("cart", f"t{n}") for n in range(12)]
+    for test in tests:
+        test.message = [f"{test.name} is wrong", *(f"row {n} differs" for n in range(25))]
+    output = "\n".join(long_runs.go_run(tests, tests))
+    view = hook(output, "go test -v", exit_code=1, max_chars=2000).text
+    named = re.findall(r"--- FAIL: Test_(\w+) .*\n.*: (\w+) is wrong", view)
+    assert len(named) == view.count("is wrong") > 1
+    assert all(title == own for title, own in named)
+
+
+def test_a_second_error_that_differs_only_in_a_name_comes_before_copies_of_the_first():
+    tests = [long_runs.Test("cart", f"does thing {n} in a way of its own") for n in range(90)]
+    for at, test in enumerate(tests):
+        test.message = [f"TypeError: {'word.upper' if at == 50 else 'help.pad'} is not a function"]
+    output = "\n".join(long_runs.jest_run(tests, tests))
+    assert "word.upper" in hook(output, "npx jest", exit_code=1, max_chars=3000).text

@@ -11,15 +11,14 @@ from operator import not_
 from tinyjuice.view import clipping, clues, failures, labels, outliers
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.markers import MARKER_CHARS
-from tinyjuice.view.ranking import FAILURES, Rank
+from tinyjuice.view.ranking import EVIDENCE, FAILURES, Rank
 from tinyjuice.view.structure import Structure, less_indented
 
 # The ranks that are served together, in order. Within a tier the lowest distance goes first.
-_EVIDENCE = (Rank.FAILURE, Rank.REPEATED_FAILURE, Rank.EXPLANATION)
 _TIERS = (
     (Rank.EXACT,),
     (Rank.TOTALS,),
-    _EVIDENCE,
+    EVIDENCE,
     *((rank,) for rank in reversed(Rank) if Rank.SPARE < rank < Rank.EXPLANATION),
 )
 # For each rank, in budgets: how much it may always take, and the size up to which it may fill
@@ -119,7 +118,7 @@ class Allocator:
             is_ahead = Rank.OUTLIER < tier[0] < Rank.TOTALS
             self._serve(tier, room, limit - reserved * is_ahead)
             # While a known failure lacks room, what passed gets none.
-            is_short = tier is _EVIDENCE and not self._kept.issuperset(self._by_rank[Rank.FAILURE])
+            is_short = tier is EVIDENCE and not self._kept.issuperset(self._by_rank[Rank.FAILURE])
             if is_short and self._ranking.is_understood and limit <= room:
                 break
         self._hide_the_rest()
@@ -198,7 +197,7 @@ class Allocator:
     def _unit(self, index: int) -> Iterator[int]:
         """A line, and those without which it would seem to stand under another's heading."""
         parents, met = self._ranking.parents, set[int]()
-        is_evidence = bool(self._texts) and self._ranking.ranks[index] in _EVIDENCE
+        is_evidence = bool(self._texts) and self._ranking.ranks[index] in EVIDENCE
         while index >= 0 and index not in met:
             parent = parents.get(index, -1)
             above: Iterable[int] = ()
@@ -209,7 +208,7 @@ class Allocator:
             yield from (at for at in above if self._texts[at] and at not in self._hidden_before)
             yield index
             met.add(index)
-            index = parent
+            index = self._draft.folded_into.get(parent, parent)
 
     def _length(self, index: int, limit: int) -> int:
         draft = self._draft

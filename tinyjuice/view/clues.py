@@ -21,8 +21,8 @@ _NO_DIGITS = str.maketrans("", "", "0123456789")
 _PER_KIND = 10
 # Of lines that only use a failure's words and differ only in numbers, this many are ranked.
 _MENTIONS_PER_FORM = 3
-# This many causes come before anything that explains one.
-_FIRST_CAUSES = 10
+# This many more causes are worth one more line that explains the first.
+_CAUSES_PER_STEP = 5
 # Beside a failure, a line's distance grows by one with each kind of line before it, and with each
 # of these lengths. Past the farthest, it is ranked like any other line.
 _LONG_LINE_CHARS, _FARTHEST = 150, 24
@@ -58,30 +58,35 @@ def kind_of(line: str) -> str:
 
 
 class Seen:
-    """The lines met so far, by kind."""
+    """The lines met so far. Lines of one *form* differ only in digits. A kind has many forms."""
 
     def __init__(self) -> None:
         self._texts: set[str] = set()
-        self._kinds: Counter[str] = Counter()
-        # By its text without digits: a line's kind, which is slow to work out, and its count.
+        self._lines_by_kind: Counter[str] = Counter()
+        self._forms_by_kind: Counter[str] = Counter()
+        self._lines_by_form: Counter[str] = Counter()
+        # Each form's kind, and how many forms of that kind came before it.
         self._forms: dict[str, tuple[str, int]] = {}
         # By each of its spellings with one word blanked, a kind.
         self._sentences: dict[str, str] = {}
 
     def add(self, line: str) -> int:
         """How many lines of its kind came before."""
-        form = line[:_KIND_CHARS].translate(_NO_DIGITS)
-        kind, times = self._forms.get(form) or (self._kind(line), 0)
-        self._forms[form] = kind, times + 1
+        if (form := _form(line)) not in self._forms:
+            kind = self._kind(line)
+            self._forms[form] = kind, self._forms_by_kind[kind]
+            self._forms_by_kind[kind] += 1
+        kind = self._forms[form][0]
         self._texts.add(line.strip())
-        self._kinds[kind] += 1
-        return self._kinds[kind] - 1
+        self._lines_by_form[form] += 1
+        self._lines_by_kind[kind] += 1
+        return self._lines_by_kind[kind] - 1
 
     def _kind(self, line: str) -> str:
         """A sentence that differs from an earlier one in a single word is of that one's kind."""
-        kind = kind_of(line)
+        kind, known = kind_of(line), self._forms_by_kind
         words = kind.split(" ")
-        if kind in self._kinds or len(words) not in _SENTENCE or len(self._kinds) > _MOST_KINDS:
+        if kind in known or len(words) not in _SENTENCE or len(known) > _MOST_KINDS:
             return kind
         blanked = [" ".join([*words[:at], "", *words[at + 1 :]]) for at in range(2, len(words))]
         kind = next(filter(None, map(self._sentences.get, blanked)), kind)
@@ -91,13 +96,20 @@ class Seen:
     def has(self, line: str) -> bool:
         return line.strip() in self._texts
 
-    def alike(self, line: str) -> int:
-        """How many lines so far are of the kind of this one, which was added."""
-        return self._kinds[self._forms[line[:_KIND_CHARS].translate(_NO_DIGITS)][0]]
+    def of_form(self, line: str) -> int:
+        return self._lines_by_form.get(_form(line), 0)
 
-    def but_for_numbers(self, line: str) -> int:
-        """How many lines so far differ from this one in nothing but digits."""
-        return self._forms.get(line[:_KIND_CHARS].translate(_NO_DIGITS), ("", 0))[1]
+    def of_kind(self, line: str) -> int:
+        """How many lines are of the kind of this one, which was added."""
+        return self._lines_by_kind[self._forms[_form(line)][0]]
+
+    def staleness(self, line: str) -> int:
+        """0 for the first line of a kind. Copies of other forms do not count against a new one."""
+        return self._forms[form := _form(line)][1] + self._lines_by_form[form] - 1
+
+
+def _form(line: str) -> str:
+    return line[:_KIND_CHARS].translate(_NO_DIGITS)
 
 
 def protect(draft: Draft) -> None:
@@ -119,12 +131,14 @@ class Clues:
         texts: Sequence[str],
         seen: Seen | None = None,
         printed: Collection[int] = (),
+        walls: Collection[int] = (),
     ) -> None:
         """`texts` has "" for each line that is not to be ranked.
 
         `seen` has the failures that a format has read, and `printed` the lines that they own.
+        No line explains a failure on the other side of one of the `walls`.
         """
-        self._draft, self._texts, self._printed = draft, texts, printed
+        self._draft, self._texts, self._printed, self._walls = draft, texts, printed, walls
         # Beside failures that a format has read, a stray error is likely a passing test's.
         self._handicap = int(seen is not None)
         self._seen = seen or Seen()
@@ -142,8 +156,9 @@ class Clues:
         for index, strength in failures.scan(texts).items():
             line, is_report = texts[index], strength is failures.Strength.REPORT
             most = per_form if is_report else min(per_form, _MENTIONS_PER_FORM)
-            is_copy = seen.has(line) or seen.but_for_numbers(line) >= most
-            self._earlier[index] = earlier = seen.add(line)
+            is_copy = seen.has(line) or seen.of_form(line) >= most
+            seen.add(line)
+            self._earlier[index] = earlier = seen.staleness(line)
             is_minor = names.follows_on(line, is_report) or ranks[index] is Rank.SPARE
             is_copy = is_copy or (is_minor and earlier > 0)
             if not is_report:
@@ -170,14 +185,15 @@ class Clues:
         for place, index in enumerate(order):
             handicap = 0 if index in self._printed else self._handicap
             self._causes[index] = handicap * _STRAY_DISTANCE + place // 2
-            self._draft.keep(index, Rank.FAILURE, handicap + max(place - _FIRST_CAUSES, 0) // 2)
+            self._draft.keep(index, Rank.FAILURE, handicap + place // _CAUSES_PER_STEP)
 
     def _rank_mentions(self, mentions: list[int]) -> None:
         def worth(index: int) -> tuple[int, bool]:
             return self._earlier[index], index not in self._printed
 
         for place, index in enumerate(sorted(_from_both_ends(mentions), key=worth)):
-            self._mentions[index] = distance = 1 + place // 2 + self._earlier[index] * 2
+            distance = (index not in self._printed) + place // 2 + self._earlier[index] * 2
+            self._mentions[index] = distance
             self._draft.keep(index, Rank.EXPLANATION, distance)
 
     def _rank_totals(self) -> None:
@@ -188,7 +204,7 @@ class Clues:
         later_ones = Seen()
         for later, index in enumerate(reversed(ranking.with_rank(Rank.TOTALS))):
             line = self._draft.shown[index] or ""
-            is_repeated = later_ones.but_for_numbers(line)
+            is_repeated = later_ones.of_form(line)
             later_ones.add(line)
             if later >= _CLOSING_TOTALS and (is_repeated or failures.is_totals(line)):
                 is_bad = failures.is_failure(line)
@@ -215,10 +231,12 @@ class Clues:
         news += self._news_amid_bulk() if anchors else ()
         # A few new lines amid repeats are telling. Where there are many, each says less.
         order = sorted(
-            _from_both_ends(set(news)), key=lambda at: self._seen.alike(self._texts[at]) > 1
+            _from_both_ends(set(news)), key=lambda at: self._seen.of_kind(self._texts[at]) > 1
         )
         for place, index in enumerate(order[: _FARTHEST * 3]):
-            self._draft.ranking.promote(index, Rank.EXPLANATION, place // 3)
+            self._draft.ranking.promote(
+                index, Rank.EXPLANATION, place // 3 if index in self._printed else 2 + place // 2
+            )
 
     def rank_beside(self, anchor: int, step: int, distance: int, pace: float = 1) -> None:
         """Rank the lines on one side of `anchor`. Each new kind is `pace` further than the last."""
@@ -229,7 +247,7 @@ class Clues:
             line = self._texts[index]
             is_stale = index not in self._earlier and self._seen.has(line)
             self._is_news(index)
-            is_counting = near.but_for_numbers(line) > 2
+            is_counting = near.of_form(line) > 2
             own = away + len(line) // _LONG_LINE_CHARS + is_stale * _STRAY_DISTANCE
             if own <= _FARTHEST and not is_counting and ranking.ranks[index] is not Rank.SPARE:
                 ranking.promote(index, Rank.EXPLANATION, round(own))
@@ -248,6 +266,8 @@ class Clues:
         texts, hidden, routine = self._texts, self._draft.hidden, 0
         for index in range(anchor + step, min(max(anchor + step * reach, -1), len(texts)), step):
             if index in self._causes or index in self._echoes or routine > _ROUTINE_LINES:
+                return
+            if index in self._walls:
                 return
             if label := hidden.get(index):
                 routine += label.reason is HideReason.ROUTINE
@@ -269,7 +289,7 @@ class Clues:
             found.append(index)
             if len(found) > _KINDS_IN_BULK:
                 return []
-        lone = (index for index in found if self._seen.alike(self._texts[index]) == 1)
+        lone = (index for index in found if self._seen.of_kind(self._texts[index]) == 1)
         return [index for index in lone if not failures.is_all_right(self._texts[index])]
 
 

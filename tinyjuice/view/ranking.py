@@ -40,6 +40,7 @@ class Rank(IntEnum):
 
 
 FAILURES = (Rank.REPEATED_FAILURE, Rank.FAILURE)
+EVIDENCE = (Rank.FAILURE, Rank.REPEATED_FAILURE, Rank.EXPLANATION)
 _VITAL = frozenset((Rank.OUTLIER, Rank.HEADING, *FAILURES, Rank.TOTALS, Rank.EXACT))
 
 
@@ -96,7 +97,10 @@ class Ranking:
         """Give a line this rank and distance, unless it already stands higher."""
         if rank is Rank.OUTLIER:
             self._outliers[index] = min(distance, self._outliers.get(index, distance))
-        if (rank, -distance) > (self._ranks[index], -self._distances.get(index, 0)):
+        own, own_distance = self._ranks[index], self._distances.get(index, 0)
+        if rank in EVIDENCE and own in EVIDENCE:
+            self._ranks[index], self._distances[index] = max(rank, own), min(distance, own_distance)
+        elif (rank, -distance) > (own, -own_distance):
             self._ranks[index], self._distances[index] = rank, distance
 
     def attach(self, index: int, parent: int, replace: bool = True) -> None:

@@ -41,7 +41,8 @@ def compress(job: Job) -> Draft | None:
     clues = ranking.rank(sheet)
     tidy.fold_rules(sheet)
     # In a long run that failed, summaries of its bulk would take the room of the failure.
-    has_failed = run.failed if run else sheet.failures_met and not finish.fits(draft, job)
+    is_failed_run = sheet.failures_met or (sheet.is_report and job.exit_code)
+    has_failed = run.failed if run else is_failed_run and not finish.fits(draft, job)
     if not has_failed and any(sheet.unclaimed()):
         from tinyjuice.compressors import records
 

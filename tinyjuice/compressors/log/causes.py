@@ -38,8 +38,10 @@ _CAP_SHARE = 0.8
 # no larger than this, and neither a group nor a failure takes more than this share of the cap,
 # unless it is small anyway.
 _GROUP_CHARS, _UNIT_SHARE_OF_CAP, _SMALL_CHARS = 1_500, 0.2, 700
-# This many distinct failures come before the names of the others.
-_FIRST_CAUSES = 10
+# The distance from which on failures only repeat an earlier one's message.
+_REPEAT_DISTANCE = 6
+# This many more failures, or names of failures, are worth one more line that explains the first.
+_PER_STEP = 4
 # No view has room for more failures than this, so further ones are not worth reading.
 _MOST_READ = 1_000
 
@@ -167,7 +169,7 @@ def show(sheet: Sheet, rows: runs.Rows, *sections: list[Failure]) -> None:
         hide_rows(sheet, failure.rows)
         # Where the failure itself may be cut, its last row still names it.
         for index in failure.rows[-1:] if is_tight else ():
-            sheet.show(index, Rank.FAILURE, distance=2)
+            sheet.show(index, Rank.FAILURE, distance=2 + place // _PER_STEP)
     runs.hide(sheet, rows, has_failures=True)
     order = _Order()
     for section in sections:
@@ -206,15 +208,18 @@ class _Order:
         self._messages = Seen()
 
     def distance(self, failures: list[Failure]) -> int:
-        earlier = self._messages.add(failures[0].opening or failures[0].message)
+        message = failures[0].opening or failures[0].message or "".join(failures[0].texts()[:1])
+        self._messages.add(message := message.partition("\n")[0])
         if any(failure.has_new_error for failure in failures):
             self._errors += 1
-            return max(self._errors - _FIRST_CAUSES + 3, 0) // 4
+            return (self._errors - 1) // _PER_STEP
         if any(failure.has_news for failure in failures):
             self._news += 1
-            return 1 + self._news // 2
-        is_list_of_names = not any(lines for _, lines in failures[0].parts)
-        return 2 + 6 * earlier if is_list_of_names else 6 + 4 * earlier
+            return self._news // _PER_STEP
+        staleness = self._messages.staleness(message)
+        if self._messages.of_form(message) == 1:
+            return 1 + staleness
+        return _REPEAT_DISTANCE + 4 * staleness
 
 
 def _is_incidental(failure: Failure, part: str) -> bool:
@@ -229,8 +234,7 @@ def _find_news(sheet: Sheet, failure: Failure, texts: list[str]) -> None:
             if not sheet.seen.add(line):
                 failure.has_news = True
                 failure.has_new_error |= line in failure.opening or is_failure(line)
-    # A failure that has no message is told from the others only by its name or its place.
-    failure.has_new_error |= not failure.message
+    failure.has_new_error |= failure.has_news and not failure.message
 
 
 def hide_rows(sheet: Sheet, rows: list[int]) -> None:
@@ -272,20 +276,32 @@ def _has_strange_neighbour(sheet: Sheet, failure: Failure) -> bool:
 
 def _show_in_place(sheet: Sheet, failure: Failure, distance: int) -> None:
     """The title and the start of the message are the cause. Other lines count by their order."""
-    head, others = min(failure.head), 0
+    head, others = min(failure.lines()), 0
+    if head not in failure.head:
+        # Go names a test after its message, where the name would seem to head the next one.
+        sheet.allow_moves(head, max(failure.head))
+        sheet.draft.restate(head, f"{failure.title}\n{sheet.shown(head)}")
     for index in failure.head:
-        sheet.show(index, Rank.FAILURE, distance=distance)
+        if head in failure.head:
+            sheet.show(index, Rank.FAILURE, distance=distance)
+        else:
+            sheet.fold(index, head)
     for text, indexes in failure.parts:
         for position, index in enumerate(indexes):
             rank, away = Rank.EXPLANATION, position // (4 if index in sheet.job.literal else 1)
             if text in failure.message and position < 3:
-                rank, away = Rank.FAILURE, 0
+                rank, away = Rank.FAILURE, int(index != indexes[0])
             elif text in failure.places and (not position or sheet.lines[index][:1] == ">"):
                 rank, away = (Rank.FAILURE, 0) if text == failure.site else (rank, 2)
             elif text not in failure.message:
                 away, others = 6 + others // 2, others + 1
-            sheet.show(index, rank, distance=distance + away)
-            sheet.draft.ranking.attach(index, head)
+            if distance >= _REPEAT_DISTANCE and rank is Rank.EXPLANATION and index != head:
+                sheet.show(index)
+                sheet.draft.ranking.set(index, Rank.FILLER)
+            else:
+                sheet.show(index, rank, distance=distance + away)
+            if index != head:
+                sheet.draft.ranking.attach(index, head)
         sheet.evidence += () if _is_incidental(failure, text) else indexes
 
 

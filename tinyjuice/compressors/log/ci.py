@@ -17,6 +17,8 @@ _STAMP = r"\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z ?"
 _PREFIX = rf"(?:([^\t]{{1,200}}\t[^\t]{{1,200}})\t)?{_STAMP}"
 # Colour that `gh` spells out, and the signs that fold a log in GitHub's and GitLab's pages.
 _MARKUP = r"\^\[\[[\d;?]*[A-Za-z]|##\[(?:end)?group\]|section_(?:start|end):\d+:[^\r]*\r?"
+_GROUP = ("##[group]", "##[endgroup]")
+_EXIT = "##[error]Process completed with exit code"
 _RUN = "##[group]Run "
 _STEP_STARTS = (
     "##[section]Starting: ",
@@ -75,6 +77,7 @@ def read(sheet: Sheet) -> Run | None:
             draft.head([index], title)
         lines.append(line)
     steps = _steps(lines, starts)
+    _attach_to_groups(sheet, lines)
     for index, line in enumerate(lines):
         has_markup = "^[[" in line or "group]" in line or "section_" in line
         draft.restate(index, re.sub(_MARKUP, "", line) if has_markup else line)
@@ -113,10 +116,21 @@ def _steps(lines: list[str], starts: list[int]) -> list[Step]:
     return steps
 
 
+def _attach_to_groups(sheet: Sheet, lines: list[str]) -> None:
+    """A line that the log's page folds under a title is never shown without it."""
+    for start, stop in pairwise([at for at, line in enumerate(lines) if line.startswith(_GROUP)]):
+        if not lines[start].startswith(_GROUP[1]):
+            sheet.draft.ranking.attach_all(range(start + 1, stop), start)
+            sheet.walls.add(start)
+
+
 def _claim_scaffolding(run: Run) -> None:
     sheet = run.sheet
     for step in run.steps:
         sheet.claimed[step.echo.start : step.echo.stop] = b"\1" * len(step.echo)
+        if step.last_error is not None and sheet.lines[step.last_error].startswith(_EXIT):
+            sheet.claimed[step.last_error] = True
+            sheet.walls.add(step.last_error)
         if len(step.echo) > 1 and sheet.lines[step.echo[0]] == f"Run {sheet.lines[step.echo[1]]}":
             sheet.fold(step.echo[1], step.echo[0])
     if sheet.is_past(sheet.job.budget) and _explain_themselves(sheet, run.failed):

@@ -23,6 +23,7 @@ _RUNTIME_LIST = (
     "(node:| node:|(internal/|(<anonymous>)|(native)|(index |<internal:|(ext:| ext:|unittest/case"
     "|_testmain.go|: std::|: core::|: alloc::|: __rust|package:matcher|package:test_api| dart:"
     "|(dart:| as core::ops::|package:flutter_test|//jsr.io/@std/|/rustc/"
+    "| - core[| - std[| - alloc[| - <unknown>|/sysdeps/|./nptl/"
 )
 _RUNTIME = _RUNTIME_LIST.split("|")
 _GO_RUNTIME = r"/src/(?:runtime|testing|reflect|net/http|sync|internal/poll)/\S+\.(?:go|s):"
@@ -54,7 +55,15 @@ class Frame:
         # .NET gives a line only for code that was built with its symbols at hand.
         is_built_here = ":line " in text and " in /_/" not in text
         has_library_package = self.text.startswith(_PACKAGES) and not is_built_here
-        self.is_library = self.is_runtime or has_library_package or is_library(text)
+        self.is_library = (
+            self.is_runtime or has_library_package or is_library(text) or _is_go_standard(self.text)
+        )
+
+
+def _is_go_standard(frame: str) -> bool:
+    """`net/url.Parse(…) /usr/local/go/src/net/url/url.go:8`: any other package has a domain."""
+    package = frame.partition(".")[0]
+    return ".go:" in frame and package != "main" and f"go/src/{package}/" in frame
 
 
 def trace_at(sheet: Sheet, index: int, stop: int) -> list[Frame]:

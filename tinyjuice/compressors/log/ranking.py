@@ -19,7 +19,8 @@ def rank(sheet: Sheet) -> Clues:
         texts[index] = line
     printed = set(sheet.evidence)
     for index, lower in sheet.aside.items():
-        ranking.set(index, lower)
+        if lower is Rank.SPARE or ranking.ranks[index] < Rank.EXPLANATION:
+            ranking.set(index, lower)
         texts[index] = ""
         if lower > Rank.SPARE and sheet.failures_met:
             printed.add(index)
@@ -28,7 +29,7 @@ def rank(sheet: Sheet) -> Clues:
 
     known = list(filter(draft.is_visible, ranking.with_rank(Rank.FAILURE)))
     _rank_down_repeats(sheet, known)
-    clues = Clues(draft, texts, sheet.seen if sheet.failures_met else None, printed)
+    clues = Clues(draft, texts, sheet.seen if sheet.failures_met else None, printed, sheet.walls)
     if ranking.is_understood and not (sheet.job.may_have_failed or sheet.is_ci or known):
         clues.rank_reports(per_form=2)  # the run survived these errors
     elif sheet.is_report:
@@ -52,8 +53,10 @@ def _rank_down_repeats(sheet: Sheet, known: list[int]) -> None:
     seen, ranking = Seen(), sheet.draft.ranking
     for index in known:
         text = sheet.shown(index)
-        if "\n" not in text and (earlier := seen.add(text)):
-            distance = max(ranking.distances.get(index, 0), 2 + earlier // _NAMES_PER_STEP)
+        if "\n" not in text and seen.add(text):
+            distance = max(
+                ranking.distances.get(index, 0), 2 + seen.staleness(text) // _NAMES_PER_STEP
+            )
             ranking.set(index, Rank.FAILURE, distance)
 
 
@@ -61,6 +64,6 @@ def _rank_warnings(sheet: Sheet, texts: list[str]) -> None:
     seen = Seen()
     for index, line in enumerate(texts):
         is_warning = "warn" in line or "WARN" in line or "Warn" in line
-        is_new = is_warning and seen.but_for_numbers(line) < 2
+        is_new = is_warning and seen.of_form(line) < 2
         if is_new and (earlier := seen.add(line)) < _WARNINGS_PER_KIND:
             sheet.draft.keep(index, Rank.CONTEXT, earlier)

@@ -38,6 +38,8 @@ class Sheet:
         # What the failures that were read have said, and those of their lines that stay in place.
         self.seen = Seen()
         self.evidence: list[int] = []
+        # The lines at which one step of a job ends and another begins.
+        self.walls: set[int] = set()
         # Bulk, with its rank. Above `Rank.SPARE` it may be what a failed test printed.
         self.aside: ByLine[Rank] = ByLine()
         self._movable = range(0)

@@ -35,7 +35,7 @@ def _trace(sheet: Sheet, trace: list[frames.Frame], seen: set[str], is_short: bo
     if is_python or sheet.is_ci:
         # A crash has no message, so its innermost frames are all that there is to go on.
         others += trace if is_short else trace[: frames.INNER_FRAMES if is_crash else 1]
-    away = 1 + len(seen) // 4
+    away = len(seen) // 4
     wanted = {nearest, *others}
     label = _LIBRARY if all(len(frame.lines) == 1 for frame in trace) else _LIBRARY_LINES
     for frame in trace:
@@ -47,7 +47,7 @@ def _trace(sheet: Sheet, trace: list[frames.Frame], seen: set[str], is_short: bo
             if frame is nearest:
                 sheet.show(index, Rank.NOTABLE if key in seen else Rank.EXPLANATION, distance=away)
             elif frame in wanted and key not in seen:
-                sheet.show(index, Rank.EXPLANATION, distance=away + 3 + 2 * others.index(frame))
+                sheet.show(index, Rank.EXPLANATION, distance=away + 2 + 2 * others.index(frame))
             else:
                 sheet.show(index)
                 if index not in sheet.aside:
@@ -59,6 +59,6 @@ def _trace(sheet: Sheet, trace: list[frames.Frame], seen: set[str], is_short: bo
 
 def _rank_exception(sheet: Sheet, index: int, seen: set[str]) -> None:
     """The line after Python's frames names the exception, which may be called anything."""
-    if (line := sheet.line(index)) and not sheet.claimed[index]:
-        sheet.draft.keep(index, Rank.REPEATED_FAILURE if line in seen else Rank.FAILURE)
+    if (line := sheet.line(index)) and not sheet.claimed[index] and line not in seen:
+        sheet.draft.keep(index, Rank.FAILURE)
         seen.add(line)
