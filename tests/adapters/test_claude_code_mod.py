@@ -9,7 +9,7 @@ import pytest
 from tests.adapters.support import LOG, claude_code, original_of, recorded
 from tests.hosts.logs import FAILURE
 from tinyjuice.adapters.claude_code import hook, install_plugin, mod
-from tinyjuice.adapters.claude_code.history import History
+from tinyjuice.adapters.claude_code.rows import Rows
 from tinyjuice.adapters.command import Flags, hook_argv
 from tinyjuice.hosts import HOSTS
 from tinyjuice.storage import ledger
@@ -49,7 +49,7 @@ def test_the_mod_sends_the_reads_that_a_fresh_hook_would_work_on(flags, path):
 
 
 def is_allowed(command, tool="Bash", inputs=None, **verdict):
-    payload = {"tool_name": tool, "tool_input": {"command": command, **(inputs or {})}, "rows": []}
+    payload = {"tool_name": tool, "tool_input": {"command": command, **(inputs or {})}, "sent": []}
     reply = mod.check(payload | {"verdict": {"decision": "ask"} | verdict}, FLAGS)
     return reply == {"decision": "allow"}
 
@@ -147,7 +147,7 @@ def sent_result(call_id, tail=""):
 )
 def test_what_the_host_attached_to_a_result_is_not_lost(content, expected):
     rows = [row("assistant", uses="a"), row("user", results="a"), row("user", "next prompt")]
-    history = History(rows, [{"role": "user", "content": content}])
+    history = Rows(rows, [{"role": "user", "content": content}])
     assert history.messages()[1].results[0].is_text == (expected is not None)
     if expected:
         assert history.with_stubs({"a": "stub"}, {})[1]["toolResults"][0]["text"] == expected
@@ -165,7 +165,7 @@ def test_a_reply_whose_write_is_aged_becomes_one_row_ahead_of_its_results():
     first = [{"type": "thinking"}, {"type": "text"}, *({"type": "tool_use", "id": i} for i in "ab")]
     second = [{"type": "redacted_thinking"}, {"type": "server_tool_use"}]
     sent = [{"role": "assistant", "content": blocks} for blocks in (first, second)]
-    prompt, reply, *rest = History(rows, sent).with_stubs({}, {"b": {"content": "stub"}})
+    prompt, reply, *rest = Rows(rows, sent).with_stubs({}, {"b": {"content": "stub"}})
     assert (prompt, reply["text"], rest) == (0, "Now", [4, 6, 8])
     assert [use["input"] for use in reply["toolUses"]] == [{}, {"content": "stub"}]
 

@@ -75,7 +75,7 @@ def test_on_request_and_across_a_resume(claude, project):
         *LATER_TURNS,
         "/compact tinyjuice",
         "thanks",
-        bash("true"),
+        write(project / "other.py", "blind = True\n"),
         args=["--session-id", SESSION],
         **options,
     )
@@ -95,6 +95,7 @@ def test_on_request_and_across_a_resume(claude, project):
     assert blocks(before, "thinking") and not blocks(after, "thinking")
     assert len(json.dumps(after["messages"])) < len(json.dumps(before["messages"])) / 2
     assert "freed about" in json.dumps(run.printed)
+    assert run.results[-1].is_error and (project / "other.py").read_text() == source("other")
 
     resumed = claude(
         bash(retrieval(result_for(after, "old.py"))),
@@ -104,6 +105,7 @@ def test_on_request_and_across_a_resume(claude, project):
         Call("Read", {"file_path": str(project / "old.py")}),
         write(project / "old.py", "seen = True\n"),
         *LATER_TURNS,
+        "/compact tinyjuice",
         "/compact tinyjuice",
         "thanks",
         "/compact",
@@ -118,6 +120,7 @@ def test_on_request_and_across_a_resume(claude, project):
     assert blind.is_error and "aged out" in blind.text and count.text == "300"
     assert not seen.is_error
     assert stubs(resumed.requests[0]) == stubs(after)
+    assert len(blocks(resumed.requests[-2], "tool_use")) == len(results(resumed.requests[-2]))
     twice = stubs(resumed.requests[-2])
     assert twice[: len(stubs(after))] == stubs(after) and len(twice) > len(stubs(after))
 

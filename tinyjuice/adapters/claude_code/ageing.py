@@ -5,10 +5,10 @@ import json
 from tinyjuice import conversation
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.claude_code import config, footer, tools
-from tinyjuice.adapters.claude_code.history import History
+from tinyjuice.adapters.claude_code.rows import Rows
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import text_at
-from tinyjuice.conversation import Agent, Moment
+from tinyjuice.conversation import Agent, Moment, formats
 
 
 def compaction(payload: Json, flags: Flags) -> Json | None:
@@ -23,7 +23,7 @@ def compaction(payload: Json, flags: Flags) -> Json | None:
     moment = Moment.FULL if payload["trigger"] == "auto" else moments.get(instructions)
     if moment is None:
         return None
-    history, agent = History(payload["rows"], payload["sent"]), _agent(payload, flags)
+    history, agent = Rows(payload["rows"], payload["sent"]), _agent(payload, flags)
     outcome = conversation.age(history.messages(), agent, moment, payload.get("tokens"))
     if not outcome.applied:
         return None if moment is Moment.FULL else {"skip": outcome.message}
@@ -33,17 +33,17 @@ def compaction(payload: Json, flags: Flags) -> Json | None:
 
 def forecast(payload: Json, flags: Flags) -> tuple[int, bool]:
     """The tokens that ageing would free, or 0 if too few, and whether the policy wants it done."""
-    messages, agent = History(payload["rows"], payload["sent"]).messages(), _agent(payload, flags)
+    messages, agent = formats.read(payload["sent"]).messages, _agent(payload, flags)
     outcome = conversation.forecast(messages, agent, payload.get("tokens"))
     return outcome.freed if outcome.is_worthwhile else 0, conversation.is_automatic(agent.cwd)
 
 
 def renew(payload: Json) -> None:
-    conversation.renew([json.dumps(payload["rows"])])
+    conversation.renew([json.dumps(payload["sent"])])
 
 
 def refusal(payload: Json, flags: Flags) -> str | None:
-    messages, agent = History(payload["rows"], []).messages(), _agent(payload, flags)
+    messages, agent = formats.read(payload["sent"]).messages, _agent(payload, flags)
     return conversation.refusal(messages, agent, payload["tool_name"], payload["tool_input"])
 
 

@@ -30,7 +30,7 @@ from tinyjuice.install.host import Scope, Setup, Switch, project_root
 FAILURES_SWITCH = Switch(FAILURES, "give failed commands views too (the default).", NO_FAILURES)
 READS_SWITCH = Switch(READS, 'add the hooks that profile = "max" needs.', "--no-reads")
 _TIMEOUT_SECONDS = 30
-# A rule as any installation writes it, wherever that installation was.
+# Matches the retrieval rule of any installation, so that a moved one's old rule is removed too.
 _OUR_RULE = re.compile(r"(Bash|PowerShell)\(('?(\w:)?/.*(/| -m ))?tinyjuice retrieve:\*\)")
 
 

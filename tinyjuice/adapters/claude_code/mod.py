@@ -102,16 +102,16 @@ def compact(payload: Json, flags: Flags) -> Json | None:
 
 def status(payload: Json, flags: Flags) -> Json:
     """The status line. With a cold cache, also the instructions of a compaction to start."""
+    from tinyjuice.adapters.claude_code import ageing
     from tinyjuice.storage import ledger
 
     saved = ledger.saved_in(payload["session_id"], payload["started_ms"] / 1000)
     verb = "saved" if saved > 0 else "added"
     said = [f"tinyjuice {verb} {_rounded(abs(saved))} tokens"] if saved else []
-    if "rows" in payload:
-        from tinyjuice.adapters.claude_code import ageing
-
+    if "sent" in payload:
         ageing.renew(payload)
-        freed, is_automatic = ageing.forecast(payload, flags) if payload.get("is_cold") else (0, 0)
+    if payload.get("is_cold"):
+        freed, is_automatic = ageing.forecast(payload, flags)
         if freed and is_automatic:
             return {"text": " · ".join(said), "compact": config.AGE_WHEN_COLD}
         if freed:

@@ -15,7 +15,7 @@ def is_on(settings: Settings) -> bool:
 def unreadable(settings: Settings) -> list[str]:
     """The folders that `retrieve` needs and may not read."""
     denied = settings.texts("sandbox", "filesystem", "denyRead")
-    # The host puts these permission rules into the sandbox too. There `/x` is not absolute.
+    # The sandbox also enforces deny rules for Read. In a rule, an absolute path starts with `//`.
     rules = settings.texts("permissions", "deny")
     denied += [rule[5:-1] for rule in rules if rule.startswith(("Read(~/", "Read(//"))]
     allowed = settings.texts("sandbox", "filesystem", "allowRead")
@@ -28,7 +28,7 @@ def may_store(settings: Settings) -> bool:
 
 
 def _covers(patterns: list[str], folder: str) -> bool:
-    """A relative pattern names a part of the project, where our folders are not."""
+    """Relative patterns are ignored: they are within the project, and our folders are not."""
     for pattern in patterns:
         root = os.path.expanduser(pattern).replace("//", "/", 1).removesuffix("/**")
         if os.path.isabs(root or "/") and fnmatchcase(f"{folder}/", f"{root.rstrip('/')}/*"):

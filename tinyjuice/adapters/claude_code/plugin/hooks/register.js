@@ -94,7 +94,7 @@ function isWanted({ tool_name, tool_input, tool_response }, { tools, reads, floo
 
 // The host's rows, less the copies of each result that the model is not sent.
 function slimRows(rows) {
-  return Array.from(rows, ({ role, text, toolUses, toolResults = [] }) => ({
+  return rows.map(({ role, text, toolUses, toolResults = [] }) => ({
     role,
     text,
     toolUses: toolUses.map(({ tool_use_id, tool, input }) => ({ tool_use_id, tool, input })),
@@ -102,17 +102,16 @@ function slimRows(rows) {
   }));
 }
 
-// A message or a block as the provider gets it, less images, signatures and arguments.
-function slimBlock({ role, type, text, id, tool_use_id, content }) {
-  return { role, type, text, id, tool_use_id, content: content?.map?.(slimBlock) ?? content };
+// A message or a block, less images and reasoning.
+function slimBlock({ source, signature, thinking, data, content, ...rest }) {
+  return { ...rest, content: content?.map?.(slimBlock) ?? content };
 }
 
-async function history($, agentId, rows) {
-  return {
-    agent_id: agentId,
-    rows: slimRows(rows ?? (await $.session.messages({ agentId }))),
-    sent: (await $.session.messages({ agentId, as: "api" })).map(slimBlock),
-  };
+// The conversation as the model has it. In any other form the host also lists what a compaction
+// has replaced.
+async function sentMessages($, agentId) {
+  const messages = await $.session.messages({ agentId, as: "api" });
+  return Array.from(messages, slimBlock);
 }
 
 async function updateStatus($, fields) {
@@ -127,7 +126,7 @@ async function updateStatus($, fields) {
 // At a resume, and when the cache expires. Python also renews the originals of the stubs.
 async function afterPause($, isCold, tokens) {
   await started;
-  const fields = { ...(await history($)), is_cold: isCold && isIdle, tokens };
+  const fields = { sent: await sentMessages($), is_cold: isCold && isIdle, tokens };
   const reply = await updateStatus($, fields);
   if (reply?.compact && isIdle) await compact($, reply.compact);
 }
@@ -211,8 +210,9 @@ export function register(on) {
     const { tool: tool_name, input: tool_input, agentId } = e;
     const isWrite = tool_name === "Write";
     if (!isWrite && !/tinyjuice retrieve |\[aged /.test(JSON.stringify(tool_input))) return verdict;
-    const rows = isWrite ? slimRows(await $.session.messages({ agentId })) : [];
-    const fields = { tool_name, tool_input, verdict, rows, agent_id: agentId };
+    const messages = isWrite ? await sentMessages($, agentId) : [];
+    const sent = JSON.stringify(messages).includes("[aged ") ? messages : [];
+    const fields = { tool_name, tool_input, verdict, sent, agent_id: agentId };
     return (await request($, "check", fields)) ?? verdict;
   });
 
@@ -225,7 +225,8 @@ export function register(on) {
     const { trigger, instructions, agentId, messages } = e;
     const { context, promptCache } = await $.session.usage();
     const usage = agentId ? {} : { tokens: context.tokens, is_cold: !promptCache?.isWarm };
-    const fields = { trigger, instructions, ...usage, ...(await history($, agentId, messages)) };
+    const history = { rows: slimRows(messages), sent: await sentMessages($, agentId) };
+    const fields = { trigger, instructions, agent_id: agentId, ...usage, ...history };
     const reply = await request($, "compact", fields);
     if (!reply?.rows) return reply ?? unaged(e, next);
     if (trigger === "manual") ageingNotice = reply.message;

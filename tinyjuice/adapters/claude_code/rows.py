@@ -15,7 +15,7 @@ _USER_INTERJECTION = "The user sent a new message"
 _THINKING = ("thinking", "redacted_thinking")
 
 
-class History:
+class Rows:
     def __init__(self, rows: list[Json], sent: list[Json]) -> None:
         self._rows = rows
         self._replies = [_blocks(one) for one in sent if one["role"] == "assistant"]
