@@ -81,3 +81,12 @@ class ToolCall(Record):
         if self.reader.host_shows is not None:
             return self.reader.host_shows == self.output
         return self.reader.max_chars is None or len(self.output) <= self.reader.max_chars
+
+
+def words_of(name: str) -> set[str]:
+    """The words of a tool's name, as in `getFile`, `get_file` or `get-file`, in lower case."""
+    spaced = "".join(
+        f" {char}" if char.isupper() and before.islower() else char if char.isalnum() else " "
+        for before, char in zip(f" {name}", name, strict=False)
+    )
+    return set(spaced.lower().split())

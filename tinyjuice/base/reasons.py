@@ -1,9 +1,22 @@
 """Why a result became a view or stayed as it was. The spellings are in replies and the ledger."""
 
-from enum import StrEnum
+
+class Fault(str):
+    """A reason that is written with a detail."""
+
+    def detailed(self, detail: object) -> str:
+        """`past-limit: more than 500000 lines`"""
+        return f"{self}: {detail}"
+
+    def detail_in(self, written: str) -> str | None:
+        """The reverse of `detailed`, or None if `written` is another reason."""
+        code, _, detail = written.partition(": ")
+        return detail if code == self else None
 
 
-class Reason(StrEnum):
+class Reason:
+    """Plain strings, as an enum of this size is slow to build in every hook."""
+
     COMPRESSED = "compressed"
     # Only in the ledger: old results of a conversation became stubs.
     AGED = "aged"
@@ -18,10 +31,9 @@ class Reason(StrEnum):
     OVER_HOST_CAP = "over-host-cap"
     LOSSY_WITHOUT_CCR = "lossy-without-ccr"
 
-    # Faults, which are written with a detail.
-    STORE_FAILED = "store-failed"
-    PAST_LIMIT = "past-limit"
-    FAULT = "fault"
+    STORE_FAILED = Fault("store-failed")
+    PAST_LIMIT = Fault("past-limit")
+    FAULT = Fault("fault")
 
     # The policy's, for output that stays raw.
     RETRIEVAL = "retrieval"
@@ -43,15 +55,6 @@ class Reason(StrEnum):
     SAFE_INVENTORY = "safe-inventory"
     NOT_A_READ = "not-a-read"
     NOT_A_READ_OR_LISTING = "not-a-read-or-listing"
-
-    def detailed(self, detail: object) -> str:
-        """`past-limit: more than 500000 lines`"""
-        return f"{self}: {detail}"
-
-    def detail_in(self, written: str) -> str | None:
-        """The reverse of `detailed`, or None if `written` is another reason."""
-        code, _, detail = written.partition(": ")
-        return detail if code == self else None
 
 
 FAULTS = (Reason.FAULT, Reason.PAST_LIMIT, Reason.STORE_FAILED)

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from tinyjuice import shell
-from tinyjuice.base.call import ToolCall
+from tinyjuice.base.call import ToolCall, words_of
 from tinyjuice.base.reasons import Reason
 from tinyjuice.base.record import Record
 from tinyjuice.conversation.model import Agent, Arguments, Call, Message, Result, strings_in
 from tinyjuice.policies import reads
-from tinyjuice.policies.tool_names import words_of
 from tinyjuice.shell import readers
 from tinyjuice.shell.stage import Pipeline
 
@@ -102,12 +101,12 @@ def describe(
     files = [call.path] if call.path else []
     if not _GUIDANCE_WORDS.isdisjoint(words_of(tool.rpartition("__")[2])):
         kind = Kind.GUIDANCE
-    elif exact is Reason.EDIT_ECHO:
+    elif exact == Reason.EDIT_ECHO:
         # An editor tool's `command` is one of its actions, and no shell command.
         kind = Kind.READ if arguments.get("command") == "view" else Kind.WRITE
         files = files or _PATCHED_FILE.findall("\n".join(text for _, text in strings_in(arguments)))
         call = call.replace(command=None)
-    elif exact is Reason.FILE_READ:
+    elif exact == Reason.FILE_READ:
         kind = Kind.READ
     elif call.command:
         pipelines = shell.read(call.command).pipelines

@@ -35,12 +35,11 @@ def unchanged(call: ToolCall, reason: str) -> CompressOutput:
     size = call.original_bytes
     if size is None:
         size = len(call.output.encode("utf-8", "surrogatepass"))
-    # Callers get a plain string, which any serializer takes.
-    return CompressOutput(call.output, str(reason), size)
+    return CompressOutput(call.output, reason, size)
 
 
 def left_alone(raw: CompressOutput, reason: str) -> CompressOutput:
-    return raw.replace(reason=str(reason))
+    return raw.replace(reason=reason)
 
 
 def closed_gate(task: Task, raw: CompressOutput) -> str | None:
@@ -89,7 +88,7 @@ def publish(task: Task, raw: CompressOutput, draft: Draft, view: View) -> Compre
         return raw.replace(
             body=body,
             footer=_footer(task, token, with_flags) if token else "",
-            reason=Reason.COMPRESSED.value,
+            reason=Reason.COMPRESSED,
             applied=True,
             lossy=view.lossy,
             compressor=draft.compressor,

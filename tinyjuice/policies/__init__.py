@@ -6,7 +6,7 @@ from tinyjuice import shell
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import Reason
 from tinyjuice.base.types import ContentHint, ContentKind
-from tinyjuice.policies import own_output, reads, secrecy, settings
+from tinyjuice.policies import reads, secrecy, settings
 from tinyjuice.policies.keys import Values
 from tinyjuice.policies.settings import Settings
 from tinyjuice.policies.verdict import Asked, Compact, Mixed, Raw, Read, Verdict
@@ -20,7 +20,7 @@ def decide(call: ToolCall, asked: Asked | None = None) -> Verdict:
     base = Settings(Values(inventory="compact-all")) if asked.options else None
     in_force = settings_for(call, base)
     values = in_force.values
-    own = own_output.reason(call)
+    own = reads.why_own(call)
     is_raw, reason = (True, own) if own else _is_raw(call, in_force)
 
     may_store = values.ccr_enabled and values.store
@@ -47,7 +47,7 @@ def decide(call: ToolCall, asked: Asked | None = None) -> Verdict:
         lossless,
         values.repeats and may_store and may_repeat,
         values.repeats and may_store and (not is_raw or reason in _FILE_TEXT),
-        values.ledger and asked.ledger and not (own and own_output.is_counted(call)),
+        values.ledger and asked.ledger and not (own and reads.is_counted(call)),
         "store" not in in_force.sources,
     )
     if not is_raw:
@@ -66,7 +66,7 @@ def _hint(call: ToolCall, asked: Asked, in_force: Settings) -> ContentHint:
     return hint
 
 
-def _exact_lines(call: ToolCall, reason: Reason) -> frozenset[int] | None:
+def _exact_lines(call: ToolCall, reason: str) -> frozenset[int] | None:
     is_inspection = reason in (Reason.FILE_READ, Reason.SEQUENTIAL_INVENTORY)
     if not is_inspection or call.tool != "shell" or not shell.read(call.command or "").is_sequence:
         return None
@@ -110,7 +110,7 @@ def settings_for(call: ToolCall, base: Settings | None = None) -> Settings:
     return found
 
 
-def _is_raw(call: ToolCall, in_force: Settings) -> tuple[bool, Reason]:
+def _is_raw(call: ToolCall, in_force: Settings) -> tuple[bool, str]:
     """Whether the output stays raw, and why or why not."""
     values, command = in_force.values, call.command or ""
     exact = reads.why_tool_is_exact(call.tool) or reads.why_exact(
@@ -131,7 +131,7 @@ def _is_raw(call: ToolCall, in_force: Settings) -> tuple[bool, Reason]:
     return _listing_verdict(command, values.inventory)
 
 
-def _listing_verdict(command: str, mode: str) -> tuple[bool, Reason]:
+def _listing_verdict(command: str, mode: str) -> tuple[bool, str]:
     if mode in ("compact-all", "skip-file-content"):
         return False, Reason.NOT_A_READ
     if not shell.read(command).lists:

@@ -5,7 +5,7 @@ from tinyjuice.base.reasons import Reason
 from tinyjuice.shell import listings, signs
 
 
-def judge(command: str) -> Reason:
+def judge(command: str) -> str:
     """That the listing is safe, or why it stays raw."""
     parsed = shell.read(command)
     if any(map(listings.runs_commands, parsed.commands)):

@@ -2,10 +2,12 @@
 
 import re
 
+from tinyjuice.base.call import ToolCall, words_of
 from tinyjuice.base.reasons import Reason
-from tinyjuice.policies.tool_names import words_of
 from tinyjuice.shell import reach, readers
 from tinyjuice.shell.stage import Pipeline, Stage
+from tinyjuice.storage import store
+from tinyjuice.view import markers
 
 _READ_WORDS = frozenset(("read", "readfile", "view", "cat", "head", "tail", "blob"))
 _FETCH_WORDS = frozenset(("get", "open", "show", "load", "fetch", "download", "print"))
@@ -19,7 +21,7 @@ _RECORDS = ({"issue"}, {"pull", "request"}, {"merge", "request"}, {"network", "r
 _EDIT_WORDS = frozenset(("edit", "multiedit", "write", "writefile", "patch", "replace", "insert"))
 
 
-def why_exact(command: str, logs_are_exact: bool = False, output: str = "") -> Reason | None:
+def why_exact(command: str, logs_are_exact: bool = False, output: str = "") -> str | None:
     """The reason why this command's output must not change, if there is one."""
     reached = reach.of(command)
     if own := [stage for stage in reached.stages if _is_ours(stage)]:
@@ -38,7 +40,7 @@ def why_exact(command: str, logs_are_exact: bool = False, output: str = "") -> R
     return None if reached.is_understood else Reason.NOT_UNDERSTOOD
 
 
-def why_tool_is_exact(tool: str) -> Reason | None:
+def why_tool_is_exact(tool: str) -> str | None:
     """The same for a tool that is not a shell, going by the words of its name."""
     # A server's name says nothing about one tool of it: `mcp__read-the-docs__search`.
     words = words_of(tool.rpartition("__")[2])
@@ -75,3 +77,24 @@ def _is_log(path: str) -> bool:
     unrotated = name.removesuffix(".gz").rstrip("0123456789.-*")
     is_system_log = folder.startswith("//var/log")
     return unrotated.endswith(".log") or name == "nohup.out" or is_background_job or is_system_log
+
+
+def why_own(call: ToolCall) -> str | None:
+    """A hook may see a retrieval, or a view that the MCP proxy or a middleware has made."""
+    if call.asked_token or call.tool == call.reader.retrieval_tool:
+        return Reason.RETRIEVAL
+    return Reason.OWN_OUTPUT if _is_view(call) else None
+
+
+def is_counted(call: ToolCall) -> bool:
+    """Whether the ledger has this result already, from the proxy or middleware that made it."""
+    return call.tool != call.reader.retrieval_tool
+
+
+def _is_view(call: ToolCall) -> bool:
+    if not (footer := markers.last_footer(call.output)):
+        return False
+    token, after = footer
+    # A command may print a log that quotes a view. A tool's view may be a field of its JSON.
+    is_quoted = call.command is not None and bool(after.strip())
+    return not is_quoted and store.is_token(token) and store.holds(token)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, create_model
 
 from tinyjuice.policies import keys
-from tinyjuice.policies.key_types import Choice, Key
+from tinyjuice.policies.keys import Choice, Key
 
 _Glob = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
 _Globs = _Glob | Annotated[list[_Glob], Field(min_length=1)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from tinyjuice.base.version import VERSION
 from tinyjuice.policies import keys, schema
-from tinyjuice.policies.key_types import plain
+from tinyjuice.policies.keys import plain
 
 _TOP_LEVEL = list(schema.Policy.model_fields)
 _IN_OVERRIDE = list(schema.Override.model_fields)

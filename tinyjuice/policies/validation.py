@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from tinyjuice.base.version import VERSION
 from tinyjuice.policies import keys, schema, unknown_keys
-from tinyjuice.policies.key_types import Choice, plain
+from tinyjuice.policies.keys import Choice, plain
 
 Table = dict[str, Any]
 

@@ -1,6 +1,5 @@
 """What the policy decides about one call, and what a caller may ask for beyond it."""
 
-from tinyjuice.base.reasons import Reason
 from tinyjuice.base.record import Record
 from tinyjuice.base.types import CompressOptions, ContentHint, MlCallback
 
@@ -24,7 +23,7 @@ class Verdict(Record):
     """One of the four classes below. These fields hold for each of them."""
 
     # Why the output stays as it is or, for `Compact`, why it need not.
-    reason: Reason
+    reason: str
     # `ccr_enabled` is false if the original may not be stored, for whatever reason.
     options: CompressOptions
     hint: ContentHint

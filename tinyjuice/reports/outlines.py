@@ -58,7 +58,7 @@ class Follower:
             self._edited(rest.partition("\n")[0].strip())
 
     def see_call(self, call: ToolCall) -> None:
-        if call.path and exact_reads.why_tool_is_exact(call.tool) is Reason.EDIT_ECHO:
+        if call.path and exact_reads.why_tool_is_exact(call.tool) == Reason.EDIT_ECHO:
             self._edited(printed.located(call.path, call.cwd))
 
     def _edited(self, path: str) -> None:

@@ -22,13 +22,13 @@ def of(result: Returned) -> str:
     if tool in ("grep", "glob"):
         return "searches"
     exact = reads.why_tool_is_exact(tool)
-    if exact is Reason.EDIT_ECHO and tool.lower() != "todowrite":
+    if exact == Reason.EDIT_ECHO and tool.lower() != "todowrite":
         return "writes"
-    return "reads" if exact is Reason.FILE_READ else "other tools"
+    return "reads" if exact == Reason.FILE_READ else "other tools"
 
 
 def reads_files(result: Returned) -> bool:
     call = result.call
     pipelines = shell.read(call.command).pipelines if call.command else ()
-    is_read_tool = reads.why_tool_is_exact(call.tool) is Reason.FILE_READ
+    is_read_tool = reads.why_tool_is_exact(call.tool) == Reason.FILE_READ
     return is_read_tool or any(map(readers.files_shown, pipelines))

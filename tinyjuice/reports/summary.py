@@ -110,7 +110,7 @@ def _entries(path: str) -> tuple[list[Entry], int]:
 def _summarise(path: str) -> _Segment:
     entries, damaged = _entries(path)
     times = [entry.time for entry in entries] or [0]
-    retrieval, link = Reason.RETRIEVAL.value, attrgetter(*_LINK_FIELDS)
+    retrieval, link = Reason.RETRIEVAL, attrgetter(*_LINK_FIELDS)
     links = [link(entry) for entry in entries if entry.originals or entry.reason == retrieval]
     sums = _sums(Books(results_in(entries), []))
     return _Segment(sums, damaged, min(times), max(times), links)
@@ -118,9 +118,9 @@ def _summarise(path: str) -> _Segment:
 
 def _linked(links: list[Any]) -> list[Entry]:
     """The retrievals, the views that any of them asked for, and the ageings."""
-    retrieval = Reason.RETRIEVAL.value
+    retrieval = Reason.RETRIEVAL
     asked = {token for link in links if link[1] == retrieval for token in link[0]}
-    always = (retrieval, Reason.AGED.value)
+    always = (retrieval, Reason.AGED)
     wanted = (link for link in links if link[1] in always or not asked.isdisjoint(link[0]))
     return [Entry(**dict(zip(_LINK_FIELDS, link, strict=True))) for link in wanted]
 

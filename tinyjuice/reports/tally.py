@@ -11,7 +11,7 @@ from tinyjuice.storage.ledger_entries import Entry
 NO_VIEW = "(view not in the ledger)"
 
 # Looking up a member of an enum is slow, and these are compared with every entry.
-_VIEW, _RETRIEVAL, _AGED = Reason.COMPRESSED.value, Reason.RETRIEVAL.value, Reason.AGED.value
+_VIEW, _RETRIEVAL, _AGED = Reason.COMPRESSED, Reason.RETRIEVAL, Reason.AGED
 
 Key = TypeVar("Key")
 

@@ -9,12 +9,13 @@ a `ParsedCommand`, which answers for the whole call, and holds a `Stage` for eac
     parsed.asks_for_order                            # True
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from tinyjuice.base import limits
 from tinyjuice.base.record import Record
-from tinyjuice.shell import options, programs, status
-from tinyjuice.shell.lexer import parse
+from tinyjuice.shell import options, programs
+from tinyjuice.shell.lexer import Script, parse
 from tinyjuice.shell.programs import Role
 from tinyjuice.shell.stage import Pipeline, Stage
 from tinyjuice.shell.words import ShellSyntaxError
@@ -134,7 +135,7 @@ def _read(command: str, depth: int) -> ParsedCommand:
     substituted += [pipeline for body in inner for pipeline in body.substituted]
     inputs += [file for body in inner for file in body.inputs]
     has_loop = script.has_loop or any(body.has_loop for body in inner)
-    hides_status = any(unwrap(stage).does_work for stage in status.unheeded(script))
+    hides_status = any(unwrap(stage).does_work for stage in _unheeded(script))
     return ParsedCommand(
         tuple(pipelines),
         tuple(substituted),
@@ -172,14 +173,15 @@ def unwrap(command: Stage) -> Stage:
     return command.replace(argv=command.argv[start:]) if start else command
 
 
-def layers(argv: tuple[str, ...]) -> list[int]:
+@lru_cache(maxsize=16)
+def layers(argv: tuple[str, ...]) -> tuple[int, ...]:
     """Where each wrapper starts in `argv`, outermost first, and last the program itself."""
     starts = [_after_assignments(argv, 0)]
     while (inner := _wrapped_start(argv, starts[-1])) is not None:
         if (start := _after_assignments(argv, inner)) >= len(argv):
             break
         starts.append(start)
-    return starts
+    return tuple(starts)
 
 
 def _after_assignments(argv: tuple[str, ...], at: int) -> int:
@@ -214,3 +216,29 @@ def _after_options(argv: tuple[str, ...], at: int, name: str, stop: tuple[str, .
 def git_arguments(command: Stage) -> tuple[str, ...]:
     """git's subcommand and its words, after global options. Empty for any other program."""
     return command.arguments if command.name == "git" else ()
+
+
+def _unheeded(script: Script) -> Iterator[Stage]:
+    """The stages, as typed, whose failure would leave the script's status 0.
+
+    `make | tail`, `make || true` and `make; echo` all exit with 0 after a failure.
+    """
+    options: set[str] = set()
+    last = len(script.pipelines) - 1
+    for at, pipeline in enumerate(script.pipelines):
+        if pipeline[0].typed_name == "set":
+            options = _after_set(options, pipeline[0].argv[1:])
+        joiner, rest = script.joiners[at], script.joiners[at:last]
+        is_chained = all(one == "&&" for one in rest) and script.joiners[last] != "&"
+        is_heeded = is_chained or (joiner == ";" and "errexit" in options)
+        if script.has_conditions or not is_heeded:
+            yield from pipeline
+        elif "pipefail" not in options:
+            yield from pipeline[:-1]
+
+
+def _after_set(options: set[str], words: tuple[str, ...]) -> set[str]:
+    if any(word.startswith("+") for word in words):
+        return set()
+    has_letter = any(word[:1] == "-" and word[1:].isalpha() and "e" in word for word in words)
+    return {*options, *words, *["errexit"] * has_letter}

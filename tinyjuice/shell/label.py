@@ -16,8 +16,6 @@ from tinyjuice.shell.stage import Stage
 _LEFT_OUT = "…"
 # A label has at most this many steps, and this many words of each stage.
 _STEPS, _WORDS = 12, 20
-# A longer cluster may be a letter with its value, as in `-phunter2`.
-_OPTION = r"-[A-Za-z]{1,3}|--(?:[a-z]+(?:-[a-z]+)*)?"
 # What a program that prints files is given to choose their lines: `-40`, `1,80p`.
 _RANGE = r"[-+]?\d{1,6}(?:,[\d$]{1,6})?p?"
 
@@ -47,7 +45,7 @@ def _of_stage(stage: Stage, folder: str | None, command: str) -> str:
         name, equals, _ = word.partition("=")
         if stage.role is Role.ECHO:
             kept = _LEFT_OUT
-        elif re.fullmatch(_OPTION, name) and not _may_take_secret(words[-1]):
+        elif _is_option(name) and not _may_take_secret(words[-1]):
             kept = f"{name}={_LEFT_OUT}" if equals else name
         elif (
             word in paths
@@ -61,6 +59,13 @@ def _of_stage(stage: Stage, folder: str | None, command: str) -> str:
         if kept != _LEFT_OUT or words[-1] != _LEFT_OUT:
             words.append(kept)
     return " ".join(words)
+
+
+def _is_option(word: str) -> bool:
+    if word.startswith("--"):
+        return bool(re.fullmatch(r"--(?:[a-z]+(?:-[a-z]+)*)?", word))
+    # A longer cluster may be a letter with its value, as in `-phunter2`.
+    return word[:1] == "-" and len(word) <= 4 and word.isascii() and word[1:].isalpha()
 
 
 def _may_take_secret(option: str) -> bool:

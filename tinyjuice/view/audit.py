@@ -6,8 +6,8 @@ Nothing here is shared with a compressor, so one mistake cannot both make a clai
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from enum import StrEnum
 from itertools import filterfalse
+from typing import Literal
 
 from tinyjuice.view.draft import Draft, View
 from tinyjuice.view.job import Job
@@ -22,12 +22,7 @@ _QUOTED_SPACING = r"""(?<![\w'"])(?:"[^"\n]*"|'[^'\n]*')(?![\w'"])"""
 _CHUNK_CHARS = 100_000
 
 
-class Claim(StrEnum):
-    SHOWN = "shown"
-    RESTATED = "restated"
-    DROPPED = "dropped"
-    HIDDEN = "hidden"
-    SAME_AS = "same as"
+Claim = Literal["shown", "restated", "dropped", "hidden", "same as"]
 
 
 class FalseClaimError(Exception):
@@ -117,7 +112,7 @@ def _hidden(draft: Draft) -> Iterator[tuple[int, Claim]]:
         texts = [draft.shown[at] or "" for at in routine]
         for position, strength in failures.scan(texts).items():
             if strength is failures.Strength.REPORT:
-                yield routine[position], Claim.HIDDEN
+                yield routine[position], "hidden"
 
 
 def _references(draft: Draft) -> Iterator[tuple[int, Claim]]:
@@ -132,7 +127,7 @@ def _references(draft: Draft) -> Iterator[tuple[int, Claim]]:
                 is_there = twin < index and draft.is_visible(twin) and twin not in draft.clips
                 holds = is_there and draft.shown[twin] == text
             if not holds:
-                yield index, Claim.SAME_AS
+                yield index, "same as"
 
 
 def _ends_with(text: str, checksum: int | None) -> bool:
@@ -163,9 +158,9 @@ class _Lines:
             if (text := draft.shown[index]) is None:
                 if index in draft.folded_into:
                     if draft.shown[draft.folded_into[index]] is None:
-                        yield index, Claim.RESTATED
+                        yield index, "restated"
                 elif lines[index] and not self._may_be_dropped(index):
-                    yield index, Claim.DROPPED
+                    yield index, "dropped"
             elif text != lines[index] or index in spoken_for:
                 yield from self._speaker(index, text, spoken_for.get(index, []))
 
@@ -194,15 +189,15 @@ class _Lines:
         # What an omission leaves of a word, such as the start of a hash, is the tool's word too.
         source = "\n".join([*(self._job.lines[at] for at in originals), *originals.values()])
         if not _words(_outside_brackets(text)) <= _words(source):
-            yield index, Claim.RESTATED
+            yield index, "restated"
             return
         for at, line in originals.items():
             if not self._keeps_spacing(at, line, text, bool(heading)):
-                yield at, Claim.SHOWN
+                yield at, "shown"
             elif not _words(line) - said <= self._legend:
-                yield at, Claim.RESTATED
+                yield at, "restated"
         if others:
-            yield from ((at, Claim.RESTATED) for at in self._out_of_order(index, others))
+            yield from ((at, "restated") for at in self._out_of_order(index, others))
 
     def _keeps_spacing(self, index: int, line: str, text: str, has_heading: bool) -> bool:
         if index in self._job.literal:

@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from itertools import compress, count, filterfalse, repeat
-from operator import is_not
+from itertools import compress, filterfalse
 from typing import Final, TypeVar
 
 from tinyjuice.view.labels import HideReason, Label
@@ -228,8 +227,9 @@ class Draft:
         return self._shown[index] is not None and index not in self._hidden
 
     def visible(self) -> list[int]:
-        with_text = compress(count(), map(is_not, self._shown, repeat(None)))
-        return list(filterfalse(self._hidden.__contains__, with_text))
+        shown, every = self._shown, range(len(self._shown))
+        others = filterfalse(self._hidden.__contains__, every) if self._hidden else every
+        return [at for at in others if shown[at] is not None]
 
     def hidden_as(self, *reasons: HideReason) -> list[int]:
         labels = {label for label in set(self._hidden.values()) if label.reason in reasons}

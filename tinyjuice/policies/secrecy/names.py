@@ -1,7 +1,7 @@
 """Names of files and tools that stand for secrets."""
 
+from tinyjuice.base.call import words_of
 from tinyjuice.policies.secrecy.labels import KINDS_OF_KEY
-from tinyjuice.policies.tool_names import words_of
 
 _FILES = (
     *(".env", ".envrc", ".dev.vars", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass"),
