@@ -66,7 +66,7 @@ def test_an_original_that_is_being_read_can_be_stored_again(hold_open):
 def test_a_sweep_passes_over_an_open_original(hold_open):
     tokens = [store.put(text) for text in ("one", "three")]
     for token in tokens:
-        age(token, 40 * DAY)
+        age(token, 2 * DAY)
     hold_open(os.path.join(store.folder(), tokens[0]))
     assert store.shrink(DAY, 0) == [5]
     assert store.get(tokens[0]) == "one"

@@ -106,9 +106,7 @@ def init(
     user: Annotated[bool, typer.Option("--user", help="Write your own policy instead.")] = False,
 ) -> None:
     """Write a short commented policy file at the repository's root."""
-    top = paths.project_folders(os.curdir)[-1]
-    root = top if os.path.exists(os.path.join(top, ".git")) else os.getcwd()
-    path = keys.user_file() if user else keys.project_file(root)
+    path = keys.user_file() if user else keys.project_file(paths.project_root())
     if os.path.lexists(path):
         refuse(f"{path} already exists; edit it, or remove it to start again")
     try:

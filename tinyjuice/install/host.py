@@ -1,6 +1,5 @@
 """The values that installers and `doctor` deal in."""
 
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -103,6 +102,4 @@ class Coverage:
 
 
 def project_root() -> Path:
-    """The root of this repository or, outside one, the working folder."""
-    top = Path(paths.project_folders(os.getcwd())[-1])
-    return top if (top / ".git").exists() else Path.cwd()
+    return Path(paths.project_root())

@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import hashlib
 import os
 import stat
 from collections.abc import Callable, Iterator
@@ -86,7 +85,7 @@ def _backup_path(path: Path, scope: Scope) -> Path:
     if scope is Scope.USER:
         return path.with_name(f"{path.name}.tinyjuice-backup")
     # Not in the repository, where a copy of an ignored file's secrets could be committed.
-    place = hashlib.sha256(os.fsencode(path)).hexdigest()[:12]
+    place = files.digest(os.fsencode(path), 12)
     return Path(paths.state_dir(), "backups", f"{place}-{path.name}")
 
 

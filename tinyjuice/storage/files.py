@@ -1,16 +1,14 @@
 """Writing files so that a crash or a second process never sees half of one."""
 
 import contextlib
+import hashlib
 import os
 import sys
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TypeVar
 
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import TypeVar
-
-    Result = TypeVar("Result")
+Result = TypeVar("Result")
 
 _BINARY = getattr(os, "O_BINARY", 0)
 _PAUSES = (0.001, 0.002, 0.005, 0.01, 0.02, *[0.05] * 20)
@@ -18,7 +16,7 @@ _PAUSES = (0.001, 0.002, 0.005, 0.01, 0.02, *[0.05] * 20)
 _LOCKED_BYTE = 2**30
 
 
-def _with_retries(action: "Callable[[], Result]") -> "Result":
+def _with_retries(action: Callable[[], Result]) -> Result:
     """Retry on Windows, which refuses a file for as long as another process has it open."""
     for pause in _PAUSES if sys.platform == "win32" else ():
         try:
@@ -44,6 +42,19 @@ def temporary_name(path: str) -> str:
 def name_behind(name: str) -> str:
     """The name that `temporary_name` made `name` from, or else `name`."""
     return name[:-17] if name.endswith(".tmp") and name[-17:-16] == "." else name
+
+
+def digest(data: bytes, digits: int = 32) -> str:
+    """A hash that can serve as a file's name."""
+    return hashlib.sha256(data).hexdigest()[:digits]
+
+
+def names_in(folder: str) -> list[str]:
+    """Sorted. A folder that cannot be listed has none."""
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
 
 
 def read(path: str) -> bytes:

@@ -5,24 +5,16 @@ it, so that any hook, `gc` and `--purge` can delete them.
 """
 
 import contextlib
-import hashlib
 import os
 import re
 import time
 
-from tinyjuice.storage import files, paths
+from tinyjuice.storage import caches, files
 
 # The host reads the file at once. The rest of the hour is for a machine that went to sleep.
 KEPT_SECONDS = 3600
 _FOLDER = "tinyjuice"
-
-
-def _notes_folder() -> str:
-    return os.path.join(paths.usual_cache_dir(), "handed-over")
-
-
-def _note_of(root: str) -> str:
-    return os.path.join(_notes_folder(), hashlib.sha256(os.fsencode(root)).hexdigest()[:16])
+_ROOTS = caches.PathNotes("handed-over")
 
 
 def put(project_folder: str, text: str) -> str:
@@ -32,15 +24,14 @@ def put(project_folder: str, text: str) -> str:
     path = os.path.join(project_folder, _FOLDER, f"{os.urandom(8).hex()}.txt")
     files.write_atomic(path, text.encode(errors="replace"))
     with contextlib.suppress(OSError):  # without a note, the host's next view still deletes it
-        if not os.path.exists(_note_of(root)):
-            files.write_atomic(_note_of(root), os.fsencode(root))
+        _ROOTS.add(root)
     return path
 
 
 def expire(seconds: int = KEPT_SECONDS, *more_roots: str) -> list[str]:
     """Delete the views that are this old. Returns those that could not be deleted."""
     refused = []
-    for root in {*_noted_roots(), *more_roots}:
+    for root in {*_ROOTS.read(), *more_roots}:
         for path in _views_under(root):
             try:
                 if abs(time.time() - os.path.getmtime(path)) >= seconds:
@@ -50,32 +41,17 @@ def expire(seconds: int = KEPT_SECONDS, *more_roots: str) -> list[str]:
             except OSError:
                 refused.append(path)
         if not _views_under(root):
-            with contextlib.suppress(OSError):
-                files.remove(_note_of(root))
-                os.rmdir(_notes_folder())
+            _ROOTS.discard(root)
+            with contextlib.suppress(OSError):  # it still notes another root
+                os.rmdir(_ROOTS.folder)
     return refused
 
 
-def _noted_roots() -> list[str]:
-    roots = []
-    for name in _names_in(_notes_folder()):
-        with contextlib.suppress(OSError):
-            roots.append(os.fsdecode(files.read(os.path.join(_notes_folder(), name))))
-    return roots
-
-
 def _views_under(root: str) -> list[str]:
-    folders = (os.path.join(root, project, _FOLDER) for project in _names_in(root))
+    folders = (os.path.join(root, project, _FOLDER) for project in files.names_in(root))
     return [
         os.path.join(folder, name)
         for folder in folders
-        for name in _names_in(folder)
+        for name in files.names_in(folder)
         if re.fullmatch(r"[0-9a-f]{16}\.txt", files.name_behind(name))
     ]
-
-
-def _names_in(folder: str) -> list[str]:
-    try:
-        return os.listdir(folder)
-    except (OSError, ValueError):
-        return []

@@ -5,7 +5,6 @@ Format 3 is `repeats/v3/SESSION/AGENT` in the cache, a line for each result with
 """
 
 import contextlib
-import hashlib
 import os
 import time
 import zlib
@@ -79,6 +78,34 @@ class Memory:
         return self._results
 
 
+class Sessions:
+    """A folder in the cache that has a folder for each session."""
+
+    def __init__(self, *names: str) -> None:
+        self._names = names
+
+    @property
+    def root(self) -> str:
+        return os.path.join(paths.cache_dir(), *self._names)
+
+    def folder_of(self, context: str) -> str:
+        return os.path.join(self.root, _digest(context.partition("/")[0]))
+
+    def file_of(self, context: str, *about: str) -> str:
+        return os.path.join(self.folder_of(context), _digest("\0".join((context, *about))))
+
+    def remove_stale(self, max_age: float) -> None:
+        """A folder that was changed lately is in use, so its files are not looked at."""
+        cutoff = time.time() - max_age
+        for name in files.names_in(self.root):
+            with contextlib.suppress(OSError):
+                if os.path.getmtime(folder := os.path.join(self.root, name)) < cutoff:
+                    _remove_older(folder, cutoff)
+
+
+SESSIONS = Sessions(FOLDER, FORMAT)
+
+
 class StoredMemory(Memory):
     def __init__(
         self,
@@ -90,7 +117,7 @@ class StoredMemory(Memory):
         super().__init__()
         self.call_id, self.still_has = _field(call_id or ""), still_has
         self._salt = context
-        self._path = os.path.join(_session_folder(context.partition("/")[0]), _digest(context))
+        self._path = SESSIONS.file_of(context)
 
     def add(self, result: Result) -> None:
         fields = [f"{result.when:.0f}", result.name, result.fingerprint, result.call_id]
@@ -117,40 +144,22 @@ class StoredMemory(Memory):
 
 def forget(session: str) -> None:
     """The model no longer has this session's results, nor do its sub-agents."""
-    _remove_older(_session_folder(session.partition("/")[0]), float("inf"))
+    _remove_older(SESSIONS.folder_of(session), float("inf"))
 
 
 def forget_all() -> None:
     """Some model has lost its results, and its session is not known."""
     with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-        for name in os.listdir(_root()):
-            _remove_older(os.path.join(_root(), name), float("inf"))
+        for name in os.listdir(SESSIONS.root):
+            _remove_older(os.path.join(SESSIONS.root, name), float("inf"))
+
+
+def _digest(name: str) -> str:
+    return files.digest(name.encode("utf-8", "surrogatepass"))
 
 
 def _field(text: str) -> str:
     return text if text.isprintable() else ascii(text)[1:-1]
-
-
-def _digest(name: str) -> str:
-    return hashlib.sha256(name.encode("utf-8", "surrogatepass")).hexdigest()[:32]
-
-
-def _root() -> str:
-    return os.path.join(paths.cache_dir(), FOLDER, FORMAT)
-
-
-def _session_folder(session: str) -> str:
-    return os.path.join(_root(), _digest(session))
-
-
-def remove_stale_sessions() -> None:
-    """A folder that was changed lately is in use, so its files are not looked at."""
-    cutoff = time.time() - MAX_AGE_SECONDS
-    with contextlib.suppress(FileNotFoundError), os.scandir(_root()) as sessions:
-        for session in sessions:
-            with contextlib.suppress(FileNotFoundError):
-                if session.stat().st_mtime < cutoff:
-                    _remove_older(session.path, cutoff)
 
 
 def _remove_older(folder: str, cutoff: float) -> None:

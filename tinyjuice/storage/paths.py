@@ -47,6 +47,12 @@ def config_dir(tool: str = "tinyjuice") -> str:
     return os.path.join(os.environ.get("XDG_CONFIG_HOME") or usual, tool)
 
 
+def project_root() -> str:
+    """The root of this repository or, outside one, the working folder."""
+    top = project_folders(os.curdir)[-1]
+    return top if os.path.exists(os.path.join(top, ".git")) else os.getcwd()
+
+
 def project_folders(cwd: str) -> list[str]:
     """`cwd` and its parents, nearest first, up to the repository's root if there is one."""
     folders = [os.path.abspath(cwd)]

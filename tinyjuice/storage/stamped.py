@@ -4,7 +4,6 @@ Nothing is kept in memory, so a long-lived process sees a change as soon as a fr
 """
 
 import contextlib
-import hashlib
 import json
 import os
 from collections.abc import Callable
@@ -25,18 +24,18 @@ def cached(
     seed = ascii((VERSION, stamp)).encode()
     with contextlib.suppress(OSError, ValueError):
         checksum, _, body = files.read(path).partition(b"\n")
-        if checksum == _checksum(seed + body):
+        if checksum == files.digest(seed + body).encode():
             return loads(body)
     value = make()
     body = json.dumps(value, separators=(",", ":")).encode()
     with contextlib.suppress(OSError):
-        files.write_atomic(path, _checksum(seed + body) + b"\n" + body)
+        files.write_atomic(path, files.digest(seed + body).encode() + b"\n" + body)
     return value
 
 
 def entry(section: str, source: str) -> str:
     """A file in the cache for what is made from the path `source`."""
-    return os.path.join(paths.cache_dir(), section, _checksum(os.fsencode(source)).decode())
+    return os.path.join(paths.cache_dir(), section, files.digest(os.fsencode(source)))
 
 
 def status(path: str) -> tuple[object, ...]:
@@ -46,7 +45,3 @@ def status(path: str) -> tuple[object, ...]:
     except OSError:
         return (path,)
     return path, found.st_size, found.st_mtime_ns, found.st_ctime_ns
-
-
-def _checksum(data: bytes) -> bytes:
-    return hashlib.sha256(data).hexdigest()[:32].encode()

@@ -9,6 +9,7 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 
+from tinyjuice.base import limits
 from tinyjuice.base.record import Record
 from tinyjuice.storage import caches, files, paths, sweep
 
@@ -24,10 +25,6 @@ _IF_SANDBOXED = "If a sandbox is in use, it must allow reading that folder."
 _RUN_AGAIN = (
     "Run the command again; to get all of its output, put `tinyjuice wrap --raw --` before it."
 )
-
-
-class MalformedTokenError(ValueError):
-    pass
 
 
 class MissingOriginalError(LookupError):
@@ -59,17 +56,12 @@ def folders() -> list[str]:
     return [folder()] if _chosen_folder() else list(map(folder_in, caches.known()))
 
 
-def _setting(name: str, default: int) -> int:
-    value = os.environ.get(name, "").strip()
-    return int(value) if value.isdecimal() else default
-
-
 def max_bytes() -> int:
-    return _setting("TINYJUICE_CCR_MAX_BYTES", DEFAULT_MAX_BYTES)
+    return limits.from_variable("TINYJUICE_CCR_MAX_BYTES", DEFAULT_MAX_BYTES)
 
 
 def ttl_seconds() -> int:
-    return _setting(_TTL_VARIABLE, DEFAULT_TTL_SECONDS)
+    return limits.from_variable(_TTL_VARIABLE, DEFAULT_TTL_SECONDS)
 
 
 def is_token(word: str) -> bool:
@@ -132,6 +124,13 @@ def _write(root: str, cap: int, data: bytes) -> str:
     return token
 
 
+def probe() -> None:
+    """Raises OSError if this process could not store an original."""
+    path = files.temporary_name(os.path.join(folder(), "probe"))
+    files.write_atomic(path, b"probe")
+    os.unlink(path)
+
+
 def _own_sweep(root: str, spare: str = "") -> sweep.Sweep:
     return sweep.Sweep(root, is_token, ttl_seconds(), max_bytes(), spare)
 
@@ -150,7 +149,7 @@ def sweep_if_due() -> None:
 
 def _ttl_in(root: str) -> int:
     """The variable may be set for the hooks and not for the agent's shell, so a store notes it."""
-    return _setting(_TTL_VARIABLE, sweep.noted_ttl(root, DEFAULT_TTL_SECONDS))
+    return limits.from_variable(_TTL_VARIABLE, sweep.noted_ttl(root, DEFAULT_TTL_SECONDS))
 
 
 def _stat_if_live(root: str, token: str, ttl: int) -> os.stat_result | None:
@@ -164,7 +163,7 @@ def _stat_if_live(root: str, token: str, ttl: int) -> os.stat_result | None:
 
 def _check(token: str) -> None:
     if not is_token(token):
-        raise MalformedTokenError(
+        raise ValueError(
             f"{token[:80]!r} is not a token. Copy the {TOKEN_DIGITS} digits that end the view's "
             "footer, or list the tokens with `tinyjuice ls`."
         )

@@ -8,7 +8,6 @@ The rest of the name, if there is any, is a dot and the digest, which spares a h
 """
 
 import contextlib
-import hashlib
 import os
 
 from tinyjuice.storage import files, paths
@@ -17,7 +16,7 @@ from tinyjuice.storage import files, paths
 def is_granted(digest: str, place: str | None = None) -> bool:
     """With `place`, only trust that was given there counts."""
     key = _key(place) if place else ""
-    return any(name.startswith(key) and _holds(name, digest) for name in _names())
+    return any(name.startswith(key) and _holds(name, digest) for name in files.names_in(_folder()))
 
 
 def grant(place: str, digest: str) -> None:
@@ -26,7 +25,8 @@ def grant(place: str, digest: str) -> None:
 
 def revoke(place: str, digest: str) -> bool:
     """End all trust given at `place`, and any in `digest`. Returns whether there was some."""
-    ended = [name for name in _names() if name.startswith(_key(place)) or _holds(name, digest)]
+    names = files.names_in(_folder())
+    ended = [name for name in names if name.startswith(_key(place)) or _holds(name, digest)]
     for name in ended:
         files.remove(os.path.join(_folder(), name))
     return bool(ended)
@@ -37,14 +37,7 @@ def _folder() -> str:
 
 
 def _key(place: str) -> str:
-    return hashlib.sha256(os.fsencode(os.path.realpath(place))).hexdigest()[:32]
-
-
-def _names() -> list[str]:
-    try:
-        return os.listdir(_folder())
-    except OSError:
-        return []
+    return files.digest(os.fsencode(os.path.realpath(place)))
 
 
 def _holds(name: str, digest: str) -> bool:

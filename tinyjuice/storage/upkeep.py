@@ -18,8 +18,7 @@ def run() -> None:
     _last_run[store.folder()] = time.time()
     store.sweep_if_due()
     handover.expire()
-    with contextlib.suppress(OSError):
-        memory.remove_stale_sessions()
+    memory.SESSIONS.remove_stale(memory.MAX_AGE_SECONDS)
     for cache in caches.known():
         with contextlib.suppress(OSError):
             _remove_old_formats(os.path.join(cache, memory.FOLDER))

@@ -8,6 +8,7 @@ import sys
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.claude_code import EVENT, config_dir
 from tinyjuice.adapters.payloads import value_at
+from tinyjuice.base import limits
 from tinyjuice.base.record import Record
 
 NAME, PROGRAM = "claude-code", "claude"
@@ -38,11 +39,6 @@ def is_task_output(path: str) -> bool:
 
 def plain_instructions(typed: str | None) -> str:
     return " ".join((typed or "").lower().split())
-
-
-def number_in(variable: str) -> int | None:
-    value = os.environ.get(variable, "").strip()
-    return int(value) if value.isdecimal() else None
 
 
 def server_clears_results() -> bool:
@@ -88,7 +84,8 @@ class Settings(Record):
 
     def failure_chars(self) -> int:
         """How much of a failed command's output the host keeps, before it shows the two ends."""
-        return self.shell_chars() or number_in("BASH_MAX_OUTPUT_LENGTH") or DEFAULT_SHELL_CHARS
+        chosen = self.shell_chars() or limits.from_variable("BASH_MAX_OUTPUT_LENGTH")
+        return chosen or DEFAULT_SHELL_CHARS
 
     def declines_failures(self) -> bool:
         return NO_FAILURES in json.dumps(self.each("hooks", START_EVENT))

@@ -15,7 +15,7 @@ from tinyjuice.adapters.payloads import cap_within, read_saved, view
 from tinyjuice.base import deadline, limits
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.text import to_bytes
-from tinyjuice.storage import files, store
+from tinyjuice.storage import store
 
 NAME = trap.HOOK
 
@@ -53,10 +53,8 @@ def answer(script: str, flags: Flags) -> None:
 
 def _may_store() -> bool:
     """In the host's sandbox the store is read-only, unless the user has allowed it."""
-    probe = files.temporary_name(os.path.join(store.folder(), "probe"))
     try:
-        files.write_atomic(probe, b"")
-        os.unlink(probe)
+        store.probe()
     except OSError:
         return False
     return True

@@ -1,6 +1,5 @@
 """Cline CLI: our plugin sends the result of `afterTool`, and puts the reply into it."""
 
-import os
 import re
 
 from tinyjuice.adapters import Json
@@ -14,6 +13,7 @@ from tinyjuice.adapters.payloads import (
     view_blocks,
     with_notice_of_cut,
 )
+from tinyjuice.base import limits
 from tinyjuice.base.call import ToolCall
 
 NAME = "cline"
@@ -25,8 +25,7 @@ _CUT = "[... output truncated"
 
 def _inline_chars() -> int:
     """After the hook, Cline keeps only both ends of a longer text."""
-    chosen = os.environ.get("CLINE_MESSAGE_BUILDER_MAX_TOOL_RESULT_CHARS", "").strip()
-    return int(chosen) if chosen.isdecimal() and int(chosen) else 8_000
+    return limits.from_variable("CLINE_MESSAGE_BUILDER_MAX_TOOL_RESULT_CHARS") or 8_000
 
 
 def answer(payload: Json, flags: Flags) -> Json | None:

@@ -11,6 +11,7 @@ from tinyjuice.adapters import Json, ancestors
 from tinyjuice.adapters.bare_name import BARE_NAME
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import is_directly_in, read_saved, text_at, tool_call, view
+from tinyjuice.base import limits
 
 NAME = "copilot"
 PERMISSION_EVENT = "permissionRequest"
@@ -53,9 +54,8 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         output, state = before, f"\n{last}"
         if code := re.search(r"exit code (-?\d+)>", last):
             call = call.replace(exit_code=int(code[1]))
-    call = call.replace(output=output).with_reader(
-        host_shows=output, max_chars=_limit() - len(state)
-    )
+    limit = limits.from_variable(_LIMIT_VARIABLE) or _USUAL_LIMIT
+    call = call.replace(output=output).with_reader(host_shows=output, max_chars=limit - len(state))
     if notice := re.match(_SAVED_NOTICE, output):
         if not _is_hosts_file(notice[1]):
             return None
@@ -63,11 +63,6 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     if (text := view(call)) is None:
         return None
     return {"modifiedResult": result | {"textResultForLlm": text + state}}
-
-
-def _limit() -> int:
-    chosen = os.environ.get(_LIMIT_VARIABLE, "").strip()
-    return (chosen.isdecimal() and int(chosen)) or _USUAL_LIMIT
 
 
 def _is_retrieval(request: Json, flags: Flags) -> bool:

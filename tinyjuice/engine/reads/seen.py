@@ -5,7 +5,6 @@ cache: a note that cannot be read counts as none.
 """
 
 import contextlib
-import hashlib
 import json
 import os
 import time
@@ -14,11 +13,12 @@ from typing import Self
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.record import Record
 from tinyjuice.base.text import to_bytes
-from tinyjuice.storage import files, memory, paths
+from tinyjuice.storage import files, memory
 from tinyjuice.storage.memory import Memory, StoredMemory
 
 # As long as Claude Code keeps a conversation that could be resumed.
 _KEPT_SECONDS = 30 * 24 * 3600
+_SESSIONS = memory.Sessions("reads", "v1")
 
 
 class Seen(Record):
@@ -45,7 +45,7 @@ class Seen(Record):
 
 
 class Notes:
-    """Those of a rehearsal, which last as long as its memory."""
+    """Each file's `Seen`, kept in memory for `replay`. `StoredNotes` keeps them between hooks."""
 
     def __init__(self, kept: dict[str, object]) -> None:
         self._kept = kept
@@ -62,20 +62,16 @@ class StoredNotes(Notes):
     def __init__(self, context: str, max_age: float = _KEPT_SECONDS) -> None:
         """`context` is as `Reader.context`."""
         self._context = context
-        self._folder = _session_folder(context)
         self._max_age = max_age
 
     def get(self, path: str) -> Seen | None:
-        return _load(self._file(path), self._max_age)
+        return _load(_SESSIONS.file_of(self._context, path), self._max_age)
 
     def put(self, path: str, seen: Seen) -> None:
         """A failure is not caught: a read must not be cut unless the next can be whole."""
-        if not os.path.isdir(self._folder):
-            _remove_stale_sessions()
-        _save(self._file(path), seen)
-
-    def _file(self, path: str) -> str:
-        return os.path.join(self._folder, _digest(f"{self._context}\0{path}"))
+        if not os.path.isdir(_SESSIONS.folder_of(self._context)):
+            _SESSIONS.remove_stale(_KEPT_SECONDS)
+        _save(_SESSIONS.file_of(self._context, path), seen)
 
 
 def of(call: ToolCall, shown: Memory | None) -> Notes:
@@ -84,13 +80,13 @@ def of(call: ToolCall, shown: Memory | None) -> Notes:
     if call.reader.context:
         return StoredNotes(call.reader.context)
     # Conversations in one folder then share notes, which at worst gives one of them a whole file.
-    return StoredNotes(_digest(f"{call.host} {call.cwd}"), memory.MAX_AGE_SECONDS)
+    return StoredNotes(files.digest(to_bytes(f"{call.host} {call.cwd}")), memory.MAX_AGE_SECONDS)
 
 
 def forget(session: str) -> None:
     """The model has lost its reads. What it never saw of a file, it has still not seen."""
-    folder = _session_folder(session)
-    for name in os.listdir(folder) if os.path.isdir(folder) else ():
+    folder = _SESSIONS.folder_of(session)
+    for name in files.names_in(folder):
         path = os.path.join(folder, name)
         with contextlib.suppress(OSError):
             if (seen := _load(path, _KEPT_SECONDS)) and seen.unseen:
@@ -109,24 +105,3 @@ def _load(path: str, max_age: float) -> Seen | None:
 
 def _save(path: str, seen: Seen) -> None:
     files.write_atomic(path, json.dumps(vars(seen)).encode())
-
-
-def _digest(name: str) -> str:
-    return hashlib.sha256(to_bytes(name)).hexdigest()[:32]
-
-
-def _root() -> str:
-    return os.path.join(paths.cache_dir(), "reads", "v1")
-
-
-def _session_folder(context: str) -> str:
-    return os.path.join(_root(), _digest(context.partition("/")[0]))
-
-
-def _remove_stale_sessions() -> None:
-    with contextlib.suppress(OSError):
-        for folder in os.scandir(_root()):
-            if folder.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                for note in os.scandir(folder):
-                    os.unlink(note)
-                os.rmdir(folder)

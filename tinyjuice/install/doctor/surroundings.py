@@ -8,7 +8,7 @@ from tinyjuice.base.reasons import Reason
 from tinyjuice.install.host import Finding, Status
 from tinyjuice.policies import settings
 from tinyjuice.rules import checks, layers
-from tinyjuice.storage import files, ledger, store
+from tinyjuice.storage import ledger, store
 
 _VERIFY = "correct the file, and check it with `tinyjuice verify`"
 _FAULT_FIXES = {
@@ -36,10 +36,8 @@ def keeps_ledger() -> bool:
 
 def _store() -> Finding:
     folder = store.folder()
-    probe = files.temporary_name(os.path.join(folder, "doctor"))
     try:
-        files.write_atomic(probe, b"probe")
-        os.unlink(probe)
+        store.probe()
     except OSError as error:
         message = f"{folder} cannot be written ({error.strerror}), so no output is shortened"
         fix = "make it writable, or set TINYJUICE_CCR_DIR to a folder that is"
