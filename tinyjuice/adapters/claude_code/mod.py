@@ -115,7 +115,7 @@ def status(payload: Json, flags: Flags) -> Json:
         if freed and is_automatic:
             return {"text": " · ".join(said), "compact": config.AGE_WHEN_COLD}
         if freed:
-            said.append(f"cache cold: /tinyjuice frees {_rounded(freed)} at no cost")
+            said.append(f"cache expired: /tinyjuice frees {_rounded(freed)} at no extra charge")
     return {"text": " · ".join(said)}
 
 
