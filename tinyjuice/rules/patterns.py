@@ -112,7 +112,7 @@ def required_text(source: str) -> str:
     """Plain text that every match holds, or "". Looking for it first often saves compiling."""
     if _has_outer_bar(source) or "(?" in source.replace("(?:", ""):
         return ""
-    body = source.removeprefix("^").removesuffix("$")
+    body = source.removeprefix("^").removeprefix("\\[").removesuffix("$")
     after, before = body.lstrip(_PLAIN), body.rstrip(_PLAIN)
     start, end = body.removesuffix(after), body.removeprefix(before)
     # A repeat may take the character before it away, and an escape those after it.
