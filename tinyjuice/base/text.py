@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 _ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-Z]|[=>78M])"
 _TO_LINE_START = ("\x1b[G", "\x1b[0G", "\x1b[1G")
@@ -9,6 +10,7 @@ _CHUNK_CHARS = 300_000
 _TO_SPACES = bytes.maketrans(b"\t\n\r\v\f", b"     ")
 # A shorter text is searched for every mark sooner than its words are listed.
 _LISTED_FROM_CHARS = 8_000
+_last_listed: tuple[int | None, bytes] = None, b""
 
 
 class Haystack:
@@ -18,23 +20,43 @@ class Haystack:
     and the text itself is searched only for a mark whose words are all in that list.
     """
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self._words: bytes | None = None
-        if len(text) >= _LISTED_FROM_CHARS:
-            self._words = b" ".join([b"", *map(_distinct_words, _chunks(text)), b""])
+    def __init__(self, text: str, any_case: bool = False) -> None:
+        """With `any_case`, marks are given in lower case."""
+        self._given, self._any_case = text, any_case
+        self._words = _words_of(text) if len(text) >= _LISTED_FROM_CHARS else None
+        if any_case and self._words:
+            words = lower_in_place(self._words.decode("utf-8", "surrogatepass"))
+            self._words = words.encode("utf-8", "surrogatepass")
+
+    @cached_property
+    def text(self) -> str:
+        """As it is searched."""
+        return lower_in_place(self._given) if self._any_case else self._given
 
     def __contains__(self, mark: str) -> bool:
-        return self.find(mark) >= 0
+        return self.may_have(mark) and mark in self.text
 
     def find(self, mark: str) -> int:
+        return self.text.find(mark) if self.may_have(mark) else -1
+
+    def may_have(self, mark: str) -> bool:
         if self._words is not None:
             # A word of the mark keeps the white space that it has on either side.
             for word in _letters(mark, _TO_SPACES).replace(b" ", b" \0 ").split(b"\0"):
                 # On bytes, `in` first tries its operand as a number, which is slow.
                 if self._words.find(word) < 0 and not word.isspace():
-                    return -1
-        return self.text.find(mark)
+                    return False
+        return True
+
+
+def _words_of(text: str) -> bytes:
+    """Several steps search the same output, so the last list is kept, though not its text."""
+    global _last_listed
+    key, (last_key, words) = hash(text.strip("\n")), _last_listed
+    if key != last_key:
+        words = b" ".join([b"", *map(_distinct_words, _chunks(text)), b""])
+        _last_listed = key, words
+    return words
 
 
 def _distinct_words(text: str) -> bytes:

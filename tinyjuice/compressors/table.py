@@ -7,6 +7,7 @@ check each one against `Compressor`.
 from collections.abc import Callable, Iterable
 from typing import Protocol
 
+from tinyjuice.base.text import Haystack
 from tinyjuice.base.types import CompressOptions, ContentKind
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
@@ -68,7 +69,7 @@ def marked(job: Job, kind: ContentKind) -> list[str]:
     # A search shows only some lines of a format, and the agent chose each of them.
     if kind in _QUOTES_OTHERS or job.hint.explicit is not None or job.reading.patterns:
         return []
-    has = job.text.__contains__
+    has = Haystack(job.text).__contains__
     return [name for name, entry in COMPRESSORS.items() if any(map(has, entry.marks))]
 
 

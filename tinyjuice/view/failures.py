@@ -21,8 +21,6 @@ class Strength(IntEnum):
 _SEEN_CHARS = 1_200
 _STAMP_CHARS = 50
 _SCANNED_LINES = 5_000
-# So few are looked for sooner than a text's words are listed.
-_FEW_STEMS = 12
 _PLAIN_WORDS = ("ERROR", "FAIL", "FATAL", "Error:", "error:", "Exception")
 
 # Most lines hold none of these, so the patterns below are seldom run, or even compiled.
@@ -151,11 +149,12 @@ def totals(lines: Sequence[str]) -> list[int]:
 
 def _holding(lines: Sequence[str], stems: Sequence[str]) -> Iterator[int]:
     """In order, the lines that hold any of `stems` in any case."""
-    for first in range(0, len(lines), _SCANNED_LINES):
+    lower = map(str.lower, stems)
+    possible = list(filter(Haystack("\n".join(lines), any_case=True).may_have, lower))
+    for first in range(0, len(lines) if possible else 0, _SCANNED_LINES):
         part = lines[first : first + _SCANNED_LINES]
         lowered = lower_in_place("\n".join(part))
-        whole = Haystack(lowered) if len(stems) > _FEW_STEMS else lowered
-        if not (present := [stem for stem in map(str.lower, stems) if stem in whole]):
+        if not (present := list(filter(lowered.__contains__, possible))):
             continue
         from bisect import bisect_right
 

@@ -5,7 +5,7 @@ They are those of a diff, of an assertion's diff, and of a search for white spac
 
 import re
 
-from tinyjuice.base.text import split_lines, strip_colour, visible_lines
+from tinyjuice.base.text import Haystack, split_lines, strip_colour, visible_lines
 
 CONTEXT_HUNK = "***************"
 PLAIN_HUNK = r"\d+(?:,\d+)?[acd]\d+(?:,\d+)?$"
@@ -54,8 +54,9 @@ def _seeks_spacing(pattern: str) -> bool:
 
 
 def _in_hunks(text: str, lines: list[str]) -> list[int]:
-    is_plain_diff = "\n< " in text or "\n> " in text or "m> " in text
-    if not (is_plain_diff or "@@ -" in text or CONTEXT_HUNK in text):
+    whole = Haystack(text)
+    is_plain_diff = "\n< " in whole or "\n> " in whole or "m> " in whole
+    if not (is_plain_diff or "@@ -" in whole or CONTEXT_HUNK in whole):
         return []
     # pytest's `>` leads here too, but a plain hunk needs a line that starts with a number.
     visible = "\n".join(lines)

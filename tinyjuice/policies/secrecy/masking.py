@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from tinyjuice.base.record import Record
-from tinyjuice.base.text import Haystack, lower_in_place, strip_colour
+from tinyjuice.base.text import Haystack, strip_colour
 from tinyjuice.policies.secrecy import hits, labels, notations, values
 from tinyjuice.policies.secrecy.values import Span
 
@@ -41,7 +41,7 @@ class Masked(Record):
 
 def spans_in(plain: str) -> Iterator[Span]:
     """Where a text without colour holds secrets. The spans are in no order, and may overlap."""
-    lowered = Haystack(lower_in_place(plain))
+    lowered = Haystack(plain, any_case=True)
     finders = (values.labelled, notations.placed, hits.quoted)
     return chain.from_iterable(find(plain, lowered) for find in finders)
 

@@ -6,6 +6,8 @@ searching for it is about as fast as searching for a substring.
 
 import re
 
+from tinyjuice.base.text import Haystack
+
 # Each credential's first characters, and what follows them.
 _CREDENTIALS = {
     # The header alone, as in code that parses keys, is no secret.
@@ -36,8 +38,9 @@ _PLACEHOLDERS = ("example", "xxxxxx", "000000")
 
 
 def holds_credential(text: str) -> bool:
+    has = Haystack(text).__contains__
     for start, rest in _CREDENTIALS.items():
-        if start in text and any(sign in text for sign in _SIGNS.get(start, (start,))):
+        if any(map(has, _SIGNS.get(start, (start,)))):
             for found in re.finditer(re.escape(start) + rest, text):
                 # `task-0123…` holds no `sk-` key.
                 is_inside_word = (

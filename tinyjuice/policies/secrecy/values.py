@@ -66,8 +66,6 @@ _SOURCE_LINE = (
 
 
 def labelled(text: str, lowered: Haystack) -> Iterator[Span]:
-    """`lowered` is the text in lower case, character for character."""
-    find = lowered.text.find
     for stem in labels.STEMS:
         at = lowered.find(stem)
         while at >= 0:
@@ -79,9 +77,9 @@ def labelled(text: str, lowered: Haystack) -> Iterator[Span]:
                 yield span
             # A name that is no label, such as `PASSED`, may be on every line: skip its copies.
             same, lead = ("", 0) if label else _with_borders(text, start, end, is_bare_key)
-            offset, at = at - start + lead, find(stem, end)
+            offset, at = at - start + lead, lowered.text.find(stem, end)
             while same and at >= offset and text.startswith(same, at - offset):
-                at = find(stem, at - offset + len(same) - 1)
+                at = lowered.text.find(stem, at - offset + len(same) - 1)
 
 
 def _with_borders(text: str, start: int, end: int, takes_word: bool) -> tuple[str, int]:
