@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from tinyjuice import conversation, policies
 from tinyjuice.adapters import payloads
 from tinyjuice.adapters.command import Flags
-from tinyjuice.base.call import ToolCall
+from tinyjuice.base.call import Reader, ToolCall
 from tinyjuice.base.types import (
     CompressInput,
     CompressOptions,
@@ -85,13 +85,11 @@ def compress_tool_result(
     """
     if not isinstance(output, str):
         raise TypeError(f"output must be the text for the model, not {type(output).__name__}")
-    call = (
-        payloads.tool_call("library", tool, dict(arguments or {}), cwd, Flags())
-        .replace(output=output, exit_code=exit_code)
-        .with_reader(context=session, retrieval_tool=retrieval_tool)
-    )
+    inputs, reader = dict(arguments or {}), Reader(session, retrieval_tool=retrieval_tool)
+    call = payloads.tool_call("library", tool, inputs, cwd, Flags())
+    call = call.replace(output=output, exit_code=exit_code, reader=reader)
     if tool == retrieval_tool:
-        call = call.replace(asked_token=payloads.token_in(dict(arguments or {})))
+        call = call.replace(asked_token=payloads.token_in(inputs))
     return pipeline.process(call, may_interrupt=False)
 
 

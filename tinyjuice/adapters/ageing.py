@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterator
 
 from tinyjuice import conversation
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.command import Flags
+from tinyjuice.base.call import ToolCall
 from tinyjuice.conversation import Agent, Call, Message, Moment, Result
+from tinyjuice.conversation.model import Arguments
 from tinyjuice.view import tokens
 
 _NOTHING_KEPT: Json = {"version": 1, "results": {}, "arguments": {}}
@@ -23,8 +24,10 @@ _NEARLY_FULL = 0.85
 
 def answer(
     payload: Json,
-    flags: Flags,
-    agent_of: Callable[[Json, Flags], Agent],
+    host: str,
+    call_of: Callable[[str, Arguments], ToolCall],
+    program: str,
+    can_retrieve: bool,
     summary_size: Callable[[Json], float | None] = lambda payload: None,
 ) -> Json | None:
     """`summary_size` gives the tokens at which the host summarises, if it does so unannounced."""
@@ -35,7 +38,8 @@ def answer(
     if request == "moment":
         return _moment(payload, summary_size) if conversation.is_automatic(payload["cwd"]) else None
     kept, history = payload.get("kept") or _NOTHING_KEPT, payload["history"]
-    messages, agent = list(_as_sent(history, kept)), agent_of(payload, flags)
+    messages, cwd, session = list(_as_sent(history, kept)), payload["cwd"], payload["session"]
+    agent = Agent(host, call_of, cwd, session, program, can_retrieve=can_retrieve, ages_writes=True)
     if request == "refusal":
         call = payload["call"]
         return {"reason": conversation.refusal(messages, agent, call["tool"], call["arguments"])}

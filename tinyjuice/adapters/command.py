@@ -3,6 +3,7 @@
 import re
 import shlex
 import sys
+from collections.abc import Sequence
 
 from tinyjuice.base.record import Record
 
@@ -19,7 +20,7 @@ class Flags(Record):
     """The words after the host's name. Each adapter asks for its own flags and ignores the rest,
     which a later version may have written."""
 
-    words: tuple[str, ...] = ()
+    words: Sequence[str] = ()
 
     def has(self, flag: str) -> bool:
         return flag in self.words
@@ -31,10 +32,6 @@ class Flags(Record):
     def program(self) -> str:
         """How the footer spells this program, quoted for the agent's shell."""
         return self.value("--program", "tinyjuice")
-
-
-def read_flags(words: list[str]) -> Flags:
-    return Flags(tuple(words))
 
 
 def for_powershell(program: str) -> str:

@@ -5,7 +5,7 @@ import sys
 
 from tinyjuice import hosts
 from tinyjuice.adapters import Adapter, ShellAdapter
-from tinyjuice.adapters.command import SHARED, Flags, read_flags
+from tinyjuice.adapters.command import SHARED, Flags
 from tinyjuice.base import deadline, limits
 from tinyjuice.base.reasons import Reason
 from tinyjuice.base.text import to_bytes
@@ -29,7 +29,7 @@ def reply_to(hook: str, payload: bytes | bytearray, flags: list[str]) -> str | N
         return None
     try:
         with deadline.enforced():
-            return _answer(hook, payload, read_flags(flags))
+            return _answer(hook, payload, Flags(flags))
     except limits.LimitError as error:
         faults.record(hook, Reason.PAST_LIMIT.detailed(error))
     except Exception as error:

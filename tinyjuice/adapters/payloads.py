@@ -8,7 +8,7 @@ from typing import Any
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
 from tinyjuice.base import deadline, limits
-from tinyjuice.base.call import ToolCall
+from tinyjuice.base.call import Reader, ToolCall
 from tinyjuice.base.text import from_bytes
 from tinyjuice.storage import store
 
@@ -28,6 +28,11 @@ def value_at(fields: object, *keys: str) -> Any:
 def list_at(fields: object, *keys: str) -> list[Any]:
     """The list under these nested keys, or an empty one."""
     return value if isinstance(value := value_at(fields, *keys), list) else []
+
+
+def object_at(fields: object, *keys: str) -> Json:
+    """The object under these nested keys, or an empty one."""
+    return value if isinstance(value := value_at(fields, *keys), dict) else {}
 
 
 def text_at(fields: object, *keys: str) -> str | None:
@@ -50,13 +55,14 @@ def tool_call(
         query=text_at(inputs, "pattern", "query"),
         call_id=call_id,
         asked_token=token_in(inputs) if "retrieve" in tool.lower() else None,
-    ).with_reader(program=flags.program)
+        reader=Reader(program=flags.program),
+    )
 
 
 def _command_in(inputs: object) -> str | None:
     """A shell tool takes a script, a list of words, or a list of scripts."""
     for key in ("command", "cmd", "commands"):
-        given = inputs.get(key) if isinstance(inputs, dict) else None
+        given = value_at(inputs, key)
         if isinstance(given, str):
             return given
         if isinstance(given, list | tuple) and all(isinstance(item, str) for item in given):
@@ -83,7 +89,8 @@ def shared_out(whole: ToolCall, texts: Sequence[str]) -> list[ToolCall]:
     """A call for each text of one result, with its share of the cap and of what the host shows."""
     size, cap, shown = sum(map(len, texts)) or 1, whole.reader.max_chars, whole.reader.host_shows
     return [
-        whole.replace(output=text).with_reader(
+        whole.with_output(
+            text,
             max_chars=cap and cap * len(text) // size,
             host_shows=None if shown is None else text[: len(shown) * len(text) // size],
             # Together they may pass the host's cap, so none is sure to reach the model whole.

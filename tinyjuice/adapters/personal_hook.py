@@ -11,8 +11,8 @@ from collections.abc import Iterator
 
 from tinyjuice.adapters import folder_of, hook_line
 from tinyjuice.adapters.command import SHARED
+from tinyjuice.adapters.host_settings import blank_comments
 from tinyjuice.adapters.payloads import value_at
-from tinyjuice.base.json_comments import blank_comments
 
 _PROBE_SECONDS = 3
 

@@ -70,6 +70,10 @@ class ToolCall(Record):
         """A copy with some fields of its `Reader` changed."""
         return self.replace(reader=self.reader.replace(**changes))
 
+    def with_output(self, output: str, **reader_changes: Any) -> Self:
+        """A copy with its output, and with the fields of its `Reader` that depend on that."""
+        return self.replace(output=output, reader=self.reader.replace(**reader_changes))
+
     @property
     def content_path(self) -> str:
         """The file that the output is from. A search's path says only where it looked."""

@@ -9,7 +9,7 @@ import typer
 
 from tinyjuice import policies, rules
 from tinyjuice.adapters import generic
-from tinyjuice.base.call import ToolCall
+from tinyjuice.base.call import Reader, ToolCall
 from tinyjuice.base.reasons import Reason
 from tinyjuice.base.types import CompressOutput, ContentHint, ContentKind
 from tinyjuice.cli.common import Format, FormatOption, emit, read_input, refuse
@@ -44,7 +44,8 @@ def reduce(
         exit_code=exit_code,
         cwd=cwd,
         query=query,
-    ).with_reader(max_chars=max_inline_chars)
+        reader=Reader(max_chars=max_inline_chars),
+    )
     # Naming a file here asks for its outline, so the path is a hint and not a read.
     hint = ContentHint(None, os.path.splitext(file)[1][1:] or None, call.tool, query, kind)
     asked = Asked(hint=hint, classifier=classifier, outline_code=True, ledger=False)

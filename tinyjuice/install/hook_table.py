@@ -5,11 +5,11 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from tinyjuice.adapters import Json, hook_line
-from tinyjuice.install import json_text, rivals, settings
-from tinyjuice.install.host import Edit, Finding, Hook, Scope, SettingsError
+from tinyjuice.adapters.payloads import list_at
+from tinyjuice.install import json_text, rivals
+from tinyjuice.install.host import Edit, Finding, Hook, Scope
 
 
 def group(matcher: str | None, command: str, **fields: object) -> Json:
@@ -17,20 +17,10 @@ def group(matcher: str | None, command: str, **fields: object) -> Json:
     return ({"matcher": matcher} if matcher else {}) | {"hooks": [handler]}
 
 
-def child(parent: Json, key: str, kind: type) -> Any:
-    """`parent[key]`, made if it is missing."""
-    if not isinstance(parent.setdefault(key, kind()), kind):
-        raise SettingsError(f'"{key}" must be {"an object" if kind is dict else "an array"}')
-    return parent[key]
-
-
 def handlers(value: Json, event: str) -> Iterator[tuple[tuple[int, int], Json, Json]]:
     """Each well-formed handler of an event, with its position and its group."""
-    table = value.get("hooks")
-    groups = table.get(event) if isinstance(table, dict) else None
-    for n, entry in enumerate(groups if isinstance(groups, list) else []):
-        listed = entry.get("hooks") if isinstance(entry, dict) else None
-        for m, handler in enumerate(listed if isinstance(listed, list) else []):
+    for n, entry in enumerate(list_at(value, "hooks", event)):
+        for m, handler in enumerate(list_at(entry, "hooks")):
             if isinstance(handler, dict):
                 yield (n, m), entry, handler
 
@@ -56,28 +46,16 @@ def put(value: Json, event: str, ours: Json | None) -> None:
                 del value["hooks"][event][n]
                 place = n
     if ours is not None:
-        groups = child(child(value, "hooks", dict), event, list)
+        groups = json_text.child(json_text.child(value, "hooks", dict), event, list)
         groups.insert(len(groups) if place is None else place, ours)
     elif place is not None:
-        drop_if_empty(value, "hooks", event)
-
-
-def drop_if_empty(value: Json, table: str, key: str) -> None:
-    if not value[table][key]:
-        del value[table][key]
-    if not value[table]:
-        del value[table]
+        json_text.drop_if_empty(value, "hooks", event)
 
 
 def edit(path: Path, event: str, ours: Json, comments: bool = False) -> Edit:
     return json_text.edit(
         path, lambda value: put(value, event, ours), lambda value: put(value, event, None), comments
     )
-
-
-def read(path: Path, comments: bool = False) -> Json:
-    with settings.naming(path):
-        return json_text.parse(settings.text_of(path), comments)
 
 
 def hook_of(path: Path, scope: Scope, handler: Json, matcher: object = None) -> Hook:
@@ -87,7 +65,7 @@ def hook_of(path: Path, scope: Scope, handler: Json, matcher: object = None) -> 
 
 
 def installed(path: Path, scope: Scope, event: str, comments: bool = False) -> list[Hook]:
-    found = handlers(read(path, comments), event)
+    found = handlers(json_text.read(path, comments), event)
     return [
         hook_of(path, scope, one, group.get("matcher")) for _, group, one in found if is_ours(one)
     ]

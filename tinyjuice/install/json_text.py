@@ -1,4 +1,4 @@
-"""Editing JSON settings in place, so that the user's layout, spellings and comments stay."""
+"""Reading JSON settings, and editing them in place. Layout, spellings and comments stay."""
 
 import copy
 import json
@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from tinyjuice.adapters import Json
-from tinyjuice.base.json_comments import blank_comments
+from tinyjuice.adapters.host_settings import blank_comments
 from tinyjuice.base.json_spans import Node, children, value_at
+from tinyjuice.install import settings
 from tinyjuice.install.host import Edit, SettingsError
 
 
@@ -26,6 +27,25 @@ def parse(text: str, comments: bool = False) -> Json:
     if not isinstance(value, dict):
         raise SettingsError("the settings must be a JSON object", 1)
     return value
+
+
+def read(path: Path, comments: bool = False) -> Json:
+    with settings.naming(path):
+        return parse(settings.text_of(path), comments)
+
+
+def child(parent: Json, key: str, kind: type) -> Any:
+    """`parent[key]`, made if it is missing."""
+    if not isinstance(parent.setdefault(key, kind()), kind):
+        raise SettingsError(f'"{key}" must be {"an object" if kind is dict else "an array"}')
+    return parent[key]
+
+
+def drop_if_empty(value: Json, table: str, key: str) -> None:
+    if not value[table][key]:
+        del value[table][key]
+    if not value[table]:
+        del value[table]
 
 
 def edit(

@@ -7,6 +7,7 @@ import re
 
 from tinyjuice.adapters import Json, payloads
 from tinyjuice.adapters.command import Flags
+from tinyjuice.adapters.payloads import object_at, text_at
 from tinyjuice.base import deadline
 from tinyjuice.base.json_spans import spelled
 from tinyjuice.base.reasons import Reason
@@ -31,11 +32,11 @@ class Conversation:
         """Takes note of a line. If it calls our tool, returns that request, for `answer`."""
         message = wire.parse(line)
         if isinstance(message, list):
-            methods = (payloads.text_at(each, "method") for each in message)
+            methods = (text_at(each, "method") for each in message)
             self._has_asked_for_tools |= "tools/list" in methods
         if not isinstance(message, dict) or "method" not in message:
             return None
-        method, params = message["method"], wire.object_at(message, "params")
+        method, params = message["method"], object_at(message, "params")
         if method == "notifications/cancelled":
             self._waiting.pop(wire.id_of(params, "requestId"), None)
         if (key := wire.id_of(message)) is None:
@@ -49,7 +50,7 @@ class Conversation:
         return None
 
     def answer(self, request: Json) -> bytes:
-        arguments = wire.object_at(request["params"], "arguments")
+        arguments = object_at(request["params"], "arguments")
         return wire.line_of(wire.answer(request, retrieval_tool.run(self._our_tool, arguments)))
 
     def from_server(self, line: bytes) -> bytes:
@@ -66,17 +67,17 @@ class Conversation:
         if not isinstance(message, dict) or "method" in message:
             return line
         request = self._waiting.pop(wire.id_of(message), None)
-        if request is None or not (result := wire.object_at(message, "result")):
+        if request is None or not (result := object_at(message, "result")):
             return line
-        identity = result.get("serverInfo") or wire.object_at(result, "_meta").get(wire.SERVER_KEY)
-        if name := payloads.text_at(identity, "name"):
+        identity = result.get("serverInfo") or object_at(result, "_meta").get(wire.SERVER_KEY)
+        if name := text_at(identity, "name"):
             self._server_name = re.sub(r"[^A-Za-z0-9-]+", "_", name)
         if request["method"] == "tools/list":
             return self._with_our_tool(line, result)
         # A client that has listed the tools, but not as far as ours, could not open a gap.
         can_retrieve = self._has_our_tool or not self._has_asked_for_tools
         if request["method"] == "tools/call" and can_retrieve:
-            return self._with_views(line, result, wire.object_at(request, "params"))
+            return self._with_views(line, result, object_at(request, "params"))
         return line
 
     def _with_our_tool(self, line: bytes, page: Json) -> bytes:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from tinyjuice.adapters import Json, payloads
+from tinyjuice.adapters.payloads import object_at, text_at
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.json_spans import Node, children, spelled
 from tinyjuice.hosts import HOOK_FLOOR
@@ -52,10 +53,10 @@ def _runs(blocks: list[object]) -> Iterator[list[int]]:
 
 def _likeness(position: int, block: object) -> object:
     """Equal for blocks that may be joined, and None for one that must stay as it is."""
-    text = payloads.text_at(block, "text")
+    text = text_at(block, "text")
     if not isinstance(block, dict) or block.get("type") != "text" or text is None:
         return None
-    if wire.object_at(block, "annotations").get("audience") == ["user"]:
+    if object_at(block, "annotations").get("audience") == ["user"]:
         return None
     # Servers send a list as a block for each item.
     is_row = text.startswith("{") and text.rstrip().endswith("}")
@@ -73,7 +74,7 @@ def _copies(text: str, value: object, node: Node, schema: object) -> Iterator[No
     elif isinstance(value, dict):
         others = rules.get("additionalProperties", {})
         for name in (name for name, inner in value.items() if _holds(text, inner)):
-            field = wire.object_at(rules, "properties").get(name, others)
+            field = object_at(rules, "properties").get(name, others)
             yield from _copies(text, value[name], wire.member(node, name), field)
     elif isinstance(value, list) and _holds(text, value):
         for item, child in zip(value, children(node), strict=True):

@@ -2,7 +2,7 @@
 
 from tinyjuice.adapters import Json
 from tinyjuice.base import deadline
-from tinyjuice.base.call import ToolCall
+from tinyjuice.base.call import Reader, ToolCall
 from tinyjuice.base.text import to_bytes
 from tinyjuice.engine import pipeline
 from tinyjuice.mcp import HOST
@@ -59,7 +59,9 @@ def run(name: str, arguments: Json) -> Json:
     # A command's output may hold bytes that are not UTF-8, which clients refuse.
     text = to_bytes(text).decode("utf-8", "replace")
     # The policy leaves a retrieval as it is, and enters it in the ledger.
-    pipeline.process(ToolCall(HOST, text, name, asked_token=token).with_reader(retrieval_tool=name))
+    pipeline.process(
+        ToolCall(HOST, text, name, asked_token=token, reader=Reader(retrieval_tool=name))
+    )
     return {"content": [{"type": "text", "text": text}], "isError": is_error}
 
 

@@ -3,6 +3,7 @@
 from typing import IO
 
 from tinyjuice.adapters import Json
+from tinyjuice.adapters.payloads import object_at
 from tinyjuice.base import limits
 from tinyjuice.base.version import VERSION
 from tinyjuice.mcp import retrieval_tool, wire
@@ -52,8 +53,8 @@ def _reply(request: object) -> Json | None:
         return None
     if wire.id_of(request) is None:
         return _error({}, _INVALID_REQUEST, "A request's id must be a string or an integer.")
-    params = wire.object_at(request, "params")
-    version = (meta := wire.object_at(params, "_meta")).get(_VERSION_KEY)
+    params = object_at(request, "params")
+    version = (meta := object_at(params, "_meta")).get(_VERSION_KEY)
     if version and version not in _VERSIONS:
         data = {"supported": _VERSIONS, "requested": version}
         return _error(request, _UNSUPPORTED_VERSION, "Unsupported protocol version", data=data)
@@ -76,7 +77,7 @@ def _reply(request: object) -> Json | None:
         case "tools/list":
             result = {"tools": [retrieval_tool.definition(_TOOL)], **_UNCACHED}
         case "tools/call" if params.get("name") == _TOOL:
-            result = retrieval_tool.run(_TOOL, wire.object_at(params, "arguments"))
+            result = retrieval_tool.run(_TOOL, object_at(params, "arguments"))
         case "tools/call":
             return _error(request, _INVALID_PARAMS, f"The only tool here is {_TOOL}.")
         case _:

@@ -31,12 +31,6 @@ def parse(line: bytes) -> object:
         return None
 
 
-def object_at(fields: object, key: str) -> Json:
-    """Empty where the field is missing or no object."""
-    value = fields.get(key) if isinstance(fields, dict) else None
-    return value if isinstance(value, dict) else {}
-
-
 def id_of(fields: Json, key: str = "id") -> str | int | None:
     value = fields.get(key)
     return value if type(value) in (str, int) else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import Reason
 from tinyjuice.engine.reads import printed
-from tinyjuice.policies import reads as exact_reads
+from tinyjuice.policies import reads
 from tinyjuice.reports import chart, names
 
 # How Codex's patches name a file that they change.
@@ -58,7 +58,7 @@ class Follower:
             self._edited(rest.partition("\n")[0].strip())
 
     def see_call(self, call: ToolCall) -> None:
-        if call.path and exact_reads.why_tool_is_exact(call.tool) == Reason.EDIT_ECHO:
+        if call.path and reads.why_tool_is_exact(call.tool) == Reason.EDIT_ECHO:
             self._edited(printed.located(call.path, call.cwd))
 
     def _edited(self, path: str) -> None:

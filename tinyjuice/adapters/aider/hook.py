@@ -7,7 +7,7 @@ import sys
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import view
-from tinyjuice.base.call import ToolCall
+from tinyjuice.base.call import Reader, ToolCall
 
 NAME = "aider"
 # What a command that `install aider` has wrapped runs.
@@ -31,7 +31,5 @@ def answer(payload: Json, flags: Flags) -> Json | None:
 def call_of(command: str, exit_code: int | None, cwd: str | None) -> ToolCall:
     is_on_path = shutil.which("tinyjuice") is not None
     program = "tinyjuice" if is_on_path else f"{shlex.quote(sys.executable)} -m tinyjuice"
-    program = RUN + program
-    return ToolCall(NAME, "", command=command, exit_code=exit_code, cwd=cwd).with_reader(
-        program=program
-    )
+    reader = Reader(program=RUN + program)
+    return ToolCall(NAME, "", command=command, exit_code=exit_code, cwd=cwd, reader=reader)

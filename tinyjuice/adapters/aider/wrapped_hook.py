@@ -23,7 +23,7 @@ def answer(payload: str, flags: Flags) -> str | None:
     if linted:
         # Aider shows the source around each FILE:LINE that it finds, so a view must keep them all.
         place = re.compile(rf"\b{re.escape(linted)}:(\d+)\b")
-        call = call.replace(command=f"{command} {shlex.quote(linted)}").with_reader(
-            fits=lambda text: set(place.findall(text)) >= set(place.findall(output))
-        )
+        lines = set(place.findall(output))
+        call = call.replace(command=f"{command} {shlex.quote(linted)}")
+        call = call.with_reader(fits=lambda text: lines.issubset(place.findall(text)))
     return view(call.replace(output=output))

@@ -10,11 +10,11 @@ from tinyjuice.adapters.claude_code import (
     config,
     entries,
     install_plugin,
+    install_reads,
     sandbox,
     tools,
     trap,
 )
-from tinyjuice.adapters.claude_code import install_reads as reads
 from tinyjuice.adapters.claude_code.config import (
     FAILURES,
     NAME,
@@ -24,6 +24,7 @@ from tinyjuice.adapters.claude_code.config import (
 )
 from tinyjuice.adapters.claude_code.footer import covers_retrieval, spelled_for
 from tinyjuice.adapters.command import REPEATS, SHARED, Flags
+from tinyjuice.adapters.payloads import object_at
 from tinyjuice.install import commands, hook_table, rivals, versions
 from tinyjuice.install.host import Coverage, Finding, Status, project_root
 from tinyjuice.policies import keys
@@ -43,7 +44,7 @@ def settings() -> Settings:
 
 def findings() -> list[Finding]:
     checks = [check(settings()) for check in (_switched_off, _variables, _retrieval, _sandbox)]
-    others = (reads.findings(_active_flags(EVENT)), _powershell(), _version())
+    others = (install_reads.findings(_active_flags(EVENT)), _powershell(), _version())
     return [finding for check in (_own_files(), *checks, *others) for finding in check]
 
 
@@ -71,7 +72,7 @@ def coverage() -> Coverage:
     return Coverage(
         tools=", ".join(covered).replace("mcp", "MCP") or "the tools of your own matcher",
         failures=failures,
-        reads=reads.coverage(_active_flags(EVENT))
+        reads=install_reads.coverage(_active_flags(EVENT))
         or "stay exact" + (", but for logs that the host saved" if reads_logs else ""),
         repeats="yes" if has_repeats and config.CLEARING_EDIT not in extra_body else "no",
     )
@@ -89,9 +90,8 @@ def _has_trap() -> bool:
 def _own_files() -> Iterator[Finding]:
     for scope, path, value in entries.files():
         yield from hook_table.rivals_in(NAME, path, value, "PreToolUse", EVENT)
-        if isinstance(plugins := value.get("enabledPlugins"), dict):
-            enabled = "\n".join(name for name, is_on in plugins.items() if is_on)
-            yield from rivals.named_in(NAME, path, enabled)
+        enabled = (name for name, is_on in object_at(value, "enabledPlugins").items() if is_on)
+        yield from rivals.named_in(NAME, path, "\n".join(enabled))
         allowed = Settings({str(path): value}).texts("permissions", "allow")
         reinstall = f"run `tinyjuice install {NAME} --scope {scope}`"
         is_told = all(entries.flags_in(value, event) for event in RESET_EVENTS)

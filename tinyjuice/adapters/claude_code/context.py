@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.payloads import text_at
+from tinyjuice.adapters.payloads import list_at, text_at
 from tinyjuice.base.text import to_bytes
 from tinyjuice.storage.memory import MAX_AGE_SECONDS
 
@@ -32,10 +32,7 @@ def path_of(payload: Json) -> str:
 
 
 def blocks_of(record: Json, kind: str) -> list[Json]:
-    message = record.get("message")
-    content = message.get("content") if isinstance(message, dict) else None
-    blocks = content if isinstance(content, list) else []
-    return [block for block in blocks if text_at(block, "type") == kind]
+    return [one for one in list_at(record, "message", "content") if text_at(one, "type") == kind]
 
 
 class _Backwards:

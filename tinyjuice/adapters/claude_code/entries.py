@@ -16,15 +16,10 @@ from tinyjuice.adapters.claude_code.config import (
     START_EVENT,
 )
 from tinyjuice.adapters.claude_code.footer import spellings
-from tinyjuice.adapters.command import (
-    QUIET_BOOTSTRAP,
-    REPEATS,
-    Flags,
-    hook_argv,
-    read_flags,
-)
+from tinyjuice.adapters.command import QUIET_BOOTSTRAP, REPEATS, Flags, hook_argv
+from tinyjuice.adapters.payloads import list_at
 from tinyjuice.hosts import READS
-from tinyjuice.install import commands, hook_table
+from tinyjuice.install import commands, hook_table, json_text
 from tinyjuice.install.host import Scope, Setup, Switch, project_root
 
 FAILURES_SWITCH = Switch(FAILURES, "give failed commands views too (the default).", NO_FAILURES)
@@ -46,12 +41,12 @@ def path_of(scope: Scope) -> Path:
 def files() -> list[tuple[Scope, Path, Json]]:
     # In the home folder, the project's settings are the user's.
     scopes = {path_of(scope).resolve(): scope for scope in reversed(Scope)}.values()
-    return [(scope, path_of(scope), hook_table.read(path_of(scope))) for scope in sorted(scopes)]
+    return [(scope, path_of(scope), json_text.read(path_of(scope))) for scope in sorted(scopes)]
 
 
 def flags_in(value: Json, event: str) -> list[Flags]:
     """The flags of each of our hooks for the event."""
-    return [read_flags(hook_line.words(line)) for line in hook_table.our_commands(value, event)]
+    return [Flags(hook_line.words(line)) for line in hook_table.our_commands(value, event)]
 
 
 def rules_for(flags: Flags, shells: tuple[str, ...] = tools.SHELLS) -> list[str]:
@@ -101,11 +96,9 @@ def put(value: Json, setup: Setup | None) -> None:
 
 
 def _put_rules(value: Json, wanted: list[str]) -> None:
-    permissions = value.get("permissions")
-    listed = permissions.get("allow") if isinstance(permissions, dict) else None
-    ours = [r for r in listed if _OUR_RULE.fullmatch(str(r))] if isinstance(listed, list) else []
+    ours = [one for one in list_at(value, "permissions", "allow") if _OUR_RULE.fullmatch(str(one))]
     if wanted or ours:
-        allowed = hook_table.child(hook_table.child(value, "permissions", dict), "allow", list)
+        allowed = json_text.child(json_text.child(value, "permissions", dict), "allow", list)
         allowed[:] = [rule for rule in allowed if rule in wanted or rule not in ours]
         allowed += [rule for rule in wanted if rule not in allowed]
-        hook_table.drop_if_empty(value, "permissions", "allow")
+        json_text.drop_if_empty(value, "permissions", "allow")

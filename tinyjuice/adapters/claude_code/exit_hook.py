@@ -13,7 +13,7 @@ from tinyjuice.adapters.claude_code import config, footer, trap
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import cap_within, read_saved, view
 from tinyjuice.base import deadline, limits
-from tinyjuice.base.call import ToolCall
+from tinyjuice.base.call import Reader, ToolCall
 from tinyjuice.base.text import to_bytes
 from tinyjuice.storage import store
 
@@ -41,9 +41,10 @@ def answer(script: str, flags: Flags) -> None:
     # Opened before the view is made: if a sandbox refuses this, no saving may enter the ledger.
     descriptor = output_file.open_for_writing(path)
     size, output = os.fstat(descriptor).st_size, read_saved(path)
-    call = ToolCall(config.NAME, "", command=command, cwd=os.getcwd(), session=session).with_reader(
-        program=footer.program_for(session, flags),
-        can_retrieve=not flags.has("--lossless") and _may_store(),
+    can_retrieve = not flags.has("--lossless") and _may_store()
+    reader = Reader(program=footer.program_for(session, flags), can_retrieve=can_retrieve)
+    call = ToolCall(
+        config.NAME, "", command=command, cwd=os.getcwd(), session=session, reader=reader
     )
     text = view(with_failure(call, output, exit_code, int(flags.value("--kept-chars"))))
     if text is not None and os.fstat(descriptor).st_size == size:
@@ -68,9 +69,7 @@ def with_failure(
     if len(shown) > 2 * _END_CHARS:
         shown = shown[:_END_CHARS] + shown[-_END_CHARS:]
     cap = cap_within(min(kept_chars - _MARGIN, _MAX_VIEW_CHARS), output)
-    return call.replace(output=output, exit_code=exit_code).with_reader(
-        max_chars=cap, host_shows=shown
-    )
+    return call.replace(exit_code=exit_code).with_output(output, max_chars=cap, host_shows=shown)
 
 
 def _counts_as_success(command: str, exit_code: int) -> bool:

@@ -22,7 +22,7 @@ NOTE_HEADING = "[The file is not shown from here on: ignore the numbers at the l
 def with_window(call: ToolCall, inputs: object, numbered: str, total_lines: int) -> ToolCall:
     """`numbered` is the text as the model would get it. Any agent can get the rest, by Read."""
     window = Window(read.is_whole(inputs), total_lines)
-    return call.replace(output=numbered, window=window).with_reader(can_retrieve=True)
+    return call.replace(window=window).with_output(numbered, can_retrieve=True)
 
 
 def replacement(call: ToolCall, payload: Json) -> Json | None:

@@ -56,7 +56,7 @@ class ClaudeCode(Installer):
         said = super().notes(setup)
         if setup.scope is Scope.LOCAL:
             said.append("This entry names a path of yours: do not commit settings.local.json.")
-        if not entries.wants_failures(setup, hook_table.read(self.path(setup.scope))):
+        if not entries.wants_failures(setup, json_text.read(self.path(setup.scope))):
             said.append("Commands that exit non-zero are left as they are; --failures covers them.")
         elif trap.IS_POSSIBLE:
             said.append("Failed commands get views by an EXIT trap; --no-failures declines that.")

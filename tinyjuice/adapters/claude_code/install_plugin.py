@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tinyjuice.adapters.claude_code import config, entries
 from tinyjuice.adapters.claude_code.config import Settings
 from tinyjuice.adapters.payloads import list_at
-from tinyjuice.install import commands, hook_table, versions
+from tinyjuice.install import commands, json_text, versions
 from tinyjuice.install import settings as settings_files
 from tinyjuice.install.host import Edit, Hook, Scope
 
@@ -60,7 +60,7 @@ def _from_marketplace(settings: Settings) -> str | None:
 
 def _is_installed(name: str) -> bool:
     """A plugin that a project enables does not load until each teammate has installed it."""
-    installed = hook_table.read(entries.home() / "plugins" / "installed_plugins.json")
+    installed = json_text.read(entries.home() / "plugins" / "installed_plugins.json")
     return bool(list_at(installed, "plugins", name))
 
 

@@ -7,7 +7,7 @@ from tinyjuice.adapters.claude_code import entries
 from tinyjuice.adapters.claude_code.config import GUARD_EVENT, NAME
 from tinyjuice.adapters.command import Flags
 from tinyjuice.hosts import READS
-from tinyjuice.install import hook_table
+from tinyjuice.install import json_text
 from tinyjuice.install.host import Finding, Setup, Status
 from tinyjuice.policies import keys, settings
 
@@ -21,7 +21,7 @@ def _how_to_turn_on() -> str:
 
 
 def notes(setup: Setup) -> list[str]:
-    if not entries.wants_reads(setup, hook_table.read(entries.path_of(setup.scope))):
+    if not entries.wants_reads(setup, json_text.read(entries.path_of(setup.scope))):
         return []
     if _is_max():
         return ["Long files are first read as outlines, which saves context and costs turns."]

@@ -65,7 +65,8 @@ def with_output(call: ToolCall, output: str, limit: int | None = None) -> ToolCa
     is_cut = js_length(output) > limit
     # A command's output that fits needs no cap: its view is shorter, and the host adds no note.
     needs_cap = is_cut or call.tool != "shell"
-    return call.replace(output=output).with_reader(
+    return call.with_output(
+        output,
         max_chars=cap_within(limit - _MARGIN, output) if needs_cap else None,
         host_shows=output[:_PREVIEW_CHARS] if is_cut else None,
     )
@@ -108,9 +109,7 @@ def _shell(call: ToolCall, response: Json, settings: config.Settings) -> Json | 
         output = read_saved(saved)
         # The host counts bytes here, so it may save an output of fewer characters than its limit.
         cap = cap_within(limit - _MARGIN, output)
-        call = call.replace(output=output).with_reader(
-            max_chars=cap, host_shows=output[:_PREVIEW_CHARS]
-        )
+        call = call.with_output(output, max_chars=cap, host_shows=output[:_PREVIEW_CHARS])
     else:
         call = with_output(call, output, limit)
     if (call.exit_code and is_a_view(output)) or (text := view(call)) is None:

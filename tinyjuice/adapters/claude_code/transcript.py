@@ -6,8 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from tinyjuice.adapters import Json
-from tinyjuice.adapters.claude_code import config, config_dir, read, tools, transcript_reads
-from tinyjuice.adapters.claude_code import exit_hook as trap
+from tinyjuice.adapters.claude_code import (
+    config,
+    config_dir,
+    exit_hook,
+    read,
+    tools,
+    transcript_reads,
+)
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.payloads import js_length, read_saved, shared_out, text_at
 from tinyjuice.base.call import ToolCall
@@ -169,7 +175,7 @@ class Reader:
             return replace(result, obstacle=Obstacle.FAILED_COMMAND)
         if _CUT.search(result.shown):
             return replace(result, obstacle=Obstacle.OUTPUT_LOST)
-        call = trap.with_failure(result.call, result.shown[header.end() :], int(header[1]))
+        call = exit_hook.with_failure(result.call, result.shown[header.end() :], int(header[1]))
         return replace(result, hooked=(call,), beside=header[0])
 
     def _saved(self, result: Returned, name: str, response: object) -> Returned:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from tinyjuice.adapters.claude_code import file_reads
+from tinyjuice.adapters.payloads import object_at
 from tinyjuice.reports.transcripts.events import Returned
 
 _NUMBERED_LINES = re.compile(r"(?m)(?:^ *[0-9]+(?:[\t→].*|$)\n?)++")
@@ -13,8 +14,7 @@ def hooked(result: Returned, inputs: object, response: object) -> Returned:
     """`response` is the tool's own, which a sub-agent's records lack."""
     if (found := _NUMBERED_LINES.search(result.shown)) is None:
         return result
-    file = response.get("file") if isinstance(response, dict) else None
-    total = file.get("totalLines", 0) if isinstance(file, dict) else 0
+    total = object_at(response, "file").get("totalLines", 0)
     call = file_reads.with_window(result.call, inputs, found[0].removesuffix("\n"), total)
     beside = result.shown[: found.start()] + result.shown[found.end() :] + file_reads.NOTE_HEADING
     return replace(result, hooked=(call.with_reader(context="main"),), beside=beside)

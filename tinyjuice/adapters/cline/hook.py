@@ -56,7 +56,8 @@ def _command(call: ToolCall, item: Json) -> Json:
 
 def _with_output(call: ToolCall, output: str, room: int) -> ToolCall:
     ends = output[: room // 2] + output[-room // 2 :]
-    return call.replace(output=output).with_reader(
+    return call.with_output(
+        output,
         max_chars=cap_within(room, output),
         fits=lambda text: js_length(text) <= room,
         host_shows=ends if len(output) > room else None,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.cline import hook, settings_file
-from tinyjuice.install import hook_table
+from tinyjuice.install import json_text
 from tinyjuice.install.host import Coverage, Finding, Scope, Setup, Status
 from tinyjuice.install.plugin import PluginInstaller
 
@@ -29,7 +29,7 @@ class Cline(PluginInstaller):
 
     def findings(self) -> list[Finding]:
         path = Path(settings_file())
-        disabled = hook_table.read(path).get("disabledPlugins")
+        disabled = json_text.read(path).get("disabledPlugins")
         fix = f'remove it from "disabledPlugins" in {path}'
         return super().findings() + [
             Finding(self.name, Status.BROKEN, f"the plugin {ours.path} is switched off", fix)

@@ -3,11 +3,11 @@
 import hashlib
 import json
 import os
-import tomllib
 
 from tinyjuice.adapters import hook_line
 from tinyjuice.adapters.codex import EVENT, HOOK_FILE, config_dir
-from tinyjuice.adapters.payloads import list_at, read_saved, value_at
+from tinyjuice.adapters.host_settings import text_of, toml_in
+from tinyjuice.adapters.payloads import list_at, value_at
 
 UNAPPROVED = "is not approved, or has changed since, so Codex skips it"
 SWITCHED_OFF = "is switched off"
@@ -23,7 +23,7 @@ def users_hooks() -> str:
 def needed(path: str) -> dict[str, str]:
     """The key and the hash under which Codex records the approval of each of our hooks there."""
     found = {}
-    for n, group in enumerate(list_at(json.loads(_text(path) or "{}"), "hooks", EVENT)):
+    for n, group in enumerate(list_at(json.loads(text_of(path) or "{}"), "hooks", EVENT)):
         for m, handler in enumerate(list_at(group, "hooks")):
             if hook_line.is_ours(hook_line.of_entry(handler)):
                 hook = {"event_name": "post_tool_use", "hooks": [{"async": False} | handler]}
@@ -38,7 +38,7 @@ def needed(path: str) -> dict[str, str]:
 def obstacle(path: str) -> str | None:
     """Why Codex skips our hook in this file, if it does."""
     try:
-        config = tomllib.loads(_text(os.path.join(config_dir(), "config.toml")))
+        config = toml_in(os.path.join(config_dir(), "config.toml"))
         approvals = needed(path)
     except ValueError:
         return UNAPPROVED
@@ -48,7 +48,3 @@ def obstacle(path: str) -> str | None:
         if value_at(config, "hooks", "state", key, "enabled") is False:
             return SWITCHED_OFF
     return None
-
-
-def _text(path: str) -> str:
-    return read_saved(path).removeprefix("\ufeff") if os.path.isfile(path) else ""

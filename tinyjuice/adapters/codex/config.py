@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.codex import config_dir
-from tinyjuice.adapters.payloads import text_at, value_at
-from tinyjuice.install import hook_table, toml_text
+from tinyjuice.adapters.payloads import object_at, text_at, value_at
+from tinyjuice.install import json_text, toml_text
 from tinyjuice.install.host import Scope, SettingsError, project_root
 
 SYSTEM_DIR = (
@@ -45,22 +45,12 @@ def layers() -> dict[Path, Json]:
     return {path: toml_text.read(path) for path in paths}
 
 
-def last_to_set(*keys: str) -> tuple[Path, object] | None:
-    """The file whose value under these nested keys holds, and that value."""
-    values = [(path, value_at(layer, *keys)) for path, layer in layers().items()]
-    return next((pair for pair in reversed(values) if pair[1] is not None), None)
-
-
-def names_under(layer: object, key: str) -> list[str]:
-    return list(table) if isinstance(table := value_at(layer, key), dict) else []
-
-
 def all_servers() -> list[str]:
     """The MCP servers of the user, of this project and of the plugins that are switched on."""
-    names = []
+    names: list[str] = []
     for layer in layers().values():
-        names += names_under(layer, "mcp_servers")
-        for plugin in names_under(layer, "plugins"):
+        names += object_at(layer, "mcp_servers")
+        for plugin in object_at(layer, "plugins"):
             if value_at(layer, "plugins", plugin, "enabled") is not False:
                 names += _servers_of_plugin(plugin)
     return names
@@ -68,11 +58,11 @@ def all_servers() -> list[str]:
 
 def _servers_of_plugin(plugin: str) -> list[str]:
     name, _, marketplace = plugin.partition("@")
-    names = []
+    names: list[str] = []
     for version in sorted(Path(config_dir(), "plugins/cache", marketplace, name).glob("*/")):
         with contextlib.suppress(SettingsError):  # Codex cannot load a damaged plugin either
-            manifest = hook_table.read(version / ".codex-plugin/plugin.json")
-            listed = hook_table.read(version / (text_at(manifest, "mcpServers") or ".mcp.json"))
-            names += names_under(manifest, "mcpServers")
-            names += names_under(listed, "mcpServers") if "mcpServers" in listed else list(listed)
+            manifest = json_text.read(version / ".codex-plugin/plugin.json")
+            listed = json_text.read(version / (text_at(manifest, "mcpServers") or ".mcp.json"))
+            names += object_at(manifest, "mcpServers")
+            names += object_at(listed, "mcpServers") if "mcpServers" in listed else listed
     return names

@@ -107,14 +107,14 @@ def with_shell_result(call: ToolCall, shown: str, item: Json) -> tuple[ToolCall,
     is_diff = "\n@@ -" in shown
     if not shown.startswith(_CUT_NOTICES):
         cap = None if is_diff else _room(shown) or None
-        return call.replace(output=shown).with_reader(max_chars=cap, host_shows=shown), header
+        return call.with_output(shown, max_chars=cap, host_shows=shown), header
     output = item["aggregated_output"]
     if _CUT_IN_TRANSCRIPT in output:  # the model must know that `retrieve` has no middle
         header += "".join(shown.splitlines(keepends=True)[:2])[:200]
     # The model may have asked for less than the cap.
     cap = None if is_diff and len(shown) > _room(shown) else min(_room(output), len(shown))
-    call = call.replace(has_hole=_CUT_IN_TRANSCRIPT in output).with_reader(takes_note=True)
-    return call.replace(output=output).with_reader(max_chars=cap, host_shows=shown), header
+    call = call.replace(has_hole=_CUT_IN_TRANSCRIPT in output)
+    return call.with_output(output, max_chars=cap, host_shows=shown, takes_note=True), header
 
 
 def _completed_item(tail: bytes, call_id: str) -> Json:
@@ -137,7 +137,7 @@ def with_mcp_result(call: ToolCall, response: Json) -> ToolCall | None:
     if not output or not _says_the_same(response.get("structuredContent"), output):
         return None
     shown = output[:_INLINE_MCP_CHARS] if len(output) > _INLINE_MCP_CHARS else None
-    return call.replace(output=output).with_reader(max_chars=_room(output), host_shows=shown)
+    return call.with_output(output, max_chars=_room(output), host_shows=shown)
 
 
 def _says_the_same(structured: object, text: str) -> bool:

@@ -7,7 +7,9 @@ from pathlib import Path
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.codex import EVENT, approval, code_mode, config
 from tinyjuice.adapters.codex.hook import NAME
-from tinyjuice.install import commands, hook_table, settings, toml_text
+from tinyjuice.adapters.host_settings import last_to_set
+from tinyjuice.adapters.payloads import object_at
+from tinyjuice.install import commands, hook_table, json_text, settings, toml_text
 from tinyjuice.install.host import Coverage, Edit, Finding, Hook, Scope, Setup, Status, Switch
 from tinyjuice.install.installer import Installer
 
@@ -31,7 +33,7 @@ class Codex(Installer):
     def edits(self, setup: Setup) -> list[Edit]:
         def add_direct_calls(text: str) -> str:
             # A checked-in file must not name one teammate's servers.
-            own = config.names_under(toml_text.parse(text), "mcp_servers")
+            own = list(object_at(toml_text.parse(text), "mcp_servers"))
             return code_mode.add(text, config.all_servers() if setup.scope is Scope.USER else own)
 
         ours = hook_table.group("^(Bash|mcp__.*)$", commands.line(NAME, setup.scope), timeout=30)
@@ -82,16 +84,13 @@ class Codex(Installer):
     def findings(self) -> list[Finding]:
         found = [*_switched_off(), *_still_in_scripts()]
         for path in self.paths().values():
-            found += hook_table.rivals_in(NAME, path, hook_table.read(path), "PreToolUse", EVENT)
+            found += hook_table.rivals_in(NAME, path, json_text.read(path), "PreToolUse", EVENT)
         for hook in self.active_hooks():
             in_project = str(config.main_checkout() / _PROJECT_FILE)
-            why = approval.obstacle(
-                approval.users_hooks() if hook.scope is Scope.USER else in_project
-            )
-            if why:
-                switch_on = (
-                    f"remove `enabled = false` from its entry in {config.path_of(Scope.USER)}"
-                )
+            file = approval.users_hooks() if hook.scope is Scope.USER else in_project
+            if why := approval.obstacle(file):
+                approvals = config.path_of(Scope.USER)
+                switch_on = f"remove `enabled = false` from its entry in {approvals}"
                 fix = _APPROVE if why == approval.UNAPPROVED else switch_on
                 found.append(Finding(NAME, Status.BROKEN, f"the hook in {hook.path} {why}", fix))
         return found
@@ -99,21 +98,20 @@ class Codex(Installer):
 
 def _switched_off() -> Iterator[Finding]:
     for keys, stopping, message in _STOPS:
-        if (setting := config.last_to_set(*keys)) and setting[1] is stopping:
-            path = setting[0]
+        path, value = last_to_set(config.layers(), *keys)
+        if path and value is stopping:
             who = "ask its administrator to " if path.parent == config.SYSTEM_DIR else ""
             fix = f"{who}remove `{keys[-1]} = {str(stopping).lower()}`"
             yield Finding(NAME, Status.BROKEN, f"{message}, says {path}", fix)
 
 
 def _still_in_scripts() -> Iterator[Finding]:
-    users = config.path_of(Scope.USER)
-    path, listed = config.last_to_set(*code_mode.KEYS) or (users, None)
+    path, listed = last_to_set(config.layers(), *code_mode.KEYS)
     if names := code_mode.missing(listed, config.all_servers()):
         tools = ", ".join("the shell" if n == code_mode.SHELL_NAMESPACE else n for n in names)
         message = f"code mode: most models call {tools} from scripts, which get no views"
         fix = f"run `tinyjuice install {NAME} {_KEEP_CODE_MODE.opposite}`"
-        if path != users:
+        if path not in (None, config.path_of(Scope.USER)):
             fix = f"add {', '.join(names)} to {code_mode.KEY} in {path}"
         yield Finding(NAME, Status.WARNING, message, fix)
 

@@ -55,7 +55,7 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         if code := re.search(r"exit code (-?\d+)>", last):
             call = call.replace(exit_code=int(code[1]))
     limit = limits.from_variable(_LIMIT_VARIABLE) or _USUAL_LIMIT
-    call = call.replace(output=output).with_reader(host_shows=output, max_chars=limit - len(state))
+    call = call.with_output(output, host_shows=output, max_chars=limit - len(state))
     if notice := re.match(_SAVED_NOTICE, output):
         if not _is_hosts_file(notice[1]):
             return None

@@ -17,7 +17,7 @@ _EMPTY = {"version": 1}
 
 
 def _entries(value: Json, event: str) -> list[Json]:
-    entries: list[Json] = hook_table.child(hook_table.child(value, "hooks", dict), event, list)
+    entries: list[Json] = json_text.child(json_text.child(value, "hooks", dict), event, list)
     return entries
 
 
@@ -50,7 +50,7 @@ def _remove(value: Json) -> None:
         if _ours(value, event):
             entries = _entries(value, event)
             entries[:] = [entry for entry in entries if not hook_table.is_ours(entry)]
-            hook_table.drop_if_empty(value, "hooks", event)
+            json_text.drop_if_empty(value, "hooks", event)
             if value == _EMPTY:
                 value.clear()
 
@@ -67,7 +67,7 @@ class Copilot(Installer):
         return [json_text.edit(path, lambda value: _add(value, setup.scope), _remove)]
 
     def hooks_in(self, path: Path, scope: Scope) -> list[Hook]:
-        value = hook_table.read(path)
+        value = json_text.read(path)
         with settings.naming(path):
             return [hook_table.hook_of(path, scope, entry) for entry in _ours(value, EVENT)]
 
@@ -88,7 +88,7 @@ class Copilot(Installer):
         return [self.home() / "settings.json", self.home() / "config.json"]
 
     def trusts_project(self) -> bool:
-        values = (hook_table.read(path, comments=True) for path in self._own_settings())
+        values = (json_text.read(path, comments=True) for path in self._own_settings())
         folders = (str(folder) for value in values for folder in list_at(value, "trustedFolders"))
         return any(Path.cwd().is_relative_to(Path(folder).resolve()) for folder in folders)
 
@@ -103,7 +103,7 @@ class Copilot(Installer):
             *in_project,
             *(one.path for one in self.active_hooks()),
         ):
-            if hook_table.read(path, comments=True).get("disableAllHooks") is True:
+            if json_text.read(path, comments=True).get("disableAllHooks") is True:
                 fix = f'remove "disableAllHooks" from {path}'
                 found.append(Finding(NAME, Status.BROKEN, "hooks are switched off", fix))
         return found

@@ -47,9 +47,8 @@ def answer(payload: Json, flags: Flags) -> Json | None:
         return None
     folder = os.path.dirname(os.path.dirname(transcript))
     # Inside the workspace, an ignore file could make `read_file` refuse the view.
-    if os.path.join(os.path.realpath(folder), "").startswith(
-        os.path.join(os.path.realpath(cwd), "")
-    ):
+    temporary, workspace = (os.path.join(os.path.realpath(one), "") for one in (folder, cwd))
+    if temporary.startswith(workspace):
         return None
     tool = TOOLS.get(name := payload["tool_name"])
     if server := payload.get("mcp_context"):
@@ -66,9 +65,8 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     inputs, restrictions = payload.get("tool_input"), Restrictions(cwd)
     if restrictions.on_reader or not session.has_reader(transcript, name, inputs):
         return None
-    call = tool_call(
-        NAME, tool, inputs, os.path.join(cwd, text_at(inputs, "dir_path") or ""), flags
-    )
+    ran_in = os.path.join(cwd, text_at(inputs, "dir_path") or "")
+    call = tool_call(NAME, tool, inputs, ran_in, flags)
     call = call.replace(output=output, reader=_reader(tool, output, restrictions, flags))
     if tool == "shell" and "Signal" not in fields:
         call = call.replace(exit_code=int(fields.get("Exit Code", 0)))
@@ -136,9 +134,8 @@ def _without_fields(text: str) -> tuple[str, dict[str, str]]:
     fields: dict[str, str] = {}
     for name in _SHELL_FIELDS:
         before, _, last = text.rpartition("\n")
-        if found := re.fullmatch(
-            rf"{name}: (-?\d+)" if name == "Exit Code" else f"{name}: (.+)", last
-        ):
+        value = r"-?\d+" if name == "Exit Code" else ".+"
+        if found := re.fullmatch(f"{name}: ({value})", last):
             text, fields = before, {name: found[1]} | fields
     return text, fields
 

@@ -10,6 +10,7 @@ from tinyjuice.adapters.bare_name import BARE_NAME, BY_NAME
 from tinyjuice.adapters.gemini import EVENT
 from tinyjuice.adapters.gemini.hook import NAME, TOOLS
 from tinyjuice.adapters.gemini.settings import READER, SHELL, Restrictions, turns_off
+from tinyjuice.adapters.host_settings import last_to_set
 from tinyjuice.install import commands, hook_table, json_text, settings
 from tinyjuice.install.host import (
     Coverage,
@@ -97,9 +98,8 @@ class Gemini(Installer):
         """A project's hook makes gaps only if something allows retrieval."""
         if not any(hook.is_shared for hook in self.active_hooks()):
             return {}
-        (defaults := scratch / "defaults.json").write_text(
-            json.dumps({"tools": {"allowed": [SHELL]}})
-        )
+        defaults = scratch / "defaults.json"
+        defaults.write_text(json.dumps({"tools": {"allowed": [SHELL]}}))
         return {"GEMINI_CLI_SYSTEM_DEFAULTS_PATH": str(defaults)}
 
     def handover_roots(self) -> list[str]:
@@ -108,7 +108,7 @@ class Gemini(Installer):
     def findings(self) -> list[Finding]:
         restrictions, found = Restrictions(os.getcwd()), []
         for path in self.paths().values():
-            value = hook_table.read(path, comments=True)
+            value = json_text.read(path, comments=True)
             found += hook_table.rivals_in(NAME, path, value, "BeforeTool", EVENT)
         for hook in self.active_hooks():
             if where := restrictions.switches_off(commands.hook_name(hook.scope)):
@@ -117,12 +117,12 @@ class Gemini(Installer):
         return [*found, *self._this_folder(restrictions), *_on_reader(restrictions)]
 
     def _this_folder(self, restrictions: Restrictions) -> Iterator[Finding]:
-        path, places = restrictions.last_to_set("policyPaths")
+        path, places = last_to_set(restrictions.settings, "policyPaths")
         if places and Path(_POLICY_FILE).name not in str(places):
             message = "`policyPaths` replaces the folder with the rule that allows retrieval"
             fix = f"add {self.home() / _POLICY_FILE} to it in {path}"
             yield Finding(NAME, Status.WARNING, message, fix)
-        checks_trust = restrictions.last_to_set("security", "folderTrust", "enabled")[1]
+        checks_trust = last_to_set(restrictions.settings, "security", "folderTrust", "enabled")[1]
         if checks_trust is not False and self._is_distrusted():
             message = "this folder is marked as untrusted, and Gemini runs no hook in such a folder"
             yield Finding(NAME, Status.BROKEN, message, "type /permissions in Gemini to trust it")
@@ -135,9 +135,8 @@ class Gemini(Installer):
         if chosen in ("true", "false"):
             return chosen == "false"
         usual = self.home() / "trustedFolders.json"
-        rules = hook_table.read(
-            Path(os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or usual), True
-        )
+        path = Path(os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or usual)
+        rules = json_text.read(path, comments=True)
         for place in sorted(rules, key=len, reverse=True):  # the longest path decides
             folder = Path(place).parent if rules[place] == "TRUST_PARENT" else Path(place)
             if Path.cwd().is_relative_to(folder.resolve()):

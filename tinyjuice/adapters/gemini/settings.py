@@ -12,8 +12,8 @@ from collections.abc import Iterator
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.gemini import config_dir
-from tinyjuice.adapters.payloads import list_at, read_saved, text_at, value_at
-from tinyjuice.base.json_comments import blank_comments
+from tinyjuice.adapters.host_settings import blank_comments, last_to_set, text_of
+from tinyjuice.adapters.payloads import list_at, read_saved, text_at
 
 READER, SHELL = "read_file", "run_shell_command"
 
@@ -74,28 +74,23 @@ class Restrictions:
                 if path.endswith(".toml"):
                     self._read(path, cwd)
 
-    def last_to_set(self, *keys: str) -> tuple[str, object]:
-        """The file whose value under these nested keys holds, and that value, or "" and None."""
-        values = ((path, value_at(one, *keys)) for path, one in reversed(self.settings.items()))
-        return next((pair for pair in values if pair[1] is not None), ("", None))
-
     def threshold(self) -> int | None:
         """The most characters of a command's or MCP tool's output that Gemini passes on whole."""
-        chosen = self.last_to_set("tools", "truncateToolOutputThreshold")[1]
+        chosen = last_to_set(self.settings, "tools", "truncateToolOutputThreshold")[1]
         if not isinstance(chosen, int | float):
             return _USUAL_THRESHOLD
         return int(chosen) if chosen > 0 else None
 
     def switches_off(self, hook_name: str) -> str | None:
         """The file that stops the hook of this name, if one does."""
-        path, is_enabled = self.last_to_set("hooksConfig", "enabled")
+        path, is_enabled = last_to_set(self.settings, "hooksConfig", "enabled")
         lists = ((at, list_at(one, "hooksConfig", "disabled")) for at, one in self.settings.items())
         naming = next((at for at, names in lists if hook_name in names), None)
         return path if is_enabled is False else naming
 
     def _read(self, path: str, cwd: str) -> None:
         try:
-            text = read_saved(path).removeprefix("\ufeff")
+            text = text_of(path)
             if path.endswith(".toml"):
                 why = self._policy(text)
             else:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.hermes import hook, plugin
-from tinyjuice.install import commands, hook_table, rivals, settings, yaml_text
+from tinyjuice.install import commands, json_text, rivals, settings, yaml_text
 from tinyjuice.install.host import Coverage, Edit, Finding, Hook, Scope, Setup, Status
 from tinyjuice.install.installer import Installer
 
@@ -32,7 +32,7 @@ class Hermes(Installer):
         return [settings.own_file(file, _ID, content) for file, content in files.items()]
 
     def hooks_in(self, path: Path, scope: Scope) -> list[Hook]:
-        argv = hook_table.read(path).get("argv")
+        argv = json_text.read(path).get("argv")
         return [Hook(path, scope, shlex.join(argv), needs_shell=False)] if argv else []
 
     def notes(self, setup: Setup) -> list[str]:

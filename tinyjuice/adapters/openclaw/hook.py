@@ -47,8 +47,9 @@ def _shell(call: ToolCall, shown: str) -> str | None:
         output, end, code = output[: status.start()], status[0], status[1]
     # A diff gets the largest size, so that it loses no changed lines that most models would see.
     room = _MOST_INLINE_CHARS if "\n@@ -" in output else _LEAST_INLINE_CHARS
-    call = call.replace(output=output, exit_code=int(code) if code else None).with_reader(
-        max_chars=room - _MARGIN, host_shows=output[:_MOST_INLINE_CHARS]
+    call = call.replace(exit_code=int(code) if code else None)
+    call = call.with_output(
+        output, max_chars=room - _MARGIN, host_shows=output[:_MOST_INLINE_CHARS]
     )
     return None if (text := view(call)) is None else start + text + end
 
@@ -70,6 +71,6 @@ def _mcp(call: ToolCall, shown: str) -> str | None:
     def in_place(text: str) -> str:
         return shown.replace(spelled, json.dumps(text, ensure_ascii=False), 1)
 
-    call = call.replace(tool=tool["name"], output=texts[0])
-    made = pipeline.process(call.with_reader(fits=lambda t: len(in_place(t)) < _LEAST_INLINE_CHARS))
+    call = call.with_output(texts[0], fits=lambda text: len(in_place(text)) < _LEAST_INLINE_CHARS)
+    made = pipeline.process(call.replace(tool=tool["name"]))
     return f"{in_place(made.body)}\n{made.footer}".rstrip() if made.applied else None

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.openclaw import config_dir, hook
-from tinyjuice.install import hook_table, json_text, rivals, settings
-from tinyjuice.install.hook_table import child
+from tinyjuice.install import json_text, rivals, settings
 from tinyjuice.install.host import (
     Coverage,
     Edit,
@@ -21,6 +20,7 @@ from tinyjuice.install.host import (
     Status,
     Switch,
 )
+from tinyjuice.install.json_text import child
 from tinyjuice.install.plugin import PluginInstaller
 
 NAME = hook.NAME
@@ -68,7 +68,7 @@ def _is_short(kept: object) -> bool:
 
 def _kept_now() -> object:
     with settings.naming(path := _settings_path()):
-        variables = _table(hook_table.read(path, comments=True), "env", "vars")
+        variables = _table(json_text.read(path, comments=True), "env", "vars")
     return os.environ.get(_KEPT_VARIABLE) or variables.get(_KEPT_VARIABLE)
 
 
@@ -91,14 +91,14 @@ def _remove(value: Json) -> None:
         # Alone in the list it stays, or all other plugins would be allowed.
         if _ID in (allowed := value["plugins"].get("allow") or []) and len(allowed) > 1:
             allowed.remove(_ID)
-        hook_table.drop_if_empty(value, "plugins", "entries")
+        json_text.drop_if_empty(value, "plugins", "entries")
     _remove_limit(value)
 
 
 def _remove_limit(value: Json) -> None:
     if _table(value, "env", "vars").get(_KEPT_VARIABLE) in (_CHOSEN, _IMPOSED):
         del value["env"]["vars"][_KEPT_VARIABLE]
-        hook_table.drop_if_empty(value, "env", "vars")
+        json_text.drop_if_empty(value, "env", "vars")
 
 
 def _table(value: Json, *keys: str) -> Json:
@@ -122,7 +122,7 @@ def _editing(change: Callable[[Json], None]) -> Callable[[str], str]:
 
 def _findings() -> list[Finding]:
     path, found = _settings_path(), []
-    value = hook_table.read(path, comments=True)
+    value = json_text.read(path, comments=True)
     with settings.naming(path):
         plugins = _table(value, "plugins")
         entries = _table(plugins, "entries")

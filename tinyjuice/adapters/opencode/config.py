@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from tinyjuice.adapters import Json
-from tinyjuice.base.json_comments import blank_comments
+from tinyjuice.adapters.host_settings import blank_comments, text_of
 from tinyjuice.base.record import Record
 from tinyjuice.storage import paths
 
@@ -67,8 +67,8 @@ def _texts(host: str, cwd: str) -> list[str]:
     files += [os.path.join(folder, name) for folder in folders for name in names]
     texts = []
     for path in filter(os.path.isfile, files):
-        with contextlib.suppress(OSError), open(path, "rb") as file:
-            texts.append(file.read().decode(errors="replace").removeprefix("\ufeff"))
+        with contextlib.suppress(OSError):
+            texts.append(text_of(path))
     return [blank_comments(text) for text in (*texts, os.environ.get(f"{variable}_CONTENT", ""))]
 
 

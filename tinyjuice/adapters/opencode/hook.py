@@ -2,8 +2,6 @@
 
 import os
 import re
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from tinyjuice.adapters import Json, bare_name
 from tinyjuice.adapters.command import Flags
@@ -12,9 +10,6 @@ from tinyjuice.adapters.opencode.config import Config
 from tinyjuice.adapters.payloads import read_saved, text_at, tool_call, view, view_blocks
 from tinyjuice.base.call import ToolCall
 from tinyjuice.base.text import to_bytes
-
-if TYPE_CHECKING:
-    from tinyjuice.conversation import Agent
 
 NAME = "opencode"
 # OpenCode 2 renamed `bash` to `shell`.
@@ -131,8 +126,10 @@ def with_mcp_result(call: ToolCall, output: str, limits: Config = _USUAL) -> Too
         return text[: len("\n".join(start.split("\n")[: limits.max_lines]))]
 
     shown = after_cut(output)
-    return call.replace(output=output).with_reader(
-        fits=lambda text: after_cut(text) == text, host_shows=None if shown == output else shown
+    return call.with_output(
+        output,
+        fits=lambda text: after_cut(text) == text,
+        host_shows=None if shown == output else shown,
     )
 
 
@@ -163,17 +160,6 @@ def _matches(pattern: str, text: str) -> bool:
     return re.fullmatch(wildcards, text) is not None
 
 
-def _agent(payload: Json, flags: Flags) -> "Agent":
-    from tinyjuice.conversation import Agent
-
-    def describe(tool: str, arguments: Mapping[str, object]) -> ToolCall:
-        return call_of(tool, arguments, payload["cwd"], flags, None)
-
-    program, can_retrieve = _retrieval(payload, flags)
-    place = NAME, describe, payload["cwd"], payload["session"]
-    return Agent(*place, program, can_retrieve=can_retrieve, ages_writes=True)
-
-
 def _summary_size(payload: Json) -> float | None:
     limit, version = payload.get("limit") or {}, payload.get("version", 1)
     return config.summary_size(config.load(NAME, payload["cwd"]), limit, version)
@@ -182,7 +168,10 @@ def _summary_size(payload: Json) -> float | None:
 def _ageing(payload: Json, flags: Flags) -> Json | None:
     from tinyjuice.adapters import ageing
 
-    return ageing.answer(payload, flags, _agent, _summary_size)
+    def describe(tool: str, arguments: object) -> ToolCall:
+        return call_of(tool, arguments, payload["cwd"], flags, None)
+
+    return ageing.answer(payload, NAME, describe, *_retrieval(payload, flags), _summary_size)
 
 
 REQUESTS = dict.fromkeys(("moment", "age", "refusal", "renew"), _ageing)

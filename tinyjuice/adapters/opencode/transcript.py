@@ -16,7 +16,7 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
-from tinyjuice.adapters.opencode import hook as adapter
+from tinyjuice.adapters.opencode import hook
 from tinyjuice.adapters.payloads import text_at
 from tinyjuice.base.limits import LimitError
 from tinyjuice.reports.transcripts.events import (
@@ -156,7 +156,7 @@ class Reader:
 
     def _result(self, part: Json, cwd: str) -> Returned:
         name, state = str(part["tool"]), part["state"]
-        call = adapter.call_of(name, state["input"], cwd, self._flags, part["callID"])
+        call = hook.call_of(name, state["input"], cwd, self._flags, part["callID"])
         call = call.with_reader(context="main")
         # A fork's copy has new ids for its parts, but the same call and time.
         identity = f"{part['callID']} {state['time']['start']}"
@@ -171,12 +171,12 @@ class Reader:
             is_text=not state.get("attachments"),
             server=name.partition("_")[0] if is_mcp else "",
         )
-        if result.is_error or not (is_mcp or name in adapter.TOOLS):
+        if result.is_error or not (is_mcp or name in hook.TOOLS):
             return result
         try:
-            call, notes = adapter.with_result(call, result.shown, state.get("metadata") or {})
+            call, notes = hook.with_result(call, result.shown, state.get("metadata") or {})
         except (OSError, LimitError):
             return replace(result, obstacle=Obstacle.OUTPUT_LOST)
         if is_mcp:
-            call = adapter.with_mcp_result(call, call.output)
+            call = hook.with_mcp_result(call, call.output)
         return replace(result, hooked=(call,), beside=notes)

@@ -1,22 +1,11 @@
 """Pi: our extension sends a `tool_result` event, and returns the reply."""
 
 import re
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
-from tinyjuice.adapters.payloads import (
-    read_saved,
-    text_at,
-    tool_call,
-    view,
-    view_blocks,
-)
+from tinyjuice.adapters.payloads import read_saved, text_at, tool_call, view, view_blocks
 from tinyjuice.base.call import ToolCall
-
-if TYPE_CHECKING:
-    from tinyjuice.conversation import Agent
 
 NAME = "pi"
 TOOLS = {"bash": "shell", "grep": "grep", "find": "glob"}
@@ -32,9 +21,9 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     name, blocks, saved = payload["tool"], payload["content"], text_at(payload, "saved")
     if name not in TOOLS and not name.startswith("mcp__"):
         return None
-    tool: str = TOOLS.get(name) or name
-    call_id = text_at(payload, "toolCallId")
-    call = tool_call(NAME, tool, payload.get("input"), payload["cwd"], flags, call_id).with_reader(
+    tool, call_id = TOOLS.get(name) or name, text_at(payload, "toolCallId")
+    call = tool_call(NAME, tool, payload.get("input"), payload["cwd"], flags, call_id)
+    call = call.with_reader(
         context=text_at(payload, "context"),
         can_retrieve="bash" in payload["tools"],
         max_chars=_MAX_CHARS if name in TOOLS else _MAX_MCP_CHARS,
@@ -68,7 +57,7 @@ def _saved_mcp(call: ToolCall, shown: str, whole: str) -> str | None:
     kept = shown.partition("\n\n")[2].rpartition("\n\n")[0]
     if not all(end in whole for end in re.split(_MCP_CUT, kept)):  # another extension edited it
         return None
-    return view(call.replace(output=whole).with_reader(host_shows=shown))
+    return view(call.with_output(whole, host_shows=shown))
 
 
 def _without_last(text: str, pattern: str) -> tuple[str, str]:
@@ -77,20 +66,13 @@ def _without_last(text: str, pattern: str) -> tuple[str, str]:
     return (before, gap + last) if gap and re.fullmatch(pattern, last) else (text, "")
 
 
-def _agent(payload: Json, flags: Flags) -> "Agent":
-    from tinyjuice.conversation import Agent
-
-    def describe(tool: str, arguments: Mapping[str, object]) -> ToolCall:
-        return tool_call(NAME, TOOLS.get(tool, tool), arguments, payload["cwd"], flags)
-
-    place = NAME, describe, payload["cwd"], payload["session"]
-    return Agent(*place, flags.program, can_retrieve="bash" in payload["tools"], ages_writes=True)
-
-
 def _ageing(payload: Json, flags: Flags) -> Json | None:
     from tinyjuice.adapters import ageing
 
-    return ageing.answer(payload, flags, _agent)
+    def describe(tool: str, arguments: object) -> ToolCall:
+        return tool_call(NAME, TOOLS.get(tool, tool), arguments, payload["cwd"], flags)
+
+    return ageing.answer(payload, NAME, describe, flags.program, "bash" in payload.get("tools", ()))
 
 
 REQUESTS = dict.fromkeys(("moment", "age", "refusal", "renew"), _ageing)

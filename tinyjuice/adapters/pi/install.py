@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.pi import hook
-from tinyjuice.install import ageing, hook_table
+from tinyjuice.install import ageing, json_text
 from tinyjuice.install.host import Coverage, Scope
 from tinyjuice.install.plugin import PluginInstaller
 
@@ -25,8 +25,8 @@ class Pi(PluginInstaller):
         return {"TOOLS": list(hook.TOOLS)}
 
     def trusts_project(self) -> bool:
-        decisions = hook_table.read(self.home() / "trust.json")
-        by_default = hook_table.read(self.home() / "settings.json").get("defaultProjectTrust")
+        decisions = json_text.read(self.home() / "trust.json")
+        by_default = json_text.read(self.home() / "settings.json").get("defaultProjectTrust")
         saved = (decisions.get(str(folder)) for folder in (Path.cwd(), *Path.cwd().parents))
         return next((one for one in saved if isinstance(one, bool)), by_default == "always")
 

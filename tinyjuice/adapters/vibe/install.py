@@ -10,13 +10,13 @@ from tinyjuice.adapters import Json, hook_line
 from tinyjuice.adapters.bare_name import BARE_NAME
 from tinyjuice.adapters.vibe import permissions
 from tinyjuice.adapters.vibe.hook import EVENT, NAME, SHELL
-from tinyjuice.install import commands, hook_table, rivals, settings, toml_text
+from tinyjuice.install import commands, hook_table, json_text, rivals, settings, toml_text
 from tinyjuice.install.host import Coverage, Edit, Finding, Hook, Scope, Setup, Status
 from tinyjuice.install.installer import Installer
 
 
 def _entries(text: str) -> list[Json]:
-    entries: list[Json] = hook_table.child(toml_text.parse(text), "hooks", list)
+    entries: list[Json] = json_text.child(toml_text.parse(text), "hooks", list)
     return entries
 
 

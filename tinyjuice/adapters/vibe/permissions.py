@@ -1,11 +1,11 @@
 """Whether Vibe will run the footer's command. Its payloads do not say."""
 
 import os
-import tomllib
 from itertools import pairwise
 
-from tinyjuice.adapters import Json, ancestors
-from tinyjuice.adapters.payloads import list_at, read_saved, value_at
+from tinyjuice.adapters import ancestors
+from tinyjuice.adapters.host_settings import last_to_set, toml_in
+from tinyjuice.adapters.payloads import list_at
 from tinyjuice.adapters.vibe import config_dir
 
 ALWAYS, ASK, NEVER = "always", "ask", "never"
@@ -29,17 +29,16 @@ def may_run(command: str, cwd: str) -> bool:
 def verdict_on(command: str, cwd: str) -> str:
     """What the settings say. The nearest project's file wins, if the user trusts its folder."""
     try:
-        layers = [_read(os.path.join(config_dir(), "config.toml"))]
+        layers = {"user": toml_in(os.path.join(config_dir(), "config.toml"))}
         for folder in _upwards(cwd):
             if os.path.isfile(path := os.path.join(folder, ".vibe", "config.toml")):
-                layers += [_read(path)] if is_trusted(folder) else []
+                layers["project"] = toml_in(path) if is_trusted(folder) else {}
                 break
     except (OSError, ValueError):
         return NEVER
 
     def setting(*keys: str) -> object:
-        values = (value_at(layer, *keys) for layer in reversed(layers))
-        return next((value for value in values if value is not None), None)
+        return last_to_set(layers, *keys)[1]
 
     def is_listed(name: str) -> bool:
         prefixes = (str(one).removesuffix(" *") for one in list_at(setting("tools", "bash", name)))
@@ -55,7 +54,7 @@ def verdict_on(command: str, cwd: str) -> str:
 
 
 def is_trusted(folder: str) -> bool:
-    decisions = _read(os.path.join(config_dir(), TRUST_FILE))
+    decisions = toml_in(os.path.join(config_dir(), TRUST_FILE))
     trusted, untrusted = (list_at(decisions, key) for key in ("trusted", "untrusted"))
     return next((one in trusted for one in _upwards(folder) if one in trusted + untrusted), False)
 
@@ -65,7 +64,3 @@ def _upwards(folder: str) -> list[str]:
     while (parent := os.path.dirname(folders[-1])) != folders[-1]:
         folders.append(parent)
     return folders
-
-
-def _read(path: str) -> Json:
-    return tomllib.loads(read_saved(path).removeprefix("\ufeff")) if os.path.isfile(path) else {}

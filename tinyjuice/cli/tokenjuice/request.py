@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import ConfigDict, Field, ValidationError
 
 from tinyjuice import rules
-from tinyjuice.base.call import ToolCall
+from tinyjuice.base.call import Reader, ToolCall
 from tinyjuice.base.reasons import Reason
 from tinyjuice.base.types import CompressOutput, ContentHint
 from tinyjuice.engine import pipeline, publish
@@ -76,7 +76,8 @@ def compress(host: str, request: Request) -> CompressOutput:
         command=given.command_line,
         exit_code=given.exit_code,
         cwd=options.cwd or os.getcwd(),
-    ).with_reader(max_chars=options.max_inline_chars, program=program)
+        reader=Reader(max_chars=options.max_inline_chars, program=program),
+    )
     if options.raw:
         return publish.unchanged(call, Reason.RAW)
     if options.classifier and options.classifier not in rules.ids(call.cwd):

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tinyjuice.adapters import hook_line
-from tinyjuice.adapters.command import BOOTSTRAP, QUIET_BOOTSTRAP, Flags, hook_argv, read_flags
+from tinyjuice.adapters.command import BOOTSTRAP, QUIET_BOOTSTRAP, Flags, hook_argv
 from tinyjuice.base.text import from_bytes, to_bytes
 from tinyjuice.install import commands
 from tinyjuice.install.host import Finding, Hook, Scope, Status
@@ -74,7 +74,7 @@ def _runs_only_us(host: Installer, hook: Hook) -> bool:
     return (
         (not hook.needs_shell or command == hook_line.line(argv, hook_line.is_powershell(command)))
         and any(argv[: len(start)] == start for start in starts)
-        and read_flags(argv).program in programs
+        and Flags(argv).program in programs
     )
 
 
