@@ -8,6 +8,7 @@ _ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A
 _TO_LINE_START = ("\x1b[G", "\x1b[0G", "\x1b[1G")
 _CHUNK_CHARS = 300_000
 _TO_SPACES = bytes.maketrans(b"\t\n\r\v\f", b"     ")
+_TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 # A shorter text is searched for every mark sooner than its words are listed.
 _LISTED_FROM_CHARS = 8_000
 _last_listed: tuple[int | None, bytes] = None, b""
@@ -72,6 +73,16 @@ def _letters(text: str, table: bytes | None = None) -> bytes:
 def lower_in_place(text: str) -> str:
     """Each character keeps its position. `İ` is the one letter whose lower case is longer."""
     return text.replace("İ", "I").lower()
+
+
+def without_digits(text: str) -> str:
+    return _letters(text).decode("utf-8", "surrogatepass")
+
+
+def zeroed(text: str) -> str:
+    """With 0 for each digit. Bytes are translated ten times as fast as a string is."""
+    data = text.encode("utf-8", "surrogatepass").translate(_TO_ZEROS)
+    return data.decode("utf-8", "surrogatepass")
 
 
 def split_lines(text: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from tinyjuice import shell
-from tinyjuice.base.text import visible_lines
+from tinyjuice.base.text import visible_lines, zeroed
 from tinyjuice.base.types import ContentHint, ContentKind
 from tinyjuice.view.literal import PLAIN_HUNK
 
@@ -37,7 +37,6 @@ _BY_TOOL = _table(
 _SAMPLE_LINES = 150
 _SAMPLE_CHARS = 300
 _SAMPLE_BYTES = 100_000
-_TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 
 # Patterns stay strings until they are needed: compiling is most of what a hook costs.
 _DIFF = r"(?m)^(?:diff --(?:git|cc|combined) |--- .*\n\+\+\+ .*\n@@ |--- .*\n\*{15}.*\n\*\*\* )"
@@ -52,7 +51,7 @@ _SEARCH = (
     r"(?!\[?\d{4}-\d\d-\d\d|[^:]*(?<![A-Za-z\d.-])\d\d?:\d\d:\d\d)"
     r"(?:[\w./-]+:)?[^\s:][^:]*?(?::\d+:|\.\w+-\d+-)|--$"
 )
-_SEARCH_MARKS = (b"0:", b"0-", b"--")
+_SEARCH_MARKS = ("0:", "0-", "--")
 _DIAGNOSTIC = r"(?i):\d+:(?:\d+:)? (?:(?:fatal )?error|warning|note)\b|:\d+:\d+: |:\d+:in [`']"
 _CODE = (
     r"\s*(?:def |class |import |from \S+ import |fn |pub |func |function |const |let |var "
@@ -151,9 +150,9 @@ def _by_structure(content: str, lines: list[str]) -> ContentKind:
     if sample.count('":') * 3 > len(lines) and re.search(_JSON_OPENING, "\n".join(lines[:40])):
         return ContentKind.JSON
     # No pattern tells one digit from another, so lines that differ only in those are tested once.
-    zeroed = sample.encode("utf-8", "surrogatepass").translate(_TO_ZEROS)
-    lines = zeroed.decode("utf-8", "surrogatepass").split("\n")
-    may_be_search = sum(map(zeroed.count, _SEARCH_MARKS)) * 2 > len(lines)
+    shapes = zeroed(sample)
+    lines = shapes.split("\n")
+    may_be_search = sum(map(shapes.count, _SEARCH_MARKS)) * 2 > len(lines)
     if may_be_search and _share(_SEARCH, lines) >= 0.6:
         # Compilers, linters and Ruby's stack traces print `path:line:` too.
         is_log = _share(_DIAGNOSTIC, lines, anywhere=True) >= 0.5

@@ -147,7 +147,8 @@ def _omission(draft: Draft, name: str, view: View) -> str:
 
 def _marker(draft: Draft, run: Sequence[int]) -> str:
     hidden = draft.hidden
-    counts = Counter(hidden.get(index) or hidden[draft.folded_into[index]] for index in run)
+    speakers = (at if at in hidden else draft.folded_into[at] for at in run)
+    counts = Counter(map(hidden.__getitem__, speakers if draft.folded_into else run))
     size = run[-1] - run[0] + 1 if draft.origins is None else len(run)
     listed = sum(run[0] < at < run[-1] and draft.is_visible(at) for at in draft.listed)
     return markers.gap(counts, size, _flag(draft, run), listed)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
-from tinyjuice.base.text import indent_of
+from tinyjuice.base.text import indent_of, without_digits
 from tinyjuice.compressors.json.page import Page
 from tinyjuice.compressors.json.table import Table
 from tinyjuice.compressors.records import columns, sampling, summary
@@ -209,7 +209,7 @@ def _failing(table: Table) -> dict[int, Rank]:
         for row, text in enumerate(column if failing else ()):
             if text in failing:
                 # Messages that differ in a number are one failure, but status codes are not.
-                kind = columns.without_digits(text) if len(text) > len("404") else text
+                kind = without_digits(text) if len(text) > len("404") else text
                 found.setdefault(row, []).append(kind)
     seen: set[tuple[str, ...]] = set()
     ranks: dict[int, Rank] = {}

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from tinyjuice.base.text import without_digits
 from tinyjuice.compressors.records import columns
 from tinyjuice.compressors.records.columns import Column
 
@@ -76,7 +77,7 @@ def _keys(texts: list[str]) -> list[str]:
     """Each line's key with its indent and a colon, or else the line without its digits."""
     match, known = re.compile(_KEY).match, dict[str, str]()
     found = (
-        f"{text[: key.end(1)]}:" if (key := match(text)) else columns.without_digits(text.rstrip())
+        f"{text[: key.end(1)]}:" if (key := match(text)) else without_digits(text.rstrip())
         for text in texts
     )
     return [known.setdefault(key, key) for key in found]

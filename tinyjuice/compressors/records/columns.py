@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice, repeat
 
+from tinyjuice.base.text import without_digits, zeroed
+
 Column = list[str]
 
 _CHUNK_ROWS = 2_000
@@ -15,12 +17,10 @@ _NAME_CHARS = 120
 # A column with fewer distinct words holds states, not names. Up to the second number of names may
 # differ only in their digits, as one benchmark's sizes do.
 _MIN_SUBJECTS, _NAMES_PER_WORD = 6, 8
-_NO_DIGITS = str.maketrans("", "", "0123456789")
 # A unit may follow, as in `30ms`, `1,200 kB` and `5%`.
 _QUANTITY = r"-?0{1,30}(?:,000)*(?:\.0+)?( ?[^\W\d_]{1,5}|%|)\Z"
 # Times that sort as text does. With an offset from UTC they do so only if it is the same in all.
 _TIME = r'"?(?:\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d[\d:.,]*)?|\d?\d:\d\d:\d\d[\d.,]*)(?!\d)'
-TO_ZEROS = str.maketrans("123456789", "000000000")
 # A column of numbers or times may have this many other values, such as `null` and `-`.
 _MAX_BLANKS = 3
 
@@ -86,20 +86,20 @@ def _matching(
 ) -> tuple[list[str], list[str], list[re.Match[str]]]:
     """The values that match, the others, and the match of each shape: a value with 0 for digits."""
     match = re.compile(pattern).match
-    first = (value.translate(TO_ZEROS) for value in islice(values, _FIRST_VALUES))
+    first = map(zeroed, islice(values, _FIRST_VALUES))
     if sum(not match(shape) for shape in first) > _MAX_BLANKS:
         return [], [], []
     found, others, matches = list[str](), list[str](), dict[str, re.Match[str] | None]()
     remaining = iter(values)
     while chunk := list(islice(remaining, _CHUNK_ROWS)):
-        shapes = "\n".join(chunk).translate(TO_ZEROS).split("\n")
+        shapes = zeroed("\n".join(chunk)).split("\n")
         distinct = set(shapes)
         matches |= {shape: match(shape) for shape in distinct if shape not in matches}
         if len(shapes) == len(chunk) and all(map(matches.__getitem__, distinct)):
             found += chunk
             continue
         for value in chunk:
-            is_match = "\n" not in value and matches[value.translate(TO_ZEROS)]
+            is_match = "\n" not in value and matches[zeroed(value)]
             (found if is_match else others).append(value)
         if len(others) > _MAX_BLANKS:
             return [], [], []
@@ -108,10 +108,6 @@ def _matching(
 
 def sample(column: Column) -> Column:
     return column[:: len(column) // _SAMPLE_VALUES + 1]
-
-
-def without_digits(value: str) -> str:
-    return value.translate(_NO_DIGITS)
 
 
 def are_subjects(column: Column) -> bool:

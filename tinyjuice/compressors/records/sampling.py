@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from heapq import nlargest
 from itertools import compress, islice, pairwise
 
+from tinyjuice.base.text import without_digits
 from tinyjuice.compressors.records import columns
 from tinyjuice.compressors.records.columns import Column
 from tinyjuice.view import outliers
@@ -79,10 +80,10 @@ def _unusual(column: Column) -> Iterator[tuple[int, float]]:
     some = columns.sample(column)
     # Times and counters change on every row, so a rare value among them means nothing.
     is_time = len(columns.times(set(some))) > 1 or _counts_up(some)
-    if is_time or len(set(some)) > _MAX_KINDS >= len(set(map(columns.without_digits, some))):
+    if is_time or len(set(some)) > _MAX_KINDS >= len(set(map(without_digits, some))):
         # Messages that differ only in their numbers are of one kind, and a rare kind is odd.
-        joined = columns.without_digits("\0".join(column))
-        is_one_kind = joined == "\0".join([columns.without_digits(column[0])] * len(column))
+        joined = without_digits("\0".join(column))
+        is_one_kind = joined == "\0".join([without_digits(column[0])] * len(column))
         if not is_one_kind and len(kinds := joined.split("\0")) == len(column):
             yield from _limited(kinds)
     if is_time:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import compress, count, repeat
 from operator import contains, methodcaller
 
+from tinyjuice.base.text import without_digits
 from tinyjuice.compressors.records import aligned, columns
 from tinyjuice.compressors.records.columns import Column
 
@@ -133,7 +134,7 @@ def _is_code(rows: list[str], delimiter: str) -> bool:
 def _are_names(cells: list[str], below: list[str]) -> bool:
     """A first row of words is a header if numbers stand under it."""
     is_distinct = len(set(cells)) == len(cells) and max(map(len, cells)) <= _NAME_CHARS
-    has_numbers = any(columns.without_digits(cell) != cell for cell in below)
+    has_numbers = any(without_digits(cell) != cell for cell in below)
     return is_distinct and all(cells[1:]) and has_numbers
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
 
+from tinyjuice.base.text import zeroed
 from tinyjuice.compressors.records import columns, summary
 from tinyjuice.compressors.records.columns import Column
 from tinyjuice.view.structure import TITLE_STARTS
@@ -69,7 +70,7 @@ def groups(texts: list[str], least: int) -> list[list[int]]:
             continue
         rough = text.encode("utf-8", "surrogatepass").translate(_HEX_TO_ZEROS)
         if (lines := by_shape.get(rough)) is None:
-            shape = text.translate(columns.TO_ZEROS)
+            shape = zeroed(text)
             if len(by_shape) > _REMEMBERED_SHAPES:
                 by_shape.clear()
                 masks.clear()
