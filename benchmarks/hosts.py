@@ -18,10 +18,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from tinyjuice.adapters.claude_code import exit_hook as claude_code_exit
+from tinyjuice.adapters.claude_code import exit_hook, transcript_reads
 from tinyjuice.adapters.claude_code import hook as claude_code
 from tinyjuice.adapters.claude_code import tools as claude_tools
-from tinyjuice.adapters.claude_code import transcript_reads as claude_code_reads
 from tinyjuice.adapters.codex import hook as codex
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.opencode import hook as opencode
@@ -45,7 +44,7 @@ def as_file_read(row: Row) -> ToolCall | None:
     call = claude_tools.call_of("Read", inputs_of(row), None, Flags(), None)
     numbers = re.findall(r"(?m)^ *(\d+)[\t→]", row["output"])
     inputs = {} if numbers[:1] == ["1"] and len(numbers) % 50 else {"limit": len(numbers)}
-    hooked = claude_code_reads.hooked(Returned("", call, row["output"]), inputs, None).hooked
+    hooked = transcript_reads.hooked(Returned("", call, row["output"]), inputs, None).hooked
     return hooked[0] if hooked else None
 
 
@@ -57,7 +56,7 @@ def in_claude_code(row: Row) -> ToolCall | None:
         return None
     call = claude_tools.call_of(row["tool"], inputs_of(row), None, Flags(), None)
     if code := row.get("exit_code"):
-        return claude_code_exit.with_failure(call, row["output"], code)
+        return exit_hook.with_failure(call, row["output"], code)
     return (
         claude_tools.with_output(call, row["output"])
         .replace(exit_code=code)

@@ -4,11 +4,6 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyjuice.api import (
-        CompressInput,
-        CompressOptions,
-        CompressOutput,
-        ContentHint,
-        ContentKind,
         age,
         compress_content,
         compress_tool_result,
@@ -17,6 +12,13 @@ if TYPE_CHECKING:
         retrieve,
         route,
         set_ml_callback,
+    )
+    from tinyjuice.base.types import (
+        CompressInput,
+        CompressOptions,
+        CompressOutput,
+        ContentHint,
+        ContentKind,
     )
 
 __all__ = [

@@ -24,22 +24,6 @@ from tinyjuice.engine import pipeline
 from tinyjuice.policies.verdict import Asked
 from tinyjuice.storage import retrieval, store
 
-__all__ = [
-    "CompressInput",
-    "CompressOptions",
-    "CompressOutput",
-    "ContentHint",
-    "ContentKind",
-    "age",
-    "compress_content",
-    "compress_tool_result",
-    "detect_only",
-    "refusal",
-    "retrieve",
-    "route",
-    "set_ml_callback",
-]
-
 _Message = TypeVar("_Message")
 
 _ml_callback: MlCallback | None = None

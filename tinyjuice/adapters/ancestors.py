@@ -1,4 +1,4 @@
-"""How a host was started, which no payload tells."""
+"""The host's command line, which no payload has. It is read from the processes above ours."""
 
 import os
 

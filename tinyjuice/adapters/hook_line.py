@@ -1,5 +1,6 @@
-"""A hook's words as one shell line that cannot fail, and back."""
+"""Writes a hook's words as a shell line that always exits with 0, and reads such lines back."""
 
+import json
 import os
 import re
 import shlex
@@ -61,8 +62,6 @@ def of_entry(entry: object) -> str:
 
 def of_plugin(source: str) -> str | None:
     """The command that a JavaScript plugin of ours runs. None if that cannot be read."""
-    import json
-
     found = re.search(r"^const HOOK = (\[.*\]);", source, re.MULTILINE)
     try:
         return shlex.join(json.loads(found[1])) if found else None

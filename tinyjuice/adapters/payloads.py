@@ -101,7 +101,7 @@ def shared_out(whole: ToolCall, texts: Sequence[str]) -> list[ToolCall]:
 
 
 def views(whole: ToolCall, texts: Sequence[str], floor: int = _SHORT_BLOCK) -> list[str | None]:
-    """The view of each text of one result, or None. Those that are made in time are kept."""
+    """The view of each text of one result, or None. After the deadline, the rest get none."""
     return [
         view(call) if len(call.output) >= floor and not deadline.has_passed() else None
         for call in shared_out(whole, texts)
@@ -119,7 +119,7 @@ def view_blocks(whole: ToolCall, blocks: list[Json]) -> list[Json] | None:
 
 
 def with_notice_of_cut(text: str, output: str, start: str) -> str:
-    """A view that is sure to have the line by which a host says that it took out the middle.
+    """The view, with the host's notice that it cut the output's middle put back if it is missing.
 
     The model must know that no retrieval has that part. `start` is how the line starts.
     """

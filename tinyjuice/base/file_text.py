@@ -4,7 +4,7 @@ import os
 
 
 def read(path: str, most_bytes: int) -> bytes | None:
-    """None unless it is a regular file of at most this size that stays as it is."""
+    """None unless it is a regular file of at most this size, which did not change meanwhile."""
     try:
         # Opening a pipe would block, and a file under /proc has content but no size.
         if not os.path.isfile(path) or (size := os.path.getsize(path)) > most_bytes:
@@ -17,5 +17,5 @@ def read(path: str, most_bytes: int) -> bytes | None:
 
 
 def bare(line: str) -> str:
-    """Without what a host may drop: a byte order mark, a carriage return, closing space."""
+    """The line without what a host may drop: a byte order mark and trailing white space."""
     return line.removeprefix("\ufeff").rstrip()

@@ -15,10 +15,9 @@ from tinyjuice.storage import caches, handover, ledger, purge, store
 
 
 def register(app: typer.Typer) -> None:
-    # `entry` runs this one without loading typer; it stands here to be listed in --help.
+    # `entry` runs these two without loading typer. They are here to be listed in --help.
     summary = "Print the original of a view: TOKEN [--lines A:B] [--path PATH] [--grep PATTERN]."
     app.command("retrieve", help=summary)(cat)
-    # So does this one.
     summary = (
         "Serve `retrieve` as an MCP tool or, with `-- COMMAND...`, compact a server's results."
     )

@@ -92,7 +92,7 @@ def choose(
         if is_old and exchange.kind is not Kind.GUIDANCE:
             if ages_writes and exchange.kind is Kind.WRITE and exchange.files:
                 pieces += _written(exchange)
-            # A reference goes however short it is, or it would hold its target for ever.
+            # A result that refers back is aged even if short, or its target could never be.
             least = _MIN_OTHER_CHARS if exchange.kind is Kind.OTHER else MIN_CHARS
             is_worth_it = len(text) >= least or refers_back
             if is_worth_it and _is_replaceable(exchange) and not referred_to.has(exchange):
@@ -207,5 +207,7 @@ def _repeat_key(exchange: Exchange) -> object:
 def _supersedes(rerun: Exchange, first: Exchange) -> bool:
     """A short failure may be only a timeout, or a count of the failures that `first` explains."""
     text = rerun.result.text
-    is_curt = len(text) < MIN_CHARS and (rerun.has_failed or failures.scan(text.split("\n")))
-    return rerun is not first and not is_curt
+    is_short_failure = len(text) < MIN_CHARS and (
+        rerun.has_failed or failures.scan(text.split("\n"))
+    )
+    return rerun is not first and not is_short_failure

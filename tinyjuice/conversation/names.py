@@ -60,7 +60,7 @@ def _by_frequency(text: str, names_in: dict[str, list[str]]) -> list[str]:
         for name in names:
             counts[name] = counts.get(name, 0) + count
     ids = set(filter(_ID.fullmatch, counts))
-    # One id is likely the handle of what the call made. Many mean nothing without their lines.
+    # A lone id probably names what the call created. A list of many would be useless.
     wanted = [name for name in counts if name not in ids or len(ids) <= _MOST_IDS]
     return sorted(wanted, key=lambda name: ("." not in name, -counts[name]))
 

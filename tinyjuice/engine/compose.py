@@ -31,7 +31,7 @@ def propose(
     if table.is_enabled(kind, job.options):
         draft, rule_id = _refined(job, _first_draft(job, kind, ml_callback), rule)
     elif kind is ContentKind.CODE:
-        # Source is to be left alone, but plans and manifests have enough braces to be taken for it.
+        # Code stays as it is, but a Terraform plan or a manifest can be mistaken for code.
         marked = table.first_draft(table.marked(job, kind), job)
         draft, rule_id = _refined(job, marked, rule) if marked else (None, None)
     else:

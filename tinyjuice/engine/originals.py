@@ -24,7 +24,7 @@ class Original(Record):
 
     token: str
     lines: int
-    # False if the result has other text beside the view, which only a copy of it would keep.
+    # False if the result holds other text too, so that it must itself be stored.
     has_all: bool
 
 
@@ -80,7 +80,7 @@ def renew(tokens: Iterable[str]) -> None:
 def keep_all(texts: Sequence[str], kept: Iterable[str], session: str | None) -> list[str]:
     """Store each text, and forget that the model has seen anything. Returns the tokens.
 
-    An `Allowance` has seen to it that they fit. Raises OSError if one could not be stored, or
+    An `Allowance` has checked that they fit. Raises OSError if one could not be stored, or
     pushed out an original of `kept`.
     """
     tokens = store.put_all(texts)

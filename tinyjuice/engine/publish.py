@@ -43,7 +43,7 @@ def left_alone(raw: CompressOutput, reason: str) -> CompressOutput:
 
 
 def closed_gate(task: Task, raw: CompressOutput) -> str | None:
-    """Why no view is even tried, if none is."""
+    """The reason not to try a view at all, or None."""
     options = task.verdict.options
     if not options.router_enabled:
         return Reason.ROUTER_DISABLED
@@ -132,7 +132,8 @@ def _footer(task: Task, token: str, with_flags: bool) -> str:
 
 
 def _saves_little(task: Task, view: str, original: str, before: int) -> bool:
-    """Not so if the host would cut the original. A lower floor for originals lowers this one."""
+    """Whether a gap is not worth its saving. It always is if the host would cut the original."""
+    # A user who lowers `ccr_min_tokens` wants smaller outputs cut, so this limit follows it.
     least = min(_MIN_LOSSY_SAVING, task.verdict.options.ccr_min_tokens // 5)
     return before - tokens.estimate(view) < least and _fits(task, original)
 

@@ -15,7 +15,7 @@ class Task(Record):
     verdict: Verdict
     # What this model was shown before, if its host lets us know.
     memory: Memory | None
-    # How later results know this one.
+    # What a later view calls this result when it refers to it.
     name: Name
     # Stores an original and returns its token.
     keep: Callable[[str], str]

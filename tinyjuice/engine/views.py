@@ -54,7 +54,7 @@ def beside_reads(task: Task, verdict: Mixed) -> CompressOutput:
 
 
 def of_read(task: Task, draft: Draft | None = None) -> CompressOutput | None:
-    """A read in which every shown line is exact: by `draft`, or else less what the model has."""
+    """A view of a read, whose shown lines are exact. Without `draft`, it only hides repeats."""
     call, verdict = task.call, task.verdict
     raw = publish.unchanged(call, verdict.reason)
     if verdict.lossless or publish.closed_gate(task, raw):

@@ -45,14 +45,14 @@ class Relay:
             _start(task)
         ends: set[_End] = set()
         # Only time spent waiting for the server counts, so a slow client still gets all its output.
-        patience = _LINGER_SECONDS
+        wait_left = _LINGER_SECONDS
         while len(ends) < len(_End):
             has_ended, started = _End.SERVER in ends, time.monotonic()
             try:
-                event = self._events.get(timeout=max(patience, 0) if has_ended else None)
+                event = self._events.get(timeout=max(wait_left, 0) if has_ended else None)
             except queue.Empty:
                 break
-            patience -= time.monotonic() - started if has_ended else 0
+            wait_left -= time.monotonic() - started if has_ended else 0
             if isinstance(event, _End):
                 ends.add(event)
             if event is _End.OUTPUT:

@@ -46,12 +46,12 @@ def compacted(line: bytes, result: Json, call: ToolCall, tool: Json | None) -> b
 
 def _runs(blocks: list[object]) -> Iterator[list[int]]:
     """The positions of neighbouring text blocks that count as one text."""
-    for likeness, run in groupby(enumerate(blocks), lambda pair: _likeness(*pair)):
+    for likeness, run in groupby(enumerate(blocks), lambda pair: _group_key(*pair)):
         if likeness is not None:
             yield [position for position, _ in run]
 
 
-def _likeness(position: int, block: object) -> object:
+def _group_key(position: int, block: object) -> object:
     """Equal for blocks that may be joined, and None for one that must stay as it is."""
     text = text_at(block, "text")
     if not isinstance(block, dict) or block.get("type") != "text" or text is None:

@@ -36,26 +36,26 @@ def decide(call: ToolCall, asked: Asked | None = None) -> Verdict:
     options = asked.options or values.options
     is_max = values.profile == "max"
     may_repeat = not is_raw or (reason == Reason.FILE_READ and (is_max or values.repeat_reads))
-    shared = (
-        reason,
-        options.replace(
+    verdict = Raw(
+        reason=reason,
+        options=options.replace(
             ccr_enabled=options.ccr_enabled and has_way_back,
             code_enabled=options.code_enabled or asked.outline_code,
         ),
-        _hint(call, asked, in_force),
-        values.budget,
-        lossless,
-        values.repeats and may_store and may_repeat,
-        values.repeats and may_store and (not is_raw or reason in _FILE_TEXT),
-        values.ledger and asked.ledger and not (own and reads.is_counted(call)),
-        "store" not in in_force.sources,
+        hint=_hint(call, asked, in_force),
+        budget=values.budget,
+        lossless=lossless,
+        repeats=values.repeats and may_store and may_repeat,
+        remembered=values.repeats and may_store and (not is_raw or reason in _FILE_TEXT),
+        ledger=values.ledger and asked.ledger and not (own and reads.is_counted(call)),
+        masks_secrets="store" not in in_force.sources,
     )
     if not is_raw:
-        callback = asked.ml_callback or values.ml_callback
-        return Compact(*shared, asked.classifier, None if lossless else callback)
+        callback = None if lossless else asked.ml_callback or values.ml_callback
+        return Compact(**vars(verdict), classifier=asked.classifier, ml_callback=callback)
     if (exact_lines := _exact_lines(call, reason)) is not None:
-        return Mixed(*shared, exact_lines)
-    return Read(*shared, is_max) if reason == Reason.FILE_READ else Raw(*shared)
+        return Mixed(**vars(verdict), exact_lines=exact_lines)
+    return Read(**vars(verdict), outlines=is_max) if reason == Reason.FILE_READ else verdict
 
 
 def _hint(call: ToolCall, asked: Asked, in_force: Settings) -> ContentHint:

@@ -11,11 +11,8 @@ from tinyjuice.view import markers
 
 _READ_WORDS = frozenset(("read", "readfile", "view", "cat", "head", "tail", "blob"))
 _FETCH_WORDS = frozenset(("get", "open", "show", "load", "fetch", "download", "print"))
-_FILE_WORDS = frozenset(("file", "contents", "source", "code", "snippet", "symbol", "notebook")) | {
-    "files",
-    "sources",
-    "snippets",
-}
+_FILE_WORDS = frozenset(("file", "contents", "source", "code", "snippet", "symbol", "notebook"))
+_FILE_WORDS |= {"files", "sources", "snippets"}
 # What `issue_read` or `read_network_requests` gives is a service's record, not a file.
 _RECORDS = ({"issue"}, {"pull", "request"}, {"merge", "request"}, {"network", "requests"})
 _EDIT_WORDS = frozenset(("edit", "multiedit", "write", "writefile", "patch", "replace", "insert"))
@@ -25,11 +22,8 @@ def why_exact(command: str, logs_are_exact: bool = False, output: str = "") -> s
     """The reason why this command's output must not change, if there is one."""
     reached = reach.of(command)
     if own := [stage for stage in reached.stages if _is_ours(stage)]:
-        return (
-            Reason.RETRIEVAL
-            if any(stage.argv[1:2] == ("retrieve",) for stage in own)
-            else Reason.OWN_OUTPUT
-        )
+        retrieves = any(stage.argv[1:2] == ("retrieve",) for stage in own)
+        return Reason.RETRIEVAL if retrieves else Reason.OWN_OUTPUT
     files = [file for pipeline in reached.pipelines for file in readers.files_shown(pipeline)]
     captured = readers.captured_files(reached.pipelines) if files else set()
     for file in (*files, *reached.inputs):

@@ -15,7 +15,7 @@ class AgedConversation:
         self._messages: list[Message] = []
         self._turn: list[Heard | Said | Returned] = []
         self._cwd: str | None = None
-        # The stubs that alone stand for each name and each file.
+        # For each name and file that the model has lost, the stub that replaced it.
         self._names: dict[str, Stub] = {}
         self._files: dict[str, Stub] = {}
         self._fetched: set[str] = set()
@@ -50,7 +50,7 @@ class AgedConversation:
         return needed
 
     def age(self, moment: Moment, size: int) -> int:
-        """Ages the closed turns if that frees enough, and returns the tokens that it does."""
+        """Ages the closed turns if that frees enough, and returns the tokens freed."""
         agent = self._agent()
         stubs = ageing.plan(self._messages, agent, renews=False)
         freed = sum(stub.freed for stub in stubs)
@@ -95,10 +95,8 @@ class AgedConversation:
         # A read gives the model the file back.
         of_files = [self._files.pop(file) for file in files if file in self._files]
         typed = sorted(names.found_in(typed_in(call.arguments)) & self._names.keys())
-        for stub in [
-            *(of_files if kind is Kind.WRITE else ()),
-            *map(self._names.__getitem__, typed),
-        ]:
+        changed = of_files if kind is Kind.WRITE else []
+        for stub in changed + [self._names[name] for name in typed]:
             if stub.piece.text not in self._fetched:
                 self._fetched.add(stub.piece.text)
                 return stub

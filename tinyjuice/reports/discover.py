@@ -7,12 +7,12 @@ from operator import attrgetter
 from tinyjuice.base.reasons import Reason
 from tinyjuice.reports import chart
 from tinyjuice.reports.tally import Books, Tally
+from tinyjuice.rules.layers import FALLBACK
 from tinyjuice.shell import family, programs
 from tinyjuice.shell.programs import Role
 from tinyjuice.storage import ledger
 from tinyjuice.storage.ledger_entries import Entry
 
-_FALLBACK = "generic/fallback"
 _NOT_UNDERSTOOD = ("none", "generic")
 # Every line of these may be needed, so cutting them with a rule is bad advice.
 _WITHOUT_NOISE = ("diff", "code", "search")
@@ -63,9 +63,9 @@ def _met_a_reducer(entry: Entry) -> bool:
 
 
 def _reducer(entry: Entry) -> str:
-    if entry.rule not in ("", _FALLBACK):
+    if entry.rule not in ("", FALLBACK):
         return entry.rule
-    return _FALLBACK if entry.compressor in _NOT_UNDERSTOOD else entry.compressor
+    return FALLBACK if entry.compressor in _NOT_UNDERSTOOD else entry.compressor
 
 
 def _judge(name: str, reducer: str, group: Books) -> Iterator[Opportunity]:
@@ -97,8 +97,8 @@ def _judge(name: str, reducer: str, group: Books) -> Iterator[Opportunity]:
     sums = group.total()
     sent = f"{chart.count(sums.results, 'output')} still sent {sums.tokens_after:,} tokens"
     write = "a rule with `match.outputMatches`" if is_mixed else "a rule"
-    if reducer == _FALLBACK:
-        problem = f"`{name}` has no rule and falls to {_FALLBACK}: {sent}."
+    if reducer == FALLBACK:
+        problem = f"`{name}` has no rule and falls to {FALLBACK}: {sent}."
         step = f"Write {write} for it in .tinyjuice/rules and check it with `tinyjuice verify`."
         yield Opportunity("missing-rule", name, reducer, sums.tokens_after, problem, step)
     else:
@@ -110,7 +110,7 @@ def _judge(name: str, reducer: str, group: Books) -> Iterator[Opportunity]:
 
 def _is_weak_habit(sums: Tally, reducer: str) -> bool:
     is_habit = sums.results >= _MIN_CASES and sums.tokens_after >= sums.results * _MIN_MEAN_TOKENS
-    return is_habit and (reducer == _FALLBACK or _percent_saved(sums) < _WEAK_PERCENT)
+    return is_habit and (reducer == FALLBACK or _percent_saved(sums) < _WEAK_PERCENT)
 
 
 def _is_large(entry: Entry) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from tinyjuice.base import deadline
 from tinyjuice.base.call import ToolCall
 from tinyjuice.engine import pipeline
+from tinyjuice.hosts import HOOK_FLOOR
 from tinyjuice.reports.transcripts import files
 from tinyjuice.reports.transcripts.events import Returned
 from tinyjuice.shell import family
@@ -16,7 +17,6 @@ from tinyjuice.view import markers, tokens
 
 # Only the newest conversations are read, which takes seconds where all of them could take minutes.
 _MAX_BYTES = 64 * 2**20
-_MIN_CHARS = 512
 
 
 def newest_transcripts(start: float) -> list[Path]:
@@ -54,7 +54,7 @@ def _commands_run(paths: Iterable[Path]) -> Iterator[tuple[float, ToolCall]]:
     for path in paths:
         with contextlib.suppress(OSError):
             for _, when, event in reading.events(path):
-                if not isinstance(event, Returned) or len(event.shown) < _MIN_CHARS:
+                if not isinstance(event, Returned) or len(event.shown) < HOOK_FLOOR:
                     continue
                 key = hash((event.identity, event.shown))
                 if key not in seen and markers.disarm_footers(event.shown) == event.shown:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from tinyjuice.reports import chart, names, outlines, spending_report
 from tinyjuice.reports.replay import NameCounts, Outcome, Replay
-from tinyjuice.reports.tally import Tally
+from tinyjuice.reports.tally import Tally, summed
 from tinyjuice.reports.transcripts.events import Obstacle
 from tinyjuice.reports.transcripts.files import Reading
 
@@ -24,9 +24,7 @@ _OBSTACLES = {
 
 
 def _totals(outcome: Outcome) -> tuple[Tally, NameCounts]:
-    sums, counts = Tally(), outcome.names.values()
-    for amount in outcome.by_host.values():
-        sums.add(amount)
+    sums, counts = summed(outcome.by_host.values()), outcome.names.values()
     return sums, NameCounts(sum(c.used for c in counts), sum(c.hidden for c in counts))
 
 

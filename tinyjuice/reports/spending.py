@@ -30,7 +30,7 @@ LONG_TOKENS = 100_000
 _CALL_TOKENS = 150
 # A provider's tokenizer is not ours. Their ratio is learnt from requests that grew by this much,
 # since in smaller steps reasoning and reminders outweigh the text that we can see.
-_TELLING_GROWTH = 1_000
+_LEAST_GROWTH = 1_000
 _LEAST_RATIO, _MOST_RATIO = 0.8, 1.8
 
 
@@ -93,7 +93,7 @@ class Meter:
     def __init__(self, spending: Spending) -> None:
         self._spending = spending
         self._system: float | None = None
-        self._grew = self._estimated_growth = _TELLING_GROWTH * 1.0
+        self._grew = self._estimated_growth = _LEAST_GROWTH * 1.0
         self._cache_seconds, self._can_age = 300, False
         self._start_afresh()
 
@@ -156,7 +156,7 @@ class Meter:
 
     def _account_for(self, turn: _Turn, usage: Billed) -> None:
         before, size = self._last.usage, sum(self._sizes.values())
-        if before and (growth := size - self._last_size) >= _TELLING_GROWTH:
+        if before and (growth := size - self._last_size) >= _LEAST_GROWTH:
             ratio = min(max((usage.sent - before.sent) / growth, _LEAST_RATIO), _MOST_RATIO)
             self._grew += ratio * growth
             self._estimated_growth += growth

@@ -10,7 +10,7 @@ from tinyjuice.view import failures
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 from tinyjuice.view.labels import HideReason, Label
-from tinyjuice.view.ranking import FAILURES, Rank
+from tinyjuice.view.ranking import Rank
 
 # The compressor that is reported for a draft that a rule started.
 NAME = "rule"
@@ -28,25 +28,20 @@ class Guard:
 
     def spares(self, index: int, floor: Rank = Rank.REPEATED_FAILURE) -> bool:
         line = self.draft.lines[index]
-        if self.draft.ranking.ranks[index] >= floor or (
-            self.spares_changes and line[:1] in ("+", "-")
-        ):
+        is_change = self.spares_changes and line[:1] in ("+", "-")
+        if is_change or self.draft.ranking.ranks[index] >= floor:
             return True
         return failures.is_failure(line) or failures.is_totals(line)
 
     def saw_failure(self) -> bool:
-        if self.job.may_have_failed or has_failure(self.draft):
+        if self.job.may_have_failed or self.draft.ranking.has_failures():
             return True
         return any(map(failures.is_failure, self.job.lines))
 
 
-def has_failure(draft: Draft) -> bool:
-    return any(rank in draft.ranking.ranks for rank in FAILURES)
-
-
 def rank_explanations(draft: Draft, given: Draft | None) -> bool:
     """Rank the indented lines around each failure. Returns whether failures now have context."""
-    if given and has_failure(given):
+    if given and given.ranking.has_failures():
         return True
     lines, near = draft.lines, list[int]()
     for index, line in enumerate(lines):
@@ -74,28 +69,28 @@ def adjacent_repeats(lines: list[str], among: list[int]) -> set[int]:
     return {second for first, second in pairs if lines[first].rstrip() == lines[second].rstrip()}
 
 
-def hide(draft: Draft, names: dict[int, str], grounds: HideReason) -> None:
-    """Hide lines under their labels. One that others were folded into needs them all to go."""
+def hide(draft: Draft, names: dict[int, str], reason: HideReason) -> None:
+    """Hide lines under their labels. A line that visible ones were folded into stays."""
     needed = {into for index, into in draft.folded_into.items() if index not in names}
-    by_name = {name: _label(name, grounds) for name in set(names.values())}
+    by_name = {name: _label(name, reason) for name in set(names.values())}
     for index, name in names.items():
         if draft.shown[index] is not None and index not in needed and is_unexplained(draft, index):
             draft.hide([index], by_name[name])
 
 
 def is_unexplained(draft: Draft, index: int) -> bool:
-    """A rule's name for a line replaces a label that gives no reason, but not a format's."""
+    """Whether a rule may label the line: it is visible, or was hidden only as prose."""
     return index not in draft.hidden or draft.hidden[index].reason is HideReason.PROSE
 
 
-def _label(name: str, grounds: HideReason) -> Label:
+def _label(name: str, reason: HideReason) -> Label:
     """A rule gives a label in the plural, and only a simple word can be made singular."""
     is_plain = " " not in name.removesuffix(" lines") and not name.endswith(("ss", "ies", "hes"))
     name = name.replace(",", "").replace("`", "'") or "lines"
-    return Label(name, grounds, one="" if is_plain else f"line of {name}")
+    return Label(name, reason, one="" if is_plain else f"line of {name}")
 
 
-def tidy(rule: Rule, draft: Draft, guard: Guard, grounds: HideReason) -> None:
+def tidy(rule: Rule, draft: Draft, guard: Guard, reason: HideReason) -> None:
     transforms, lines = rule.get("transforms", {}), draft.lines
     if transforms.get("trimEmptyEdges"):
         visible = draft.visible()
@@ -108,7 +103,7 @@ def tidy(rule: Rule, draft: Draft, guard: Guard, grounds: HideReason) -> None:
         return
     if transforms.get("dedupeAdjacent"):
         repeats = adjacent_repeats(lines, draft.visible())
-        hide(draft, {index: "repeats" for index in repeats if lines[index].strip()}, grounds)
+        hide(draft, {index: "repeats" for index in repeats if lines[index].strip()}, reason)
         for index in repeats:
             if not lines[index].strip() and index not in guard.job.literal:
                 draft.drop(index)

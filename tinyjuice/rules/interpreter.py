@@ -46,17 +46,17 @@ def run(rule: Rule, trusted: bool, job: Job, given: Draft | None) -> Draft:
     is_explained = edits.rank_explanations(draft, given)
     floor = Rank.REPEATED_FAILURE if trusted else Rank.CONTEXT
     # Unusual lines are restored from the gaps of an untrusted rule, but not of a trusted one.
-    grounds = HideReason.ASKED if trusted else HideReason.DETAIL
+    reason = HideReason.ASKED if trusted else HideReason.DETAIL
     if not trusted:
         skipped = {index: "" for index in skipped if not guard.spares(index, floor)}
-    edits.hide(draft, skipped, grounds)
+    edits.hide(draft, skipped, reason)
     if is_explained:
         floor = Rank.CONTEXT
     unkept = set(left).difference(kept)
-    edits.hide(draft, {index: "" for index in unkept if not guard.spares(index, floor)}, grounds)
-    edits.tidy(rule, draft, guard, grounds)
+    edits.hide(draft, {index: "" for index in unkept if not guard.spares(index, floor)}, reason)
+    edits.tidy(rule, draft, guard, reason)
     if window and (middle := edits.outside_window(draft, window, guard, floor)):
-        draft.hide(middle, Label("lines", grounds))
+        draft.hide(middle, Label("lines", reason))
         _add_counts(draft, counts)
     return draft
 
@@ -123,7 +123,7 @@ def _plain_draft(rule: Rule, job: Job, given: Draft | None) -> Draft:
 def _adopt_failures(draft: Draft, given: Draft) -> None:
     """Copy the compressor's wording of failures, as it may have merged several lines into one."""
     # Its wording may depend on a legend or a heading, which the new draft does not have.
-    if given.prefaces or not edits.has_failure(given):
+    if given.prefaces or not given.ranking.has_failures():
         return
     notable = {index for index in given.visible() if given.ranking.ranks[index] >= Rank.NOTABLE}
     adopted = notable - given.headings.keys()

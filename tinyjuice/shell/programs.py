@@ -102,7 +102,7 @@ _PLAIN_SEARCH = (
 _UV = "--with -w --python -p --project --directory --package --extra --group --env-file"
 _EXEC = "exec run debug rsh shell"
 
-# Beside readers, searchers and listers, these too do no work whose failure a reader could miss.
+# These build and test nothing, so a pipe that hides their exit status hides no failure.
 ONLY_LOOK = (
     *("wc", "sleep", "date", "which", "test", "[", "file", "stat", "du", "df", "diff", "mkdir"),
     *(f"git {name}" for name in ("status", "diff", "log", "show", "blame", "branch", "rev-parse")),

@@ -11,7 +11,7 @@ import time
 
 from tinyjuice.storage import caches, files
 
-# The host reads the file at once. The rest of the hour is for a machine that went to sleep.
+# The host reads the file at once, unless the machine goes to sleep first.
 KEPT_SECONDS = 3600
 _FOLDER = "tinyjuice"
 _ROOTS = caches.PathNotes("handed-over")

@@ -92,7 +92,7 @@ def put(text: str) -> str:
 
 
 def put_all(texts: Sequence[str]) -> list[str]:
-    """The same for several. Only the last is spared if together they pass the store's cap."""
+    """As `put`, for several. If together they pass the cap, only the last is sure to stay."""
     root, cap = folder(), max_bytes()
     encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
     tokens = [_write(root, cap, data) for data in encoded]

@@ -92,7 +92,7 @@ class Sweep:
         return os.path.join(self._root, name)
 
     def _is_recent(self) -> bool:
-        """Whether the last sweep is younger than a day and than the age limit, and noted that."""
+        """Whether a sweep began within a day and within the age limit, and wrote that limit."""
         try:
             # The stamp lies in the future if the clock was set back.
             age = abs(time.time() - os.path.getmtime(self._path(_STAMP)))

@@ -12,7 +12,7 @@ from tinyjuice.install.host import SettingsError
 
 _KEYS = ("test-cmd", "lint-cmd")
 _NULLS = ("~", "null", "Null", "NULL")
-# Text that means itself without quotes, in a list on one line too.
+# Text that needs no quotes in YAML, even inside `[a, b]`.
 _PLAIN = r"[A-Za-z./][\w./=-]*( [\w./=-]+)+"
 
 

@@ -75,7 +75,7 @@ def _replacement(payload: Json, flags: Flags, settings: config.Settings) -> obje
 
 
 def _in_context(call: ToolCall, payload: Json) -> ToolCall:
-    """The call with what a reference needs: which earlier results the model still has.
+    """Adds to the call which earlier results the model still has, so that a view may cite them.
 
     No event announces a rewind, but a rewind always goes back to before a prompt. So the model has
     every result of this prompt, and those earlier ones that are on the transcript's branch.

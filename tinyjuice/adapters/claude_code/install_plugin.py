@@ -10,8 +10,8 @@ from tinyjuice.adapters.claude_code import config, entries
 from tinyjuice.adapters.claude_code.config import Settings
 from tinyjuice.adapters.payloads import list_at
 from tinyjuice.install import commands, json_text, versions
-from tinyjuice.install import settings as settings_files
 from tinyjuice.install.host import Edit, Hook, Scope
+from tinyjuice.install.settings import own_file
 
 NAME = "tinyjuice"
 SOURCE = Path(__file__).with_name("plugin")
@@ -32,7 +32,7 @@ def folder() -> Path:
 
 def edits(settings: Settings) -> list[Edit]:
     """Where the plugin would not load, installing takes an earlier copy out."""
-    own = [settings_files.own_file(folder() / name, NAME, _reader(name)) for name in FILES]
+    own = [own_file(folder() / name, NAME, _reader(name)) for name in FILES]
     if _mods_obstacle(settings) or _folder_obstacle(settings):
         return [replace(edit, add=edit.remove) for edit in own]
     return own

@@ -81,7 +81,7 @@ class Rows:
         return [n for n, kind in zip(empty, kinds, strict=True) if kind in _THINKING]
 
     def _rows_of_replies_with(self, call_ids: Mapping[str, object]) -> Iterator[list[int]]:
-        """The host parts parallel calls from their results if only some of their rows are new.
+        """The host splits parallel calls from their results if only some of their rows are new.
 
         So a reply with one of these calls becomes a single row.
         """

@@ -29,12 +29,8 @@ def set_for(session: str, flags: Flags, settings: config.Settings) -> None:
         return
     environment = {name: value for name, value in os.environ.items() if name.startswith(VARIABLES)}
     hook = hook_argv(HOOK, "--program", flags.program, "--session", session, bootstrap=_BOOTSTRAP)
-    hook += [
-        "--kept-chars",
-        str(settings.failure_chars()),
-        "--environment",
-        json.dumps(environment),
-    ]
+    hook += ["--kept-chars", str(settings.failure_chars())]
+    hook += ["--environment", json.dumps(environment)]
     hook += [BY_NAME] if flags.has(BY_NAME) else []
     hook += [] if footer.may_retrieve(flags.program, "Bash", settings) else ["--lossless"]
     # A trap that does not call `exit` keeps the status, and the braces hide it from `set -x`.

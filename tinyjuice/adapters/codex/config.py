@@ -38,7 +38,7 @@ def is_project_trusted() -> bool:
 
 
 def layers() -> dict[Path, Json]:
-    """Each file that holds here, by its path. A later one wins, and replaces whole arrays."""
+    """The content of each file that applies here. A later one wins, and replaces whole arrays."""
     paths = [SYSTEM_DIR / "config.toml", path_of(Scope.USER)]
     paths += [path_of(Scope.PROJECT)] if is_project_trusted() else []
     paths += [SYSTEM_DIR / "managed_config.toml", SYSTEM_DIR / "requirements.toml"]

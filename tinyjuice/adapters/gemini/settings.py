@@ -144,7 +144,7 @@ def _names(rule: Json, tool: str) -> bool:
 
 
 def _in_force(rules: list[Json], tool: str) -> list[Json]:
-    """A file's rules for a tool, less those that a rule for all of its calls outranks."""
+    """A file's rules for a tool, except those below an unconditional rule's priority."""
     named = [rule for rule in rules if _names(rule, tool)]
     floor = max((one.get("priority", 0) for one in named if one.keys() <= _PLAIN_KEYS), default=0)
     return [rule for rule in named if rule.get("priority", 0) >= floor]

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from tinyjuice.adapters import Json
 from tinyjuice.adapters.bare_name import BARE_NAME
 from tinyjuice.adapters.kilo import hook
 from tinyjuice.adapters.opencode.install import OpenCode
@@ -32,9 +31,6 @@ class Kilo(OpenCode):
     def notes(self, setup: Setup) -> list[str]:
         allowed = f"The plugin lets the agent run `{_retrieval(setup.scope)}` without asking."
         return [allowed, *super().notes(setup)]
-
-    def sample(self, command: str, output: str, scratch: Path) -> Json:
-        return {"host": self.name} | super().sample(command, output, scratch)
 
 
 INSTALLER = Kilo()

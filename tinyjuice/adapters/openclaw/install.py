@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.openclaw import config_dir, hook
-from tinyjuice.install import json_text, rivals, settings
+from tinyjuice.install import commands, json_text, rivals, settings
 from tinyjuice.install.host import (
     Coverage,
     Edit,
@@ -127,7 +127,7 @@ def _findings() -> list[Finding]:
         plugins = _table(value, "plugins")
         entries = _table(plugins, "entries")
         enabled = [name for name in entries if _table(entries, name).get("enabled") is True]
-    reinstall = f"run `tinyjuice install {NAME}`"
+    reinstall = commands.reinstall(NAME)
     if plugins.get("enabled") is False or _ID in (plugins.get("deny") or []):
         fix = f'see "plugins.enabled" and "plugins.deny" in {path}'
         found.append(Finding(NAME, Status.BROKEN, "the plugin is not allowed to load", fix))

@@ -31,6 +31,7 @@ class OpenCode(PluginInstaller):
 
     def sample(self, command: str, output: str, scratch: Path) -> Json:
         return {
+            "host": self.name,
             "cwd": str(scratch),
             "input": {"tool": "bash", "args": {"command": command}},
             "output": {"metadata": {"exit": 0, "truncated": False}, "output": output},

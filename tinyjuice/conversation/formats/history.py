@@ -131,12 +131,11 @@ def _renamed(value: object) -> object:
         return list(map(_renamed, value))
     if not isinstance(value, dict):
         return value
-    return {
-        f"aged_{key.removeprefix('aged_')}"
-        if isinstance(item, str) and is_stub(item)
-        else key: _renamed(item)
-        for key, item in value.items()
-    }
+    renamed = {}
+    for key, item in value.items():
+        is_aged = isinstance(item, str) and is_stub(item)
+        renamed[f"aged_{key.removeprefix('aged_')}" if is_aged else key] = _renamed(item)
+    return renamed
 
 
 def _like(content: Any, stub: str) -> object:

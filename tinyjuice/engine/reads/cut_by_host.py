@@ -12,7 +12,7 @@ from tinyjuice.engine.reads.excerpt import LEFT_OUT, OUTLINE, Excerpt
 from tinyjuice.engine.reads.printed import Printed
 from tinyjuice.engine.task import Task
 
-# A shorter match with what the host shows is chance.
+# A shorter match with what the host shows may be a coincidence.
 _MIN_END_CHARS = 40
 # What the host may add to the two ends: a notice, a path.
 _NOTICE_CHARS = 1_000

@@ -17,7 +17,7 @@ from tinyjuice.view.labels import HideReason, Label
 OUTLINE = "outline"
 OUTLINED_FROM_LINES = 300
 LEFT_OUT = Label("lines", HideReason.PROSE)
-# An agent reads these to follow them, and an outline of orders is of no use.
+# An agent must follow all of these files, so they are never outlined.
 _INSTRUCTIONS = ("agents.md", "claude.md", "claude.local.md", "gemini.md", "skill.md")
 # The opening that is shown has the imports, and stops at the first declaration.
 _OPENING_LINES = range(5, 30)
@@ -30,7 +30,7 @@ class Excerpt(Record):
     compressor: str
     # Rows of the output, counted from 0.
     hidden: dict[range, Label]
-    # Follows the last of them.
+    # The text that follows the last gap.
     note: str
 
 

@@ -10,7 +10,7 @@ from tinyjuice.view import markers
 MAX_CHARS = 8_000
 _TITLE_CHARS = 110
 _MAX_DEPTH = 3
-# An outline that says less than this is no guide to what it stands for.
+# With fewer parts, or parts that cover less of the file, there is no outline.
 _MIN_PARTS = 3
 _MIN_COVERED_SHARE = 0.3
 
@@ -29,7 +29,7 @@ def text_of(file: Printed, parts: list[Part], room: int) -> str | None:
     rows = {at: _row(part) for at, part in enumerate(parts) if part.last >= file.first}
     count, room = len(rows), min(room, MAX_CHARS) - len(title) - markers.MARKER_CHARS
     size = sum(len(row) + 1 for row in rows.values())
-    # A part is no longer than those around it, so none is left without them.
+    # The shortest parts go first, so a nested part never stays without its parent.
     for at in sorted(rows, key=lambda at: (parts[at].last - parts[at].first, -parts[at].depth)):
         if size <= room:
             break

@@ -18,7 +18,7 @@ _MIN_HIDDEN_CHARS = 600
 
 def new_lines(call: ToolCall, memory: Memory) -> Excerpt | None:
     lines, first = split_lines(call.output), printed.bare_lines(call.output)[1]
-    # Of results with one name, a reader would look at the latest.
+    # The model takes a name for the latest result that has it, so only that one is used.
     earlier = list({one.name: one for one in reversed(memory.recall())}.values())
     if first is None or not earlier or len(lines) > MAX_LINES:
         return None

@@ -16,7 +16,7 @@ _MIN_REPEATED_LINES = 4
 
 
 class Name(Record):
-    """How later results know this one. It goes to disk, so it holds no word that may be secret."""
+    """Identifies a result to later views. It goes to disk, so no word of it may be secret."""
 
     # What a reference calls it.
     text: str = ""

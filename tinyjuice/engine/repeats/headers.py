@@ -8,19 +8,19 @@ _RULE_CHARS = "-=+|: ─┼├┤"
 def of_rows(texts: list[str]) -> dict[int, int]:
     """For each line that continues a table, the index of that table's first line."""
     found: dict[int, int] = {}
-    first, shape = 0, ""
+    first, separator = 0, ""
     for at, text in enumerate(texts):
         if text.strip() and not text.strip(_RULE_CHARS):
             continue
-        if (own := _shape(text)) and own == shape:
+        if (own := _separator(text)) and own == separator:
             found[at] = first
         else:
-            first, shape = at, own
+            first, separator = at, own
     return found
 
 
-def _shape(text: str) -> str:
-    """What parts the cells of a line, or "" if it has none."""
+def _separator(text: str) -> str:
+    """The character between a line's cells, or "" if it has no cells."""
     for sign in "|│\t,;":
         if sign in text and (sign not in ",;" or text.count(sign) > text.count(f"{sign} ")):
             return sign

@@ -12,10 +12,10 @@ _CANDIDATES = 8
 def find(
     sums: "array[int]", breaks: list[int], earlier: "list[array[int]]"
 ) -> Iterator[tuple[range, int, int]]:
-    """From left to right, each longest run that crosses no break, and where its twin is.
+    """From left to right, each longest run that crosses no break, and where its earlier copy is.
 
-    That is the twin's place in `earlier`, and its first line. If `sums` is itself in `earlier`, the
-    twin ends before the run starts.
+    That is the copy's index in `earlier`, and its first line. If `sums` is itself in `earlier`, the
+    copy ends before the run starts.
     """
     wanted, places = set(sums), defaultdict(list)
     for which, other in enumerate(earlier):
@@ -25,16 +25,15 @@ def find(
                     places[other[at : at + MIN_LINES].tobytes()].append((which, at))
     for start, stop in pairwise((0, *breaks, len(sums))):
         while start + MIN_LINES <= stop:
-            best, twin = 0, (0, 0)
-            for which, at in places.get(sums[start : start + MIN_LINES].tobytes(), [])[
-                :_CANDIDATES
-            ]:
+            best, copy = 0, (0, 0)
+            opening = sums[start : start + MIN_LINES].tobytes()
+            for which, at in places.get(opening, [])[:_CANDIDATES]:
                 other, length = earlier[which], 0
                 most = min(stop - start, (start if other is sums else len(other)) - at)
                 while length < most and sums[start + length] == other[at + length]:
                     length += 1
                 if length > best:
-                    best, twin = length, (which, at)
+                    best, copy = length, (which, at)
             if best >= MIN_LINES:
-                yield range(start, start + best), *twin
+                yield range(start, start + best), *copy
             start += best if best >= MIN_LINES else 1

@@ -68,7 +68,7 @@ def doubles(host: Installer) -> list[Finding]:
 
 
 def _idle(host: Installer, active: list[Hook]) -> Iterator[Finding]:
-    """The user's hook, where the project's stands in for it. The file may be another machine's."""
+    """Reports a user's hook that cannot run here, as in a home shared with another machine."""
     for hook in host.hooks():
         if not hook.is_shared and hook not in active:
             message = f"the hook in {hook.path} does not run here, so the project's is used"
