@@ -7,7 +7,7 @@ PYTEST := -m pytest -q --numprocesses=auto --dist=worksteal
 # The newest Python for which every dependency has a wheel.
 NEWEST_PYTHON := 3.14
 # Under Wine only what touches files, paths and processes is run. The rest is the same everywhere.
-ON_WINDOWS := tests/windows tests/storage tests/install tests/mcp
+ON_WINDOWS := tests/windows tests/storage tests/cli/test_originals.py tests/install tests/mcp
 
 .PHONY: demo check test test-newest-python test-hosts test-mcp-servers test-examples test-package test-windows lint quality speed
 

@@ -49,3 +49,13 @@ def home(tmp_path, monkeypatch):
 def project(home):
     """The root of a repository, which is also the working folder."""
     return home.parent / "project"
+
+
+@pytest.fixture
+def user(home):
+    return home / ".config" / "tinyjuice" / "rules"
+
+
+@pytest.fixture
+def local(project):
+    return project / ".tinyjuice" / "rules"
