@@ -45,6 +45,9 @@ make db && for n in 1 2; do scripts/dump.sh $n; done
 docker compose exec app sh scripts/dump.sh
 ssh db 'cd app && ./scripts/dump.sh'
 echo "$(scripts/dump.sh)"
+find . -name '*.db' -exec scripts/dump.sh {} +
+find scripts -name '*.db' -execdir sh ./dump.sh {} ';'
+git submodule foreach 'scripts/dump.sh all'
 """.strip().splitlines()
 # Nothing says that these run it, but they may.
 POSSIBLE_STARTS = """
@@ -110,6 +113,22 @@ def test_other_commands_are_stored(project):
     [
         ("tools/dump.py", "python3.12 -u -W ignore tools/dump.py", True),
         ("tools/dump.py", "uv run python -m tools.dump", True),
+        ("tools/dump.py", "python -mtools.dump", True),
+        ("tools/dump.py", "sudo python3 -B -Ium tools.dump", True),
+        ("tools/dump.py", "find . -exec python -mtools.dump {} +", True),
+        ("tools/dump.py", "docker exec web python -m tools.dump", True),
+        ("tools/dump.py", "python other.py -mtools.dump", False),
+        ("tools/dump.py", "python - tools/dump.py", False),
+        ("tools/__main__.py", "python -m tools", True),
+        ("python -m tools.dump", "python3.12 -umtools.dump", True),
+        ("python -mtools.dump", "cd tools && python dump.py", True),
+        ("python -m *", "python dump.py", False),
+        ("bin/dump.js", "node bin/dump", True),
+        ("pg_dump", "pg_dump.exe shop", True),
+        ("pg_dump", "find . -exec pg_dump {} +", True),
+        ("make dump", "make -j4 -C api dump", True),
+        ("make dump", "make -C dump all", False),
+        ("npm run dump", "npm --silent run dump", True),
         ("tools/dump.py", "cd tools && uv run dump.py", True),
         ("tools/dump.py", "python -c 'print(1)' tools/dump.py", False),
         ("python manage.py dumpdata", "cd api && ./manage.py dumpdata users", True),
@@ -129,6 +148,21 @@ def test_other_commands_are_stored(project):
 def test_other_languages_and_globs(project, glob, command, matches):
     policy(project, f'command = "{glob}"', "raw = true")
     assert (reason(command) == "policy-override") is matches
+
+
+@pytest.mark.parametrize(
+    ("glob", "may_run_it", "other"),
+    [
+        ("pg_dump", "strace -f /usr/bin/pg_dump shop", "grep -r pg_dump ."),
+        ("make dump", "make clean dump", "make clean"),
+        ("npm run dump", "npm --prefix api run dump", "npm run build"),
+        ("manage.py dumpdata", "python manage.py --settings a dumpdata", "./manage.py test"),
+        ("tools/dump.py", "strace python -mtools.dump", "git commit -m tools.dump"),
+    ],
+)
+def test_programs_and_arguments_that_may_be_meant_are_not_stored(project, glob, may_run_it, other):
+    policy(project, f'command = "{glob}"', "store = false")
+    assert not is_stored(may_run_it) and is_stored(other)
 
 
 @pytest.mark.unix("symbolic links that need no privilege")

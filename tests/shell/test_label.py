@@ -44,6 +44,7 @@ def test_programs_options_and_paths_are_kept(command, tmp_path):
         "sed -i s/old/hunter/ conf",
         "psql <<< hunter",
         "python - <<EOF\nhunter\nEOF",
+        "python - hunter <<EOF\npass\nEOF",
         "go run ./cmd/seed -password hunter",
         "cargo run -- -p hunter",
         "./deploy.sh prod hunter",

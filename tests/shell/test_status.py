@@ -20,6 +20,8 @@ HIDDEN = [
     "if ./run; then echo ok; fi",
     "for n in 1 2; do ./run; echo $n; done",
     'echo "$(./run)"',
+    "export X=$(./run)",
+    "trap 'exit 0' EXIT; ./run",
     "bash -c './run | cat'",
     "sh -c ./run | cat",
     "timeout 9 ./run | cat",
@@ -37,6 +39,7 @@ HEEDED = [
     "./run &&\n  echo ok",
     "echo input | ./run",
     "(./run)",
+    "./run -j$(echo 2)",
     "bash -c 'cd .; ./run'",
     "set -o pipefail; ./run | tail",
     "set -euo pipefail\n./run | tail\necho done",
@@ -60,6 +63,25 @@ def test_bash_agrees(tmp_path):
 @pytest.mark.parametrize("command", ["git log | head", "grep -rn x . | sort; ls", "cat a || true"])
 def test_looking_at_things_has_no_status_to_hide(command):
     assert not reach.of(command).hides_status
+
+
+@pytest.mark.parametrize(
+    ("forgiving", "strict"),
+    [
+        ("make -ki all", "make -k all"),
+        ("sudo docker compose -f a.yml up", "docker compose build"),
+        ("psql -f up.sql", "psql -c 'select 1'"),
+        ("script -qc ./run /dev/null", "flock lock ./run"),
+        ("setsid ./run", "nohup ./run"),
+        ("ssh web ruff check --exit-zero", "ssh web ruff check"),
+        ("mvn test -Dmaven.test.failure.ignore=true", "mvn test"),
+        ("git submodule foreach './run || true'", "git submodule foreach './run all'"),
+        ("try { ./run.ps1 } catch { Write-Host $_ }", "./run.ps1"),
+        ("pwsh -c 'Start-Job -ErrorAction Continue'", "pwsh -c Start-Job"),
+    ],
+)
+def test_a_program_may_forgive_a_failure_itself(forgiving, strict):
+    assert reach.of(forgiving).hides_status and not reach.of(strict).hides_status
 
 
 @pytest.mark.parametrize("command", ["ssh web 'make; ls'", "docker exec web sh -c 'make | tail'"])

@@ -6,7 +6,7 @@ from functools import cached_property
 from tinyjuice import shell
 from tinyjuice.base.call import ToolCall
 from tinyjuice.policies.settings import Override, Settings
-from tinyjuice.shell import folders, scripts
+from tinyjuice.shell import folders, programs, scripts
 from tinyjuice.shell.scripts import Run
 from tinyjuice.shell.stage import Stage
 
@@ -47,8 +47,14 @@ class _Matcher:
         words = _as_words(glob)
         if any(_starts(text, words, " ") for text in self._spellings):
             return True
-        script = _script_in(glob)
-        return bool(script) and self._runs_script(script[0], " ".join(script[1:]), root)
+        if starts := _scripts_in(glob):
+            return any(self._runs_script(path, " ".join(rest), root) for path, *rest in starts)
+        first, _, arguments = words.partition(" ")
+        program = programs.name_of(first)
+        return self.is_wary and any(
+            _is_match(programs.name_of(run.path), program) and self._takes(run, arguments)
+            for run in self._runs
+        )
 
     def _has_path(self, glob: str, root: str | None) -> bool:
         is_named = any(_is_path(glob, path, root) for path in self._paths)
@@ -57,8 +63,14 @@ class _Matcher:
     def _runs_script(self, glob: str, arguments: str, root: str | None) -> bool:
         if self.is_wary and scripts.runs_unnamed_script(self.command, self.cwd):
             return True
-        runs = (run for run in self._runs if _is_script(glob, run, root))
-        return any(not arguments or _starts(" ".join(r.arguments), arguments, " ") for r in runs)
+        return any(_is_script(glob, r, root) and self._takes(r, arguments) for r in self._runs)
+
+    def _takes(self, run: Run, arguments: str) -> bool:
+        """Whether its arguments start with these. When wary, others may stand between them."""
+        if not self.is_wary:
+            return not arguments or _starts(" ".join(run.arguments), arguments, " ")
+        remaining = iter(run.arguments)
+        return all(any(_is_match(word, glob) for word in remaining) for glob in arguments.split())
 
     @cached_property
     def _runs(self) -> list[Run]:
@@ -73,7 +85,7 @@ class _Matcher:
 
     @cached_property
     def _spellings(self) -> set[str]:
-        """The whole command, and each one in it with and without its wrappers and folder."""
+        """The whole command, and each in it with and without wrappers, folder and options."""
         found = {" ".join(self.command.split())} - {""}
         for step in folders.walk(self.command, self.cwd):
             argv, starts = step.stage.argv, shell.layers(step.stage.argv)
@@ -81,8 +93,9 @@ class _Matcher:
             inner.append(scripts.started_by(shell.unwrap(step.stage)))
             for stage in map(Stage, filter(None, inner)):
                 found |= {" ".join(stage.argv), " ".join((stage.program, *stage.argv[1:]))}
-                if arguments := shell.git_arguments(stage):
-                    found.add(" ".join(("git", *arguments)))
+                found.add(" ".join((stage.name, *stage.arguments)))
+                if stage.name != "git":
+                    found.add(" ".join((stage.name, *stage.options.operands)))
         return found
 
     @cached_property
@@ -119,15 +132,18 @@ def _as_words(glob: str) -> str:
     return " ".join(typed[0].argv if len(typed) == 1 else glob.split())
 
 
-def _script_in(glob: str) -> tuple[str, ...]:
-    """The script and arguments that a `command` glob names, as `sh bin/x.sh all` does."""
+def _scripts_in(glob: str) -> list[tuple[str, ...]]:
+    """Each script, with its arguments, that a `command` glob may name: `sh bin/x.sh all`."""
     typed = shell.read(glob).typed
     # A glob that sets a variable is meant only for the runs that set it.
     if len(typed) != 1 or shell.layers(typed[0].argv)[0]:
-        return ()
+        return []
     inner = shell.unwrap(typed[0])
+    wrappers = typed[0].argv[: -len(inner.argv)]
+    if wrappers[-1:] == ("-m",) and inner.typed_name[:1].isidentifier():
+        return [(file, *inner.argv[1:]) for file in scripts.files_of_module(inner.typed_name)]
     argv = scripts.started_by(inner) or inner.argv
-    return argv if argv and _is_like_a_script(argv[0]) else ()
+    return [argv] if argv and _is_like_a_script(argv[0]) else []
 
 
 def _is_like_a_script(glob: str) -> bool:

@@ -8,7 +8,7 @@ whole hook may take.
 from functools import lru_cache
 
 from tinyjuice.base.record import Record
-from tinyjuice.shell.stage import Pipeline, Stage
+from tinyjuice.shell.stage import Pipeline, Stage, with_module_apart
 from tinyjuice.shell.words import ShellSyntaxError, WordReader
 
 # Longest first, so that the first match is the whole operator.
@@ -70,7 +70,7 @@ class _Found:
 
 def _frozen(pipelines: list[list[_OpenStage]]) -> tuple[Pipeline, ...]:
     return tuple(
-        tuple(Stage(tuple(stage.words), tuple(stage.redirects)) for stage in pipeline)
+        tuple(Stage(with_module_apart(stage.words), tuple(stage.redirects)) for stage in pipeline)
         for pipeline in pipelines
     )
 

@@ -83,6 +83,9 @@ class Program(Record):
     orders_with: str = ""
     # The options and operands that make a build tool print its commands without running them.
     dry_with: str = ""
+    # Whether it exits with 0 though its work failed: always, or under these options and operands.
+    forgives: bool = False
+    forgives_with: str = ""
     # A searcher that goes through folders, or numbers its lines, without being told to.
     walks_folders: bool = False
     numbers_lines: bool = False
@@ -266,12 +269,17 @@ _TABLE = {
     "sh, bash, zsh, fish, dash, ksh, mksh, ash, csh, tcsh": Program(Role.SHELL, "-o -O --rcfile"),
     "xargs": Program(Role.CONSUMER, runs=Runs.WORDS_AND_FILES),
     "parallel": Program(runs=Runs.WORDS_AND_FILES),
-    "ssh, su, eval, watch, adb, vagrant, script, flock, nix-shell": Program(runs=Runs.SCRIPT),
+    "ssh, su, eval, adb, vagrant, flock, nix-shell": Program(runs=Runs.SCRIPT),
+    "watch, script": Program(runs=Runs.SCRIPT, forgives=True),
+    "git submodule": Program(runs=Runs.SCRIPT, runs_with="foreach"),
+    # PowerShell's statement, which the lexer takes for a program.
+    "try": Program(forgives=True),
     "pwsh, powershell, cmd, sshpass, runuser": Program(runs=Runs.SCRIPT),
     "wsl, chroot, nsenter, nix, dotenv": Program(runs=Runs.WORDS),
-    "docker, podman, nerdctl": Program(runs=Runs.WORDS, runs_with=_EXEC),
-    "docker-compose, lxc, incus, pixi": Program(runs=Runs.WORDS, runs_with=_EXEC),
-    "devcontainer, limactl, multipass": Program(runs=Runs.WORDS, runs_with=_EXEC),
+    "docker, docker-compose, podman, nerdctl": Program(
+        runs=Runs.WORDS, runs_with=_EXEC, forgives_with="up"
+    ),
+    "lxc, incus, pixi, devcontainer, limactl, multipass": Program(runs=Runs.WORDS, runs_with=_EXEC),
     # Wrappers
     "env": Program(_WRAPPER, "-u --unset -C --chdir", runs=Runs.SCRIPT),
     "timeout": Program(_WRAPPER, "-s --signal -k --kill-after", own_operands=1),
@@ -284,7 +292,8 @@ _TABLE = {
     "stdbuf": Program(_WRAPPER, "-i -o -e"),
     "caffeinate": Program(_WRAPPER, "-t -w"),
     "xvfb-run": Program(_WRAPPER, "-n -s -e -f"),
-    "command, builtin, nohup, busybox, setsid, unbuffer": Program(_WRAPPER),
+    "command, builtin, nohup, busybox, unbuffer": Program(_WRAPPER),
+    "setsid": Program(_WRAPPER, forgives=True),
     "conda run, mamba run, micromamba run": Program(_WRAPPER, "-n --name -p --prefix --cwd"),
     "direnv exec": Program(_WRAPPER, own_operands=1),
     "uv run": Program(_WRAPPER, _UV),
@@ -294,15 +303,19 @@ _TABLE = {
     "npx, bunx": Program(_WRAPPER, "-p --package"),
     "npm exec": Program(_WRAPPER, "-p --package -w --workspace"),
     # Builtins
-    "cd, pushd, popd, pwd, set, source, ., export, unset, trap, true, :": Program(Role.SET_UP),
+    "cd, pushd, popd, pwd, set, source, ., export, unset, true, :": Program(Role.SET_UP),
+    "trap": Program(Role.SET_UP, forgives_with="EXIT ERR 0"),
     "exit, return, umask, ulimit": Program(Role.SET_UP),
     "echo, printf, print": Program(Role.ECHO),
     # Tools
     "wc": Program(Role.CONSUMER, counts_with="-l --lines"),
-    "patch, psql, mysql, sqlite3, sha256sum, md5sum": Program(Role.CONSUMER),
+    "patch, sqlite3, sha256sum, md5sum": Program(Role.CONSUMER),
+    "psql, mysql": Program(Role.CONSUMER, forgives_with="-f --file --force"),
     "pytest": Program(Role.CONSUMER, "-k -m -p -c -o -W -n -r --tb"),
     "go": Program(clusters=False),
-    "make, gmake": Program(values="-C -f -I -o -W", dry_with="-n --dry-run --just-print --recon"),
+    "make, gmake": Program(
+        values="-C -f -I -o -W", dry_with="-n --dry-run --just-print --recon", forgives_with="-i"
+    ),
     "ninja, cmake": Program(clusters=False, dry_with="-n --dry-run commands"),
     "xcodebuild": Program(clusters=False, dry_with="-n -dry-run"),
     "git": Program(

@@ -43,6 +43,8 @@ def of(command: str) -> Reach:
         found, prints = list(parsed.pipelines), any(map(_prints_expansion, parsed.commands))
         if prints:
             found += parsed.substituted
+        # `export X=$(make)` shows make's errors, and drops its status.
+        if prints or not parsed.pipelines:
             hides_status |= any(stage.does_work for one in parsed.substituted for stage in one)
         hides_status |= parsed.hides_status
         if prints or not found or not parsed.has_loop:
@@ -51,7 +53,7 @@ def of(command: str) -> Reach:
         for pipeline in found:
             pipelines.append(pipeline)
             for at, stage in enumerate(pipeline):
-                if _is_runner(stage) and not pipeline[-1].is_silenced:
+                if is_runner(stage) and not pipeline[-1].is_silenced:
                     inner = _inner_commands(stage)
                     pipelines += [(each,) for each in inner]
                     # `find -exec` ignores the status of what it runs.
@@ -61,6 +63,8 @@ def of(command: str) -> Reach:
             is_understood, hides_status = False, True
             break
     is_computed = any(_is_computed(stage) for pipeline in pipelines for stage in pipeline)
+    stages = (*typed, *(stage for pipeline in pipelines for stage in pipeline))
+    hides_status |= any(stage.forgives_failure for stage in stages)
     is_understood &= not (is_computed or signs.may_read_through_dotnet(command))
     return Reach(tuple(pipelines), tuple(inputs), tuple(typed), is_understood, hides_status)
 
@@ -71,7 +75,7 @@ def _is_computed(stage: Stage) -> bool:
     return is_expansion and stage.argv[1:2] not in ((), ("-m",))
 
 
-def _is_runner(stage: Stage) -> bool:
+def is_runner(stage: Stage) -> bool:
     facts = stage.facts
     if facts.runs_with:
         return any(word in stage.argv for word in facts.runs_with.split())

@@ -41,11 +41,12 @@ def started_by(stage: Stage) -> tuple[str, ...]:
         words = words[1:]
     elif stage.role not in _RUNS_NO_FILE and stage.name not in _LAUNCHERS.split():
         return ()
-    given = options.parse(words, stage.facts.values, leading=True)
+    given = options.parse(words, stage.facts.values, leading=True, stop=("-",))
     inline = "-c" if stage.name == "python" else _RUNS_NO_FILE.get(stage.role, "")
     if given.has(*inline.split()):
         return ()
-    if given.operands and not (stage.role is Role.SHELL and given.has("-s")):
+    reads_input = given.operands[:1] == ("-",) or (stage.role is Role.SHELL and given.has("-s"))
+    if given.operands and not reads_input:
         return stage.argv[-len(given.operands) :]
     return tuple(stage.input_files[:1])
 
@@ -55,17 +56,35 @@ def runs(command: str, cwd: str) -> Iterator[Run]:
     piped = _piped_to_an_interpreter(command)
     for step in folders.walk(command, cwd):
         argv, starts = step.stage.argv, shell.layers(step.stage.argv)
+        inner = shell.unwrap(step.stage)
+        if reach.is_runner(inner):
+            yield from _modules_anywhere(step)
         for start in {*starts[:8], starts[-1]} - {len(argv)}:
             word, arguments = argv[start], argv[start + 1 :]
             if start and argv[start - 1] == "-m":
-                yield _run(step, f"{word.replace('.', '/')}.py", arguments)
+                yield from (_run(step, file, arguments) for file in files_of_module(word))
             elif "/" in word:
                 yield _run(step, word, arguments)
             elif word != "test" and not programs.is_known(programs.name_of(word)):
                 yield Run(word, (word,), arguments)  # found anywhere on the PATH
-        inner = shell.unwrap(step.stage)
         if script := started_by(inner) or (inner.files if inner in piped else ()):
             yield _run(step, script[0], script[1:])
+            if inner.name == "node":  # it adds a missing extension
+                yield _run(step, f"{script[0]}.js", script[1:])
+
+
+def files_of_module(name: str) -> tuple[str, str]:
+    """The files that `python -m NAME` may run."""
+    path = name.replace(".", "/")
+    return f"{path}.py", f"{path}/__main__.py"
+
+
+def _modules_anywhere(step: Step) -> Iterator[Run]:
+    """The module in `docker exec web python -m NAME`, whose folder is not known."""
+    argv, elsewhere = step.stage.argv[:_MAX_WORDS], step.replace(is_folder_known=False)
+    for at, word in enumerate(argv[1:], 1):
+        if argv[at - 1] == "-m":
+            yield from (_run(elsewhere, file, argv[at + 1 :]) for file in files_of_module(word))
 
 
 def folders_used(command: str, cwd: str) -> list[str]:
@@ -85,6 +104,7 @@ def possible_runs(command: str, cwd: str) -> Iterator[Run]:
             continue
         if shell.shell_body(inner):  # its own stages are among the steps
             continue
+        yield from _modules_anywhere(step)
         spaced = " ".join(step.stage.argv).translate(dict.fromkeys(map(ord, "=\"'[](),;"), " "))
         words = spaced.split()[:_MAX_WORDS]
         yield from (_run(step, word, tuple(words[at + 1 :])) for at, word in enumerate(words))

@@ -10,7 +10,13 @@ from tinyjuice.shell.programs import Program, Role
 FIND_RUNS = frozenset(("-exec", "-execdir", "-ok", "-okdir"))
 
 _TO_FILE = frozenset((">", ">>", ">|", "1>", "1>>", "1>|", "&>", "&>>"))
+_PYTHON_SWITCHES, _MAX_PYTHON_OPTIONS = "bBdEiIOPqsSuv", 8
 _TERMINALS = ("/dev/std", "/dev/tty", "/dev/fd/", "/proc/", ">(")
+# With one of these, linters, Maven and PowerShell's commands exit with 0 after a failure.
+_FORGIVING = (
+    *("--exit-zero", "--exit-code=0", "--issues-exit-code=0", "--soft-fail", "--ignore-errors"),
+    *("--fail-never", "-dmaven.test.failure.ignore", "-erroraction"),
+)
 _NO_MATCHES_PRINTED = (
     *("-c", "-l", "-q", "--count", "--count-matches", "--quiet", "--silent"),
     *("--files-with-matches", "--files-without-match", "--name-only"),
@@ -127,8 +133,19 @@ class Stage(Record):
 
     @property
     def is_dry_run(self) -> bool:
-        given = {*self.options.names, *self.options.operands}
-        return not given.isdisjoint(self.facts.dry_with.split())
+        return self._is_given(self.facts.dry_with)
+
+    @property
+    def forgives_failure(self) -> bool:
+        """Whether it exits with 0 though its work failed, as `make -i` and `script -c` do."""
+        is_told = any(word.lower().startswith(_FORGIVING) for word in self.argv[1:])
+        return is_told or self.facts.forgives or self._is_given(self.facts.forgives_with)
+
+    def _is_given(self, words: str) -> bool:
+        """Whether any of them is among its options or operands."""
+        return any(
+            word in self.options.operands or self.options.has(word) for word in words.split()
+        )
 
     @property
     def is_verbose(self) -> bool:
@@ -159,6 +176,19 @@ class Stage(Record):
 
 
 Pipeline = tuple[Stage, ...]
+
+
+def with_module_apart(words: list[str]) -> tuple[str, ...]:
+    """Spell `python -mpkg` and `python -um pkg` with a `-m` of its own, as a wrapper has it."""
+    for at, word in enumerate(words):
+        switches, has_m, module = word.partition("m")
+        if has_m and word != "-m" and switches.rstrip(_PYTHON_SWITCHES) == "-":
+            earlier = words[max(at - _MAX_PYTHON_OPTIONS, 0) : at]
+            program = next((one for one in reversed(earlier) if not one.startswith("-")), "")
+            if programs.name_of(program) == "python":
+                apart = filter(None, (switches[1:] and switches, "-m", module))
+                return (*words[:at], *apart, *words[at + 1 :])
+    return tuple(words)
 
 
 @lru_cache(maxsize=256)
