@@ -96,3 +96,14 @@ def test_a_second_error_that_differs_only_in_a_name_comes_before_copies_of_the_f
         test.message = [f"TypeError: {'word.upper' if at == 50 else 'help.pad'} is not a function"]
     output = "\n".join(long_runs.jest_run(tests, tests))
     assert "word.upper" in hook(output, "npx jest", exit_code=1, max_chars=3000).text
+
+
+def test_an_error_that_an_earlier_step_survived_is_shown_in_the_step_that_it_ended():
+    error = "error: the lock on /var/cache is held"
+    lines = []
+    for name, last in (("warm", []), ("build", ["##[error]Process completed with exit code 1."])):
+        lines += [f"##[group]Run {name}", "shell: bash", "##[endgroup]"]
+        chatter = [f"unpacked {word} {n}" for n in range(99) for word in long_runs.WORDS]
+        lines += [*chatter[: 3 if last else None], error, *last]
+    view = hook("\n".join(lines), "gh run view 7 --log").text
+    assert error in view.partition("Run build")[2] and "[…" in view

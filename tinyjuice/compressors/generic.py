@@ -1,7 +1,7 @@
 """The safety net for command output that nothing else understands.
 
 Under its budget it only removes colour and redrawn frames. Past it, `view/` keeps the failures,
-headings and odd lines, and cuts the bulk.
+headings and outliers, and cuts the bulk.
 """
 
 from tinyjuice.compressors import redrawing

@@ -162,7 +162,7 @@ class _Lines:
                 elif lines[index] and not self._may_be_dropped(index):
                     yield index, "dropped"
             elif text != lines[index] or index in spoken_for:
-                yield from self._speaker(index, text, spoken_for.get(index, []))
+                yield from self._restated(index, text, spoken_for.get(index, []))
 
     def _original(self, index: int) -> str:
         line = self._job.lines[index]
@@ -182,7 +182,7 @@ class _Lines:
                 line = line[end:].lstrip("]): |")
         return not line.strip() or not (is_in_diff or line.strip(_RULE_CHARS))
 
-    def _speaker(self, index: int, text: str, others: list[int]) -> Iterator[tuple[int, Claim]]:
+    def _restated(self, index: int, text: str, others: list[int]) -> Iterator[tuple[int, Claim]]:
         heading = self._draft.headings.get(index, "")
         said = _words(f"{heading}\n{text}")
         originals = {at: self._original(at) for at in (index, *others)}
@@ -213,18 +213,18 @@ class _Lines:
         quotations = re.findall(_QUOTED_SPACING, line)
         return all(one in text for one in quotations if "  " in one or "\t" in one)
 
-    def _out_of_order(self, speaker: int, others: list[int]) -> Iterator[int]:
+    def _out_of_order(self, into: int, others: list[int]) -> Iterator[int]:
         """The folded lines that moved past a line which the view shows elsewhere."""
         draft = self._draft
         unordered = frozenset[int]() if self._job.reading.asks_for_order else draft.unordered
-        first, last = min(speaker, *others), max(speaker, *others)
+        first, last = min(into, *others), max(into, *others)
         if unordered and self._ordered.find(1, first, last + 1) < 0:
             return
         for step, end in ((1, max(others)), (-1, min(others))):
             has_crossed = False
-            for at in range(speaker + step, end + step, step):
+            for at in range(into + step, end + step, step):
                 owner = draft.folded_into.get(at, at)
-                if owner == speaker:
+                if owner == into:
                     if has_crossed and at not in unordered:
                         yield at
                 elif draft.shown[owner] and (at not in draft.hidden or owner != at):

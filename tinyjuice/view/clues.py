@@ -16,11 +16,12 @@ from tinyjuice.view.ranking import Rank
 _KIND_CHARS = 300
 # Kinds of this many words, with the sign that opens them, are compared while there are few.
 _SENTENCE, _MOST_KINDS = range(5, 20), 2_000
-_NO_DIGITS = str.maketrans("", "", "0123456789")
 # Failures of one kind may each name another victim, so this many have room of their own.
 _PER_KIND = 10
 # Of lines that only use a failure's words and differ only in numbers, this many are ranked.
 _MENTIONS_PER_FORM = 3
+# Text that has more of them than this is about errors, and reports none by them.
+_MOST_MENTIONS = 500
 # This many more causes are worth one more line that explains the first.
 _CAUSES_PER_STEP = 5
 # Beside a failure, a line's distance grows by one with each kind of line before it, and with each
@@ -33,7 +34,8 @@ _STRAY_DISTANCE = 12
 _MOST_LINES_AWAY, _ROUTINE_LINES = 60, 3
 _LINES_AFTER_AN_ECHO, _LINES_BEFORE_AN_ECHO = 40, 6
 # Output with no more kinds of line than this is bulk, and each kind is worth an example.
-_KINDS_IN_BULK = 40
+# Only so many lines are searched for one.
+_KINDS_IN_BULK, _MOST_BULK_LINES = 40, 30_000
 # A shorter word may be in two failures by chance.
 _NAME_CHARS = 8
 # A build of many modules prints totals for each, and only the last ones are its own.
@@ -64,9 +66,9 @@ class Seen:
         self._texts: set[str] = set()
         self._lines_by_kind: Counter[str] = Counter()
         self._forms_by_kind: Counter[str] = Counter()
-        self._lines_by_form: Counter[str] = Counter()
+        self._lines_by_form: Counter[bytes] = Counter()
         # Each form's kind, and how many forms of that kind came before it.
-        self._forms: dict[str, tuple[str, int]] = {}
+        self._forms: dict[bytes, tuple[str, int]] = {}
         # By each of its spellings with one word blanked, a kind.
         self._sentences: dict[str, str] = {}
 
@@ -108,8 +110,8 @@ class Seen:
         return self._forms[form := _form(line)][1] + self._lines_by_form[form] - 1
 
 
-def _form(line: str) -> str:
-    return line[:_KIND_CHARS].translate(_NO_DIGITS)
+def _form(line: str) -> bytes:
+    return line[:_KIND_CHARS].encode("utf-8", "replace").translate(None, b"0123456789")
 
 
 def protect(draft: Draft) -> None:
@@ -149,18 +151,23 @@ class Clues:
         # For each line that was met beside a failure, how many of its kind came before it.
         self._earlier: dict[int, int] = {}
 
-    def rank_reports(self, per_form: float = _PER_KIND) -> None:
+    def rank_reports(self, per_form: int = _PER_KIND) -> None:
         """`per_form` is how many failures count as different if only their numbers are."""
         draft, seen, texts, ranks = self._draft, self._seen, self._texts, self._draft.ranking.ranks
-        causes, mentions, names = [], [], _Names()
+        causes, mentions, names = list[int](), list[int](), _Names()
         for index, strength in failures.scan(texts).items():
             line, is_report = texts[index], strength is failures.Strength.REPORT
+            if not is_report and len(mentions) >= _MOST_MENTIONS:
+                continue
             most = per_form if is_report else min(per_form, _MENTIONS_PER_FORM)
-            is_copy = seen.has(line) or seen.of_form(line) >= most
-            seen.add(line)
-            self._earlier[index] = earlier = seen.staleness(line)
-            is_minor = names.follows_on(line, is_report) or ranks[index] is Rank.SPARE
-            is_copy = is_copy or (is_minor and earlier > 0)
+            earlier = 1
+            is_copy = seen.of_form(line) >= most or seen.has(line)
+            if not is_copy:
+                seen.add(line)
+                earlier = seen.staleness(line)
+                is_minor = names.follows_on(line, is_report) or ranks[index] is Rank.SPARE
+                is_copy = is_minor and earlier > 0
+            self._earlier[index] = earlier
             if not is_report:
                 mentions += [index] if earlier < _PER_KIND and not is_copy else []
             elif is_copy:
@@ -198,9 +205,11 @@ class Clues:
 
     def _rank_totals(self) -> None:
         ranking = self._draft.ranking
-        for index in failures.totals(self._texts):
-            if index not in self._printed:
-                self._draft.keep(index, Rank.TOTALS)
+        texts = list(self._texts)
+        for index in self._printed:
+            texts[index] = ""
+        for index in failures.totals(texts):
+            self._draft.keep(index, Rank.TOTALS)
         later_ones = Seen()
         for later, index in enumerate(reversed(ranking.with_rank(Rank.TOTALS))):
             line = self._draft.shown[index] or ""
@@ -218,9 +227,9 @@ class Clues:
             self.rank_beside(index, -1, distance, pace=3)
         for index, distance in self._mentions.items():
             self.rank_beside(index, 1, distance + _STRAY_DISTANCE // 2, pace=4)
-        news = [index for index in sorted(self._printed) if self._is_news(index)]
+        news = list(filter(self._is_news, sorted(self._printed)[:_MOST_BULK_LINES]))
         for index, own in self._echoes.items():
-            if index in self._printed:
+            if index in self._printed or len(news) > _MOST_KINDS:
                 continue
             for at in filter(self._is_news, self._away_from(index, 1, _LINES_AFTER_AN_ECHO)):
                 self._draft.ranking.attach(at, index, replace=False)
@@ -228,7 +237,7 @@ class Clues:
             news += filter(self._is_news, self._away_from(index, -1, _LINES_BEFORE_AN_ECHO))
             if own and own <= _PER_KIND:
                 self._rank_particulars(index, own)
-        news += self._news_amid_bulk() if anchors else ()
+        news += self._news_amid_bulk() if known or self._walls else ()
         # A few new lines amid repeats are telling. Where there are many, each says less.
         order = sorted(
             _from_both_ends(set(news)), key=lambda at: self._seen.of_kind(self._texts[at]) > 1
@@ -240,6 +249,8 @@ class Clues:
 
     def rank_beside(self, anchor: int, step: int, distance: int, pace: float = 1) -> None:
         """Rank the lines on one side of `anchor`. Each new kind is `pace` further than the last."""
+        if distance >= _FARTHEST:
+            return
         near, away, ranking = Seen(), distance + 1.0, self._draft.ranking
         for index in self._away_from(anchor, step, _MOST_LINES_AWAY):
             if away > _FARTHEST:
@@ -285,7 +296,7 @@ class Clues:
     def _news_amid_bulk(self) -> list[int]:
         """If the rest is nearly all repeats, its lines that stand alone, however far they are."""
         found = []
-        for index in filter(self._is_news, self._draft.visible()):
+        for index in filter(self._is_news, self._draft.visible()[-_MOST_BULK_LINES:]):
             found.append(index)
             if len(found) > _KINDS_IN_BULK:
                 return []

@@ -139,7 +139,8 @@ def is_totals(line: str) -> bool:
 
 def scan(lines: Sequence[str]) -> dict[int, Strength]:
     """The strength of each line that has any. Much faster than asking line by line."""
-    found = ((at, strength(lines[at])) for at in _holding(lines, (*_STEMS, *_MARKS)))
+    judge = cache(strength)  # a long run says the same thing many times
+    found = ((at, judge(lines[at])) for at in _holding(lines, (*_STEMS, *_MARKS)))
     return {index: level for index, level in found if level}
 
 

@@ -40,9 +40,8 @@ def finish(
         return _lossless(draft, job)
     if not may_hide(draft, job):
         draft.unhide(draft.hidden_as(*NOISE, HideReason.SEEN))
-        if draft.ranking.budget is not None and not (
-            may_be_cut(job, draft.ranking.budget) and may_cut(draft, job)
-        ):
+        budget = draft.ranking.budget
+        if budget is not None and not (may_be_cut(job, budget) and may_cut(draft, job)):
             draft.ranking.budget = None
         for index in draft.suspects or ():
             draft.ranking.promote(index, Rank.OUTLIER)

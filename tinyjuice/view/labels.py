@@ -10,7 +10,7 @@ class HideReason(Enum):
     DETAIL = "detail"
     # Source or a stack that a failure quotes.
     QUOTED = "quoted"
-    # A piece of a document, such as a diff's context. Its lines are no records, so none is odd.
+    # A piece of a document, such as a diff's context. It is not searched for outliers.
     PROSE = "prose"
     # The user's own rule asks for it.
     ASKED = "asked"

@@ -1,4 +1,4 @@
-"""Finds the odd ones out among look-alike lines or rows. It knows no tool and no language."""
+"""Finds the outliers among look-alike lines or rows. It knows no tool and no language."""
 
 import re
 from bisect import insort
@@ -43,7 +43,7 @@ _LEADING_WORDS = 4
 # Chinese, Japanese and Korean put no space between a word and the number or name beside it.
 # Spelled as UTF-8, from U+3000 on, because a class of so many characters is slow to compile.
 _UNSPACED = rb"(?:[\xe3-\xef][\x80-\xbf]{2})+"
-# Lines whose shapes stand alone are odd while they are no more than this share of all.
+# Lines whose shapes stand alone are outliers while they are no more than this share of all.
 _LONE_SHARE = 0.15
 # Lines are compared with this many neighbours at a time, which bounds the memory.
 _WINDOW_LINES = 4_000
@@ -63,14 +63,14 @@ _Shape = tuple[bytes, int]
 
 class Survey:
     def __init__(self) -> None:
-        # For each odd line, its surprise and the text that makes it odd, if that is only a part.
+        # For each outlier, its surprise and the text that makes it one, if that is only a part.
         self.outliers: dict[int, tuple[float, str]] = {}
         # Groups of look-alike lines.
         self.alike: list[list[int]] = []
         self._seen: dict[object, int] = {}
 
     def note(self, index: int, surprise: float, value: bytes, kind: object) -> None:
-        """Each further line that is odd in the same way is less of a surprise."""
+        """Each further line that stands out in the same way is less of a surprise."""
         self._seen[kind] = times = self._seen.get(kind, 0) + 1
         surprise /= times
         if surprise >= _WORTH_AN_EXAMPLE and surprise > self.outliers.get(index, (0.0, ""))[0]:
@@ -112,7 +112,7 @@ def amid_bulk(lines: list[str], among: Sequence[int]) -> list[int]:
 
 
 def in_column(column: Sequence[AnyStr], least: float = 0) -> Iterator[tuple[int, float]]:
-    """The rows at which one field is odd, each with its surprise. A row may come twice.
+    """The rows at which one field stands out, each with its surprise. A row may come twice.
 
     Rare values that are less surprising than `least` are not looked for.
     """
@@ -141,7 +141,7 @@ def _rare_values(
                 row = column.index(value, row + 1)
                 yield row, surprise
         else:
-            # Not odd, but one example of each state says more than a second of another.
+            # No outlier, but one example of each state says more than a second of another.
             yield column.index(value), min(surprise, 1)
 
 

@@ -104,7 +104,7 @@ def render(draft: Draft) -> View:
 def _parts(draft: Draft) -> Iterator[tuple[int, Sequence[int]]]:
     """In order: each gap as its first line and all of its lines, and each other line alone."""
     hidden, headings, prefaces = draft.hidden, draft.headings, draft.prefaces
-    orphans = {index for index, speaker in draft.folded_into.items() if speaker in hidden}
+    orphans = {index for index, into in draft.folded_into.items() if into in hidden}
     splits_by_heading = bool(headings) and draft.names_every_heading
     # A gap may hold nearly every line, and an array takes a tenth of a list's memory.
     run, listed = array("I"), list[int]()

@@ -9,7 +9,7 @@ from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 
 # Below this share of known lines, text is something else that quotes a log.
 _MIN_KNOWN_SHARE = 0.15
-# Below this share, the unknown lines may be what the command was run for, so they get patience.
+# Below this share, the unknown lines may be what the command was run for, so they get more room.
 _SURE_KNOWN_SHARE = 0.5
 _CI_MARKS = ("##[group]", "##[error]", "##[section]", "section_start:")
 

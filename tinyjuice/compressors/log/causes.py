@@ -3,12 +3,12 @@
 A format reads each failure into a `Failure`, finds the rows of the other tests, and calls `show`.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from math import inf
 
-from tinyjuice.compressors.log import runs
+from tinyjuice.compressors.log import grouping, runs
+from tinyjuice.compressors.log.failure import MOST_READ, Failure
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.clues import Seen
 from tinyjuice.view.failures import is_failure
@@ -18,19 +18,14 @@ from tinyjuice.view.ranking import Rank
 _DETAIL = Label(
     "lines of source and stack", HideReason.QUOTED, "line of source or stack", "source and stack"
 )
-_FURTHER = Label("lines of further failures", HideReason.CUT, "line of a further failure")
 REPEATS = Label("lines that repeat a failure", HideReason.SEEN, "line that repeats a failure")
 
 # A failure with more evidence than this stays where it is, line by line, so that it can be cut.
 _MOST_LINES, _MOST_CHARS = 60, 4_000
 # So does one whose message has more lines than this, when failures compete for a host's cap.
 _CAPPED_LINES = 10
-# Printed output up to this size is evidence like any other.
-_OUTPUT_LINES, _OUTPUT_CHARS = 12, 1_200
 # Neighbouring failures share one gap for their details, until they come to this much.
 _SHARED_GAP_CHARS = 2_500
-# Failures are grouped only if they share this much text, which pays for the group's heading.
-_MIN_COMMON_CHARS = 80
 # Failures that fill more than this many characters for each token of the budget will be cut.
 _CHARS_PER_BUDGET_TOKEN = 12
 _CAP_SHARE = 0.8
@@ -38,113 +33,14 @@ _CAP_SHARE = 0.8
 # no larger than this, and neither a group nor a failure takes more than this share of the cap,
 # unless it is small anyway.
 _GROUP_CHARS, _UNIT_SHARE_OF_CAP, _SMALL_CHARS = 1_500, 0.2, 700
-# The distance from which on failures only repeat an earlier one's message.
+# A failure that only repeats an earlier one's message has at least this distance.
 _REPEAT_DISTANCE = 6
 # This many more failures, or names of failures, are worth one more line that explains the first.
 _PER_STEP = 4
-# No view has room for more failures than this, so further ones are not worth reading.
-_MOST_READ = 1_000
-
-
-class Failure:
-    def __init__(self, sheet: Sheet, head: Iterable[int], name: str, title: str = "") -> None:
-        self._sheet = sheet
-        self.name = name
-        self.head = list(head)
-        self.title = self._worded(self.head, title)
-        # The evidence, in parts that make sense alone: a message, a frame. Each has its lines.
-        self.parts: list[tuple[str, list[int]]] = []
-        # What failures are grouped by: the message, where it was raised, or its first part.
-        self.message = self.site = self.opening = ""
-        # The parts that only say where: they differ from test to test even if the cause does not.
-        self.places: set[str] = set()
-        # Whether it has a kind of line that no earlier failure has, and whether that is an error.
-        self.has_news = self.has_new_error = False
-        # Quoted source and other people's frames.
-        self.details: list[int] = []
-        # What the test printed, if that is too much to be a part.
-        self.output: list[int] = []
-        # Rows elsewhere that say no more than that this test failed.
-        self.rows: list[int] = []
-        # A line elsewhere that names the test better, and the title to make of it.
-        self.alias: tuple[int, str] | None = None
-        self._claim(self.head)
-        sheet.failures_met += 1
-        self.is_skimmed = sheet.failures_met > _MOST_READ
-
-    def skim(self, body: range) -> None:
-        """Leave the lines as they are, to be cut but for those that say something new."""
-        self._sheet.claimed[body.start : body.stop] = b"\1" * len(body)
-        self._sheet.set_aside(body, _FURTHER, self.head[0], Rank.FILLER)
-
-    def put_under(self, index: int) -> None:
-        """Make the line above, such as its file's name, a part of the title."""
-        self.head.insert(0, index)
-        self.title = f"{self._sheet.shown(index)}\n{self.title}"
-        self._claim([index])
-
-    def add(self, lines: Iterable[int], text: str = "") -> str:
-        indexes = list(lines)
-        if indexes:
-            text = self._worded(indexes, text)
-            self.parts.append((text, indexes))
-            self._claim(indexes)
-        return text
-
-    def add_place(self, lines: Iterable[int], text: str = "") -> str:
-        """A frame, or the statement that failed."""
-        self.places.add(text := self.add(lines, text))
-        return text
-
-    def add_message(self, opening: Iterable[int], rest: Iterable[int] = ()) -> None:
-        self.opening = self.add(opening)
-        self.message = self.opening + self.add(rest)
-
-    def add_quoted(self, text: str) -> str:
-        """Evidence that stands on the title's own line."""
-        self.parts.append((text, []))
-        return text
-
-    def add_again(self, lines: Iterable[int]) -> None:
-        """Lines that say nothing but what the parts so far have said."""
-        indexes = list(lines)
-        if indexes:
-            self.parts[-1][1].extend(indexes)
-            self._claim(indexes)
-
-    def add_details(self, lines: Iterable[int]) -> None:
-        indexes = [index for index in lines if self._sheet.lines[index]]
-        self.details += indexes
-        self._claim(indexes)
-
-    def add_output(self, lines: Iterable[int]) -> None:
-        indexes = [index for index in lines if self._sheet.lines[index]]
-        size = sum(len(self._sheet.lines[index]) for index in indexes)
-        if len(indexes) <= _OUTPUT_LINES and size <= _OUTPUT_CHARS:
-            self.add(indexes)
-        else:
-            self.output += indexes
-
-    def texts(self) -> tuple[str, ...]:
-        return tuple(text for text, _ in self.parts)
-
-    def size(self) -> int:
-        return len(self.title) + sum(map(len, self.texts()))
-
-    def lines(self) -> list[int]:
-        return [*self.head, *(index for _, indexes in self.parts for index in indexes)]
-
-    def _worded(self, indexes: list[int], text: str) -> str:
-        is_free = text and self._sheet.job.literal.isdisjoint(indexes)
-        return text if is_free else "\n".join(map(self._sheet.shown, indexes))
-
-    def _claim(self, indexes: list[int]) -> None:
-        for index in indexes:
-            self._sheet.claimed[index] = True
 
 
 def will_be_cut(sheet: Sheet, failures: list[Failure]) -> bool:
-    if sheet.failures_met > _MOST_READ:
+    if sheet.failures_met > MOST_READ:
         return True
     texts = {text[:_MOST_CHARS] for failure in failures for text in failure.texts()}
     size = sum(map(len, texts)) + sum(len(failure.title) * 2 for failure in failures)
@@ -188,16 +84,18 @@ def show(sheet: Sheet, rows: runs.Rows, *sections: list[Failure]) -> None:
                 groups.append([failure])
             else:
                 movable.append(failure)
-        for group in _group(sheet, movable):
-            groups += _in_units(sheet, group) if is_tight else [group]
+        for group in grouping.groups_of(movable, sheet.draft.headings):
+            groups += (
+                grouping.in_units(group, _within_cap(sheet, _GROUP_CHARS)) if is_tight else [group]
+            )
         if groups:
             span = [at for group in groups for one in group for at in one.lines()]
             span += [one.alias[0] for group in groups for one in group if one.alias]
             sheet.allow_moves(min(span), max(span))
         groups.sort(key=lambda group: group[0].head[0])
-        for speaker, failures in _speak(sheet, groups, is_tight):
-            sheet.show(speaker)
-            sheet.draft.ranking.set(speaker, Rank.FAILURE, order.distance(failures))
+        for index, failures in _fold_groups(sheet, groups, is_tight):
+            sheet.show(index)
+            sheet.draft.ranking.set(index, Rank.FAILURE, order.distance(failures))
 
 
 class _Order:
@@ -277,6 +175,8 @@ def _has_strange_neighbour(sheet: Sheet, failure: Failure) -> bool:
 def _show_in_place(sheet: Sheet, failure: Failure, distance: int) -> None:
     """The title and the start of the message are the cause. Other lines count by their order."""
     head, others = min(failure.lines()), 0
+    if head in sheet.job.literal or sheet.job.reading.asks_for_order:
+        head = min(failure.head)
     if head not in failure.head:
         # Go names a test after its message, where the name would seem to head the next one.
         sheet.allow_moves(head, max(failure.head))
@@ -305,88 +205,7 @@ def _show_in_place(sheet: Sheet, failure: Failure, distance: int) -> None:
         sheet.evidence += () if _is_incidental(failure, text) else indexes
 
 
-def _in_units(sheet: Sheet, group: list[Failure]) -> list[list[Failure]]:
-    """Parts of a group, each small enough to be kept or cut whole."""
-    room, said = _within_cap(sheet, _GROUP_CHARS), set[str]()
-    units, size = [list[Failure]()], 0
-    for failure in group:
-        size += sum(map(len, {failure.title, *failure.texts()} - said))
-        if size > room and len(units[-1]) > 1:
-            units.append([])
-            size, said = failure.size(), set()
-        said |= {failure.title, *failure.texts()}
-        units[-1].append(failure)
-    return units
-
-
-def _group(sheet: Sheet, failures: list[Failure]) -> Iterator[list[Failure]]:
-    """By message, then by where they failed, then twins, and last by how their messages open."""
-    for by in ("message", "site", "texts", "opening"):
-        groups: dict[object, list[Failure]] = {}
-        for one in failures:
-            keys = {"message": one.message, "site": one.site, "opening": one.opening}
-            key = keys[by] if by in keys else one.texts()
-            groups.setdefault((sheet.draft.headings.get(one.head[0]), key or one), []).append(one)
-        failures = []
-        for group in groups.values():
-            # Failures with identical evidence wait: a later pass may put them in a larger group.
-            can_wait = by == "message" and len({one.texts() for one in group}) == 1
-            if len(group) > 1 and not can_wait and _pays(_common(group), group):
-                group.sort(key=lambda one: one.head[0])
-                yield group
-            else:
-                failures += group
-    yield from ([one] for one in failures)
-
-
-def _common(group: list[Failure]) -> list[str]:
-    """A part that stands twice in a failure, as a recursion's frame does, is left in its place."""
-    counts = Counter(text for one in group for text, n in Counter(one.texts()).items() if n == 1)
-    return [text for text in group[0].texts() if counts[text] == len(group)]
-
-
-def _pays(common: list[str], group: list[Failure]) -> bool:
-    return sum(map(len, common)) * (len(group) - 1) >= _MIN_COMMON_CHARS
-
-
-def _title(failure: Failure) -> str:
-    return failure.alias[1] if failure.alias else failure.title
-
-
-def _text(group: list[Failure]) -> str:
-    if len(group) == 1:
-        return "\n".join([_title(group[0]), *group[0].texts()])
-    common, size = _common(group), len(group)
-    by_site: dict[str, list[Failure]] = {}
-    for failure in group:
-        by_site.setdefault(failure.site, []).append(failure)
-    loose, nested = [], []
-    for alike in by_site.values():
-        shared = [text for text in _common(alike) if text not in common]
-        is_all_alike = len({one.texts() for one in alike}) == 1
-        if _pays(shared, alike) and not is_all_alike:
-            nested += [f"[{len(alike)} of them also have:]", *shared, f"[those {len(alike)}:]"]
-            nested += _members(alike, common + shared)
-        else:
-            loose += alike
-    loose.sort(key=lambda failure: failure.head[0])
-    opening = [f"[{size} failures have this in common:]", *common, f"[the {size} failures:]"]
-    return "\n".join([*opening, *_members(loose, common), *nested, f"[end of the {size}]"])
-
-
-def _members(group: list[Failure], said: list[str]) -> Iterator[str]:
-    """Each failure's title, and what it has besides `said`."""
-    titles: dict[tuple[str, ...], Counter[str]] = {}
-    for failure in group:
-        own = tuple(text for text in failure.texts() if text not in said)
-        titles.setdefault(own, Counter())[_title(failure)] += 1
-    # Titles with nothing of their own come last, or they would seem to share the next one's.
-    for own in sorted(titles, key=lambda own: not own):
-        yield from (title + f" [{n} times]" * (n > 1) for title, n in titles[own].items())
-        yield from own
-
-
-def _speak(
+def _fold_groups(
     sheet: Sheet, groups: list[list[Failure]], is_tight: bool
 ) -> Iterator[tuple[int, list[Failure]]]:
     """Fold each group, or several neighbours, into one line. Yields it with its failures."""
@@ -395,7 +214,7 @@ def _speak(
     batches: list[tuple[int, str, list[Failure]]] = []
     batch = size = end = -1
     for group in groups:
-        text, start = _text(group), min(group[0].lines())
+        text, start = grouping.text_of(group), min(group[0].lines())
         size += len(text)
         if (
             batch < 0
@@ -408,24 +227,24 @@ def _speak(
             batch, size = start, len(text)
         end = start
         batches.append((batch, text, group))
-    for speaker, entries in groupby(batches, key=lambda entry: entry[0]):
+    for into, entries in groupby(batches, key=lambda entry: entry[0]):
         _, texts, members = zip(*entries, strict=True)
         failures = [failure for group in members for failure in group]
-        _fold(sheet, speaker, failures)
-        draft.restate(speaker, "\n".join(texts))
-        yield speaker, failures
+        _fold(sheet, into, failures)
+        draft.restate(into, "\n".join(texts))
+        yield into, failures
 
 
 def _divides(sheet: Sheet, index: int, folded: set[int]) -> bool:
     return bool(sheet.lines[index]) and index not in folded and sheet.draft.is_visible(index)
 
 
-def _fold(sheet: Sheet, speaker: int, failures: list[Failure]) -> None:
+def _fold(sheet: Sheet, into: int, failures: list[Failure]) -> None:
     lines = [index for failure in failures for index in failure.lines()]
     lines += [failure.alias[0] for failure in failures if failure.alias]
     for index in lines:
-        if index != speaker:
-            sheet.fold(index, speaker)
+        if index != into:
+            sheet.fold(index, into)
     for failure in failures:
         sheet.draft.attribute(failure.details, failure.name)
-        sheet.draft.ranking.attach_all(failure.output, speaker)
+        sheet.draft.ranking.attach_all(failure.output, into)

@@ -131,6 +131,8 @@ def _claim_scaffolding(run: Run) -> None:
         if step.last_error is not None and sheet.lines[step.last_error].startswith(_EXIT):
             sheet.claimed[step.last_error] = True
             sheet.walls.add(step.last_error)
+        if run.failed and step.last_error is None:
+            sheet.aside.fill(step.lines, Rank.SPARE)
         if len(step.echo) > 1 and sheet.lines[step.echo[0]] == f"Run {sheet.lines[step.echo[1]]}":
             sheet.fold(step.echo[1], step.echo[0])
     if sheet.is_past(sheet.job.budget) and _explain_themselves(sheet, run.failed):
@@ -192,8 +194,10 @@ def _rank_failed(sheet: Sheet, step: Step, last_error: int, clues: Clues) -> Non
 
 
 def _rank_down(sheet: Sheet, step: Step) -> None:
-    """Whatever a step that passed has printed, it did not fail."""
-    ranking = sheet.draft.ranking
-    for index in step.lines:
-        ranking.set(index, Rank.NOTABLE if ranking.ranks[index] >= Rank.FAILURE else Rank.SPARE)
-    ranking.label_all(step.lines, _OTHER_STEPS)
+    """A step that passed did not fail, but its errors may explain a later one that says little."""
+    draft = sheet.draft
+    draft.ranking.label_all(step.lines, _OTHER_STEPS)
+    visible = list(filter(draft.is_visible, step.output))
+    for place, strength in failures.scan(list(map(sheet.shown, visible))).items():
+        if strength is failures.Strength.REPORT:
+            draft.ranking.set(visible[place], Rank.NOTABLE)

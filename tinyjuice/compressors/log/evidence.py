@@ -2,7 +2,7 @@
 
 from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.log import frames
-from tinyjuice.compressors.log.causes import Failure
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.sheet import Sheet, is_underline
 
 # These say no more than the frames under them do.

@@ -233,14 +233,14 @@ def _write(sheet: Sheet, group: list[Diagnostic], is_quoted: bool) -> None:
         line, feed, rest = title.partition("\n")
         title = f"{line} ({first.scope.text}){feed}{rest}"
         sheet.fold(first.scope.index, head)
-    parts, speakers = {head: title}, {}
+    parts, shown_apart = {head: title}, {}
     for index, text in sorted(texts.items()):
         if len(parts) <= _LIFTED_LINES and len(sheet.shown(index)) <= _LIFTED_CHARS:
             parts[index] = text
             sheet.fold(index, head)
         else:
             sheet.show(index, Rank.EXPLANATION if first.is_error else Rank.ORDINARY, text)
-            speakers[index] = index
+            shown_apart[index] = index
     # ShellCheck quotes the source above its findings, where it would read as the last one's.
     order = list(parts) if first.is_place_apart else sorted(parts)
     sheet.draft.restate(head, "\n".join(parts[index] for index in order))
@@ -251,7 +251,7 @@ def _write(sheet: Sheet, group: list[Diagnostic], is_quoted: bool) -> None:
         for index in (one.head.index, *one.titled, *same):
             sheet.fold(index, head)
         for detail, twin in zip(one.details, first.details, strict=True):
-            sheet.fold(detail.index, speakers.get(twin.index, head))
+            sheet.fold(detail.index, shown_apart.get(twin.index, head))
 
 
 def _hide_body(sheet: Sheet, one: Diagnostic) -> None:

@@ -16,7 +16,7 @@ def from_events(job: Job, compress: Callable[[Job], Draft | None]) -> Draft | No
     """The draft for the text that `-json` wraps, with each test's lines brought together."""
     texts: dict[tuple[object, object], list[tuple[str, Span]]] = {}
     packages: dict[object, int] = {}
-    oddities = outliers.survey(job.lines, range(len(job.lines))).outliers
+    unusual = outliers.survey(job.lines, range(len(job.lines))).outliers
     for number, line in enumerate(job.lines, 1):
         try:
             event = json.loads(line)
@@ -27,7 +27,7 @@ def from_events(job: Job, compress: Callable[[Job], Draft | None]) -> Draft | No
             event = {"Output": f"{line}\n", "Package": number}
         package, test = str(event.get("Package") or event.get("ImportPath")), event.get("Test")
         packages.setdefault(package, len(packages))
-        surprise, part = oddities.get(number - 1, (0.0, ""))
+        surprise, part = unusual.get(number - 1, (0.0, ""))
         if surprise >= outliers.STRIKING and _is_only_in_the_wrapping(part, event):
             texts[package, -number] = [(f"{line}\n", (number, number))]
         if not isinstance(output := event.get("Output"), str):
@@ -63,7 +63,7 @@ def from_events(job: Job, compress: Callable[[Job], Draft | None]) -> Draft | No
 
 
 def _is_only_in_the_wrapping(part: str, event: dict[str, object]) -> bool:
-    """Whether an odd value, such as a slow test's time, would be lost with the JSON."""
+    """Whether an outlying value, such as a slow test's time, would be lost with the JSON."""
     return part not in _ACTIONS and not any(
         part in str(event.get(key)) for key in ("Output", "Test")
     )

@@ -17,17 +17,17 @@ _LIST_GAP_LINES = 4
 def join_elements(sheet: Sheet) -> None:
     """Write each tag on one line, and with it a text and an end tag that follow."""
     draft, literal = sheet.draft, sheet.job.literal
-    speakers = set(draft.folded_into.values())
-    for index in speakers - {draft.folded_into.get(at, at) for at in literal}:
+    with_folds = set(draft.folded_into.values())
+    for index in with_folds - {draft.folded_into.get(at, at) for at in literal}:
         if draft.is_visible(index):
             draft.restate(index, _ELEMENT.sub(_on_one_line, sheet.shown(index)))
-    is_free = [draft.is_visible(at) and at not in speakers for at in range(len(sheet.lines))]
+    is_free = [draft.is_visible(at) and at not in with_folds for at in range(len(sheet.lines))]
     text = "\n".join(
         sheet.shown(at).replace("\n", "\0") if free else "" for at, free in enumerate(is_free)
     )
     first = position = 0
     # The last element that was written, where it ended, and how many times it came in a row.
-    speaker, end, times, previous = 0, None, 0, ""
+    shown_at, end, times, previous = 0, None, 0, ""
     for found in _ELEMENT.finditer(text):
         first += text.count("\n", position, found.start())
         position, last = found.start(), first + found[0].count("\n")
@@ -35,12 +35,12 @@ def join_elements(sheet: Sheet) -> None:
             continue
         between = range(first if end is None else end, first)
         if found[0] != previous or any(map(sheet.lines.__getitem__, between)):
-            speaker, times, previous = first, 0, found[0]
+            shown_at, times, previous = first, 0, found[0]
         times, end = times + 1, last + 1
         said = _on_one_line(found) + f" [{times} times in a row]" * (times > 1)
-        sheet.show(speaker, max(draft.ranking.ranks[first:end]), said)
+        sheet.show(shown_at, max(draft.ranking.ranks[first:end]), said)
         for index in range(first + (times == 1), end):
-            sheet.fold(index, speaker)
+            sheet.fold(index, shown_at)
         for index in between if len(between) <= _LIST_GAP_LINES else ():
             if is_free[index] and not sheet.lines[index].strip(" -"):
                 sheet.drop(index)

@@ -47,7 +47,7 @@ def _bare(at: str) -> str:
     return number + name if at[0] == "(" and bracket and number.isdigit() else at.removeprefix(":")
 
 
-def name_folder_once(sheet: Sheet, paths: Iterable[str], speakers: list[int]) -> None:
+def name_folder_once(sheet: Sheet, paths: Iterable[str], indexes: list[int]) -> None:
     """Write `[dir]` in these lines for the folder that holds all of the project's `paths`."""
     draft = sheet.draft
     own = {path for path in set(paths) if not is_library(path)}
@@ -58,7 +58,7 @@ def name_folder_once(sheet: Sheet, paths: Iterable[str], speakers: list[int]) ->
     end = max((end for end in ends if first[: end + 1] == last[: end + 1]), default=0)
     folder, short = first[: end + 1], _FOLDER + first[end : end + 1]
     exact = {draft.folded_into.get(index, index) for index in sheet.job.literal}
-    lines = [at for at in speakers if at not in exact and folder in sheet.shown(at)]
+    lines = [at for at in indexes if at not in exact and folder in sheet.shown(at)]
     repeats = sum(sheet.shown(at).count(folder) for at in lines) - 1
     if end >= _MIN_FOLDER_CHARS and repeats * (end - len(_FOLDER)) >= _MIN_SAVED_CHARS:
         draft.preface(lines[0], f"{_FOLDER} = {first[:end]}")

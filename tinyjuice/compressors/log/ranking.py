@@ -8,6 +8,8 @@ from tinyjuice.view.ranking import Rank
 _WARNINGS_PER_KIND = 10
 # This many failures keep the routine line above them, which names the step that failed.
 _NAMED_STEPS = 10
+# No view has room for more tests whose names differ only in a number.
+_NUMBERED_TESTS = 500
 # This many more failures of a kind are worth one more line of explanation.
 _NAMES_PER_STEP = 4
 
@@ -33,7 +35,7 @@ def rank(sheet: Sheet) -> Clues:
     if ranking.is_understood and not (sheet.job.may_have_failed or sheet.is_ci or known):
         clues.rank_reports(per_form=2)  # the run survived these errors
     elif sheet.is_report:
-        clues.rank_reports(per_form=len(texts))  # the names of tests may differ only in a number
+        clues.rank_reports(per_form=_NUMBERED_TESTS)
     else:
         clues.rank_reports()
     _rank_warnings(sheet, texts)

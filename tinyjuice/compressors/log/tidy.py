@@ -27,7 +27,7 @@ def fold_rules(sheet: Sheet) -> None:
 def count_repeats(sheet: Sheet) -> None:
     """A line that follows itself is shown once, with a count."""
     draft, counts = sheet.draft, dict[int, int]()
-    speakers, first = set(draft.folded_into.values()) | draft.clips.keys(), -1
+    with_folds, first = set(draft.folded_into.values()) | draft.clips.keys(), -1
     for index in draft.visible():
         text = draft.shown[index] or ""
         is_next = first >= 0 and index == first + counts.get(first, 1)
@@ -35,7 +35,7 @@ def count_repeats(sheet: Sheet) -> None:
             is_next and text == draft.shown[first] and sheet.lines[index] == sheet.lines[first]
         )
         if (
-            index in speakers
+            index in with_folds
             or index in sheet.job.literal
             or len(text.strip()) < _MIN_COUNTED_CHARS
         ):

@@ -5,6 +5,7 @@ says what each field held, and the ends and the odd rows stay. JSON's tables use
 `summary` and `sampling`.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import chain, groupby, islice
 
@@ -14,6 +15,10 @@ from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 # Folding a smaller output saves less than its legend and the footer cost.
 _MIN_LINES, _MIN_CHARS = 10, 1_000
 _MIN_ALIKE = 8
+# Past this many lines, a sample says whether records are worth looking for.
+_HUGE_LINES, _SAMPLE_LINES, _SAMPLE_CHARS, _LOOK_ALIKE_SHARE = 10_000, 1_000, 200, 0.2
+_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
+_PLAIN = bytes(byte for byte in range(256) if byte >= 0x80 or chr(byte).isalnum()) + b" "
 # Where no command says what the text is, it may be a document that only quotes some records.
 _MIN_SHARE_WITHOUT_COMMAND = 0.7
 
@@ -56,11 +61,24 @@ def _may_have_records(job: Job) -> bool:
     """A cheap test, which spares most output the cost of importing the engine."""
     if len(job.lines) < _MIN_LINES or len(job.text) < _MIN_CHARS:
         return False
+    if len(job.lines) > _HUGE_LINES:
+        lines = list(filter(None, job.lines))
+        return _has_look_alikes(lines[:: len(lines) // _SAMPLE_LINES + 1])
     # A long output may be cut, and then even records that are not adjacent get a summary.
     if len(job.text) > min(job.budget * REPORT_BUDGET_FACTOR, job.max_chars or len(job.text)):
         return True
     runs = groupby(map(_layout, filter(None, job.lines)))
     return any(len(list(run)) >= _MIN_ALIKE for _, run in runs)
+
+
+def _has_look_alikes(lines: list[str]) -> bool:
+    """Whether many lines share their signs, or a word in one place. Prose does neither."""
+    texts = [line[:_SAMPLE_CHARS].encode("utf-8", "replace") for line in lines]
+    signs = (text.translate(None, _PLAIN) for text in texts)
+    shared: Counter[object] = Counter(shape for shape in signs if len(shape) > 2)
+    for text in texts:
+        shared.update(enumerate(text.translate(_DIGITS_TO_ZERO).split()))
+    return max(shared.values(), default=0) >= len(lines) * _LOOK_ALIKE_SHARE
 
 
 def _layout(line: str) -> int:

@@ -3,6 +3,7 @@
 import re
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
@@ -17,15 +18,15 @@ def claim(sheet: Sheet) -> None:
     rows = runs.find(
         sheet, ("(pass) ", r"\(pass\) .*", PASSED), ("(skip) ", r"\(skip\) .*", runs.SKIPPED)
     )
-    sections: list[list[causes.Failure]] = [[]]
-    by_name: dict[str, causes.Failure] = {}
+    sections: list[list[Failure]] = [[]]
+    by_name: dict[str, Failure] = {}
     start, is_summary = 0, False
     for index, line in enumerate(sheet.lines):
         if row := re.fullmatch(rf"\(fail\) (.*?){_TIME}", line):
             if is_summary and row[1] in by_name:
                 by_name[row[1]].rows.append(index)
             else:
-                by_name[row[1]] = failure = causes.Failure(sheet, [index], row[1])
+                by_name[row[1]] = failure = Failure(sheet, [index], row[1])
                 body = range(start, index)
                 quoted = (at for at in body if evidence.code_frame(sheet, at, index))
                 evidence.read(sheet, failure, range(next(quoted, index), index))

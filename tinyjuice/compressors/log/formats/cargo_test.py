@@ -3,6 +3,7 @@
 import re
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED, PROGRESS
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import OTHER, HideReason, Label
@@ -27,7 +28,7 @@ def claim(sheet: Sheet) -> None:
     for index in titles:
         sheet.show(index, Rank.CONTEXT)
     # The same name may fail in two targets, each of which ends with its result.
-    sections: list[list[causes.Failure]] = [[]]
+    sections: list[list[Failure]] = [[]]
     for index in sorted([*heads, *results]):
         if index in heads:
             sections[-1].append(_failure(sheet, index, heads[index][1]))
@@ -67,13 +68,13 @@ def _hide_empty_target(sheet: Sheet, result: int) -> None:
         sheet.hide(range(result - (4 if is_named else 2), result + 1), _EMPTY)
 
 
-def _failure(sheet: Sheet, head: int, name: str) -> causes.Failure:
-    failure = causes.Failure(sheet, [head], name)
+def _failure(sheet: Sheet, head: int, name: str) -> Failure:
+    failure = Failure(sheet, [head], name)
     read_output(sheet, failure, evidence.until(sheet, head + 1, "---- "), name)
     return failure
 
 
-def read_output(sheet: Sheet, failure: causes.Failure, body: range, test: str) -> None:
+def read_output(sheet: Sheet, failure: Failure, body: range, test: str) -> None:
     """What a test printed, and then its panic, which names it again as a thread."""
     failure.add_details(at for at in body if sheet.lines[at].lstrip().startswith(_ADVICE))
     panic = next((at for at in body if " panicked at " in sheet.lines[at]), None)

@@ -1,6 +1,7 @@
 """CTest."""
 
 from tinyjuice.compressors.log import causes, evidence, runs, steps
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import HideReason, Label
@@ -35,7 +36,7 @@ def claim(sheet: Sheet) -> None:
     for index, row in list(
         runs.matches(sheet, "***", rf"{_ROW}\*\*\*(?!Skipped|Not Run \(D).* sec")
     ):
-        found[row[1]] = failure = causes.Failure(sheet, [index], row[2])
+        found[row[1]] = failure = Failure(sheet, [index], row[2])
         body = evidence.until(sheet, index + 1, "Start ")
         body = range(
             body.start, next((at for at in body if " Test " in sheet.lines[at]), body.stop)

@@ -1,6 +1,7 @@
 """`dart test` and `flutter test`, which print a line of counts as each test starts."""
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.sheet import Sheet
 
 _ROW = r"\d+:\d\d \+\d+(?: ~\d+)?(?: -(\d+))?: (.*)"
@@ -19,7 +20,7 @@ def claim(sheet: Sheet) -> None:
     rows, found = runs.Rows(), []
     for index, row in counted.items():
         if row[2].endswith(" [E]"):
-            found.append(causes.Failure(sheet, [index], row[2].removesuffix(" [E]")))
+            found.append(Failure(sheet, [index], row[2].removesuffix(" [E]")))
             evidence.read(sheet, found[-1], evidence.indented_under(sheet, index))
         elif index not in totals:
             rows[index] = runs.STARTED

@@ -1,6 +1,7 @@
 """Deno's test runner."""
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
@@ -12,14 +13,14 @@ _HEAD = r"(.+) => \S+:\d+:\d+"
 def claim(sheet: Sheet) -> None:
     totals = [at for at, _ in runs.matches(sheet, " | ", r"(?:ok|FAILED) \| \d+ passed .*")]
     runs.totals(sheet, totals)
-    found: dict[str, causes.Failure] = {}
+    found: dict[str, Failure] = {}
     heads = dict(runs.matches(sheet, " => ", _HEAD))
     firsts = [at for at in heads if sheet.line(at + 1).startswith("error: ")]
     titles = [at for at, line in sheet.unclaimed() if line in (" ERRORS", " FAILURES")]
     for index in titles:
         sheet.show(index, Rank.CONTEXT)
     for index in firsts:
-        found[heads[index][0]] = causes.Failure(sheet, [index], heads[index][1])
+        found[heads[index][0]] = Failure(sheet, [index], heads[index][1])
     for failure in found.values():
         evidence.read(sheet, failure, evidence.until(sheet, failure.head[0] + 1))
     by_name = {failure.name: failure for failure in found.values()}

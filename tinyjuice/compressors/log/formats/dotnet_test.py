@@ -1,6 +1,7 @@
 """`dotnet test`."""
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 
@@ -12,7 +13,7 @@ def claim(sheet: Sheet) -> None:
     runs.totals(sheet, totals)
     rows = runs.find(sheet, ("Passed ", rf"Passed \S.* {_TIME}", PASSED))
     heads = dict(runs.matches(sheet, "  Failed ", rf"  Failed (\S.*) {_TIME}"))
-    found = [causes.Failure(sheet, [index], head[1]) for index, head in heads.items()]
+    found = [Failure(sheet, [index], head[1]) for index, head in heads.items()]
     for failure in found:
         body = evidence.until(
             sheet, failure.head[0] + 1, "Passed ", "Skipped ", "Test Run ", "[xUnit"

@@ -5,6 +5,7 @@ from collections import Counter
 
 from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.log import causes, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import OTHER, HideReason, Label
@@ -139,7 +140,7 @@ def _shared_messages(sheet: Sheet, tests: list[_Test]) -> set[str]:
 
 def _claim_test(
     sheet: Sheet, test: _Test, rows: runs.Rows, passed: set[str], shared: set[str]
-) -> causes.Failure | None:
+) -> Failure | None:
     printed = set(test.output)
     headers = [at for at in test.turns if sheet.next_filled(at) in printed]
     if not (test.verdict or test.name.partition("/")[0] in passed):
@@ -152,10 +153,10 @@ def _claim_test(
         place, message = _only_report(sheet, test)
         if message in shared:
             title = f"{sheet.shown(test.end)} {place}"
-            failure = causes.Failure(sheet, sorted([test.end, *test.output]), test.name, title)
+            failure = Failure(sheet, sorted([test.end, *test.output]), test.name, title)
             failure.message = failure.add_quoted(f"    {message}")
         else:
-            failure = causes.Failure(sheet, [test.end], test.name)
+            failure = Failure(sheet, [test.end], test.name)
             failure.message = failure.add(test.output)
         return failure
     rows |= dict.fromkeys((at for at in test.turns if at not in headers), _TURN_LINES)
@@ -224,15 +225,15 @@ def _fold_turns(sheet: Sheet, tests: list[_Test]) -> None:
         if not (test.turns and test.verdict and draft.is_visible(test.end)):
             continue
         headers = [at for at in test.turns if draft.is_visible(at)]
-        speaker = headers[0] if headers else test.end
+        shown_at = headers[0] if headers else test.end
         is_split = len(headers) > 1 or bool(headers and test.output and test.output[-1] > test.end)
         is_grouped = test.verdict == "FAIL" and not headers
-        if is_split or is_grouped or draft.headings.get(speaker) != draft.headings.get(test.end):
+        if is_split or is_grouped or draft.headings.get(shown_at) != draft.headings.get(test.end):
             continue
         draft.leave_out("the RUN lines of tests shown with a verdict", _TURN)
         sheet.allow_moves(test.turns[0], test.end)
-        draft.restate(speaker, sheet.shown(test.end))
-        draft.ranking.promote(speaker, draft.ranking.ranks[test.end])
+        draft.restate(shown_at, sheet.shown(test.end))
+        draft.ranking.promote(shown_at, draft.ranking.ranks[test.end])
         for index in (*test.turns, test.end):
-            if index != speaker:
-                sheet.fold(index, speaker)
+            if index != shown_at:
+                sheet.fold(index, shown_at)

@@ -1,6 +1,7 @@
 """gotestsum's own rows and its closing summary. What a test printed is in Go's layout."""
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
@@ -28,6 +29,6 @@ def claim(sheet: Sheet) -> None:
         if name in quoted and earlier.issuperset(sheet.lines[body.start : body.stop]):
             causes.hide_rows(sheet, [index, *body])
         else:
-            found.append(causes.Failure(sheet, [index], name))
+            found.append(Failure(sheet, [index], name))
             evidence.read(sheet, found[-1], body)
     causes.show(sheet, rows, found)

@@ -1,6 +1,7 @@
 """GoogleTest."""
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 
@@ -21,12 +22,12 @@ def claim(sheet: Sheet) -> None:
         ),
     )
     starts = {sheet.lines[at][len(_START) :]: at for at in rows if rows[at] is runs.STARTED}
-    found: dict[str, causes.Failure] = {}
+    found: dict[str, Failure] = {}
     for index, row in runs.matches(sheet, "[  FAILED  ] ", r"\[  FAILED  \] ([^\s,]+).*"):
         if row[1] in found and not row[0].endswith(" ms)"):
             found[row[1]].rows.append(index)
         elif (start := starts.get(row[1], index)) < index:
-            found[row[1]] = failure = causes.Failure(sheet, [index], row[1])
+            found[row[1]] = failure = Failure(sheet, [index], row[1])
             evidence.read(sheet, failure, range(start + 1, index))
     causes.show(sheet, rows, list(found.values()))
     runs.record(sheet, list(found), [int(one[2]) * (one[1] == "FAILED") for one in totals.values()])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
 
@@ -70,7 +71,7 @@ def _hide_second_copies(sheet: Sheet, starts: list[int]) -> Iterator[int]:
         printed.setdefault(sheet.lines[start], set()).update(sheet.lines[start:end])
 
 
-def _has_one_cause(sheet: Sheet, files: list[list[causes.Failure]]) -> bool:
+def _has_one_cause(sheet: Sheet, files: list[list[Failure]]) -> bool:
     """Whether many files have short failures with one message, and printed nothing."""
     everything = [failure for found in files for failure in found]
     are_short = all(len(one.lines()) <= _SHORT_LINES and not one.is_skimmed for one in everything)
@@ -78,7 +79,7 @@ def _has_one_cause(sheet: Sheet, files: list[list[causes.Failure]]) -> bool:
     return is_shared and are_short and not sheet.aside and not sheet.job.reading.picks_lines
 
 
-def _read_file(sheet: Sheet, body: range, has_passed: bool) -> list[causes.Failure]:
+def _read_file(sheet: Sheet, body: range, has_passed: bool) -> list[Failure]:
     found, crossed = [], list[int]()
     for index in body:
         line = sheet.lines[index]
@@ -93,7 +94,7 @@ def _read_file(sheet: Sheet, body: range, has_passed: bool) -> list[causes.Failu
                 sheet.set_aside([body.start - 1, index], runs.PRINTED, body.start - 1)
             sheet.show(index)
         elif line.startswith("  ● "):
-            found.append(causes.Failure(sheet, [index], line[4:]))
+            found.append(Failure(sheet, [index], line[4:]))
             evidence.read(sheet, found[-1], evidence.indented_under(sheet, index))
         elif line.lstrip().startswith(("✕ ", "× ")):
             crossed.append(index)

@@ -1,6 +1,7 @@
 """JUnit, as Maven's surefire, Gradle and its own text runner report it."""
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import OTHER
@@ -26,7 +27,7 @@ def claim(sheet: Sheet) -> None:
     heads = dict(runs.matches(sheet, ") ", r"\d+\) (\w+(?:\[.*\])?\([\w.$]+\))"))
     heads |= runs.matches(sheet, " FAILED", r"([^>\s].* > .*) FAILED")
     heads |= runs.matches(sheet, " <<< ", rf"{_LEVEL}(\S+) +(?:-- )?Time elapsed: .* <<< \w+!")
-    found = [causes.Failure(sheet, [at], heads[at][1]) for at in sorted(heads)]
+    found = [Failure(sheet, [at], heads[at][1]) for at in sorted(heads)]
     for failure in found:
         head = failure.head[0]
         if sheet.lines[head].endswith(" FAILED"):

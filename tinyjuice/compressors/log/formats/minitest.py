@@ -1,6 +1,7 @@
 """Minitest, alone or under Rails."""
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 
@@ -15,13 +16,13 @@ def claim(sheet: Sheet) -> None:
     runs.totals(sheet, dict(runs.matches(sheet, " runs/s", r"Finished in .* assertions/s\.")))
     rows = runs.find(sheet, (" s = .", rf"{_ROW}\.", PASSED), (" s = S", f"{_ROW}S", runs.SKIPPED))
     heads = dict(runs.matches(sheet, ":", r"( +\d+\) )?(Failure|Error|Skipped):"))
-    found: dict[str, causes.Failure] = {}
+    found: dict[str, Failure] = {}
     ends = [*heads, len(sheet.lines)][1:]
     for (index, head), end in zip(heads.items(), ends, strict=True):
         name = sheet.line(index + 1).removesuffix(":").partition(" [")[0]
         if "#" in name and head[2] != "Skipped":
             title = f"{sheet.shown(index).strip()} {sheet.shown(index + 1)}"
-            found[name] = failure = causes.Failure(sheet, [index, index + 1], name, title)
+            found[name] = failure = Failure(sheet, [index, index + 1], name, title)
             body = evidence.until(sheet, index + 2, "bin/rails test ", "Finished in ")
             evidence.read(sheet, failure, range(body.start, min(body.stop, end)))
     for index, row in runs.matches(sheet, " s = ", r"(\S+#\S.*) = [\d.]+ s = [EF]"):

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.sheet import Sheet
 
 
@@ -23,7 +24,7 @@ def claim(sheet: Sheet) -> None:
         if last is None or not all(sheet.lines[head:last]):
             continue
         title = " ".join(sheet.shown(at).strip() for at in range(head, last + 1))
-        failure = causes.Failure(sheet, range(head, last + 1), title.partition(") ")[2][:-1], title)
+        failure = Failure(sheet, range(head, last + 1), title.partition(") ")[2][:-1], title)
         body = range(last + 1, following)
         frames = [at for at in body if sheet.lines[at].lstrip().startswith("at ")]
         end = frames[-1] + 1 if frames else evidence.indented_under(sheet, head).stop

@@ -3,6 +3,7 @@
 import re
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.formats import cargo_test
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
@@ -20,7 +21,7 @@ _ENDERS = ("PASS [", "FAIL [", "SLOW [", "SKIP [", "TRY ", "Cancel", "───�
 def claim(sheet: Sheet) -> None:
     totals = [at for at, _ in runs.matches(sheet, "Summary [", r" *Summary \[.*\] .* run: .*")]
     runs.totals(sheet, totals)
-    found: dict[str, causes.Failure] = {}
+    found: dict[str, Failure] = {}
     for index, row in list(runs.matches(sheet, "FAIL [", rf" *FAIL {_ROW}")):
         name = row[1]
         if name in found and totals and index > totals[0]:
@@ -32,8 +33,8 @@ def claim(sheet: Sheet) -> None:
     runs.record(sheet, list(found), [runs.count_before("failed", sheet.lines[at]) for at in totals])
 
 
-def _failure(sheet: Sheet, head: int, name: str) -> causes.Failure:
-    failure, test = causes.Failure(sheet, [head], name), name.partition(" ")[2]
+def _failure(sheet: Sheet, head: int, name: str) -> Failure:
+    failure, test = Failure(sheet, [head], name), name.partition(" ")[2]
     body = evidence.until(sheet, head + 1, *_ENDERS)
     for index in body:
         line = sheet.lines[index].strip()

@@ -3,6 +3,7 @@
 import re
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.sheet import Sheet
 
 _CROSSED = r" *✖ (.*) \([\d.]+ms\)"
@@ -12,11 +13,11 @@ _BOOKKEEPING = r" +(?:generatedMessage: \w+,|code: 'ERR_ASSERTION',|diff: 'simpl
 def claim(sheet: Sheet) -> None:
     totals = dict(runs.matches(sheet, "ℹ ", r"ℹ (\w+) ([\d.]+)"))
     runs.totals(sheet, totals)
-    rows, found = runs.ticks(sheet), list[causes.Failure]()
+    rows, found = runs.ticks(sheet), list[Failure]()
     crossed = dict(runs.matches(sheet, "✖ ", _CROSSED))
     listed = [at for at in crossed if sheet.line(at - 1).startswith("test at ")]
     for index in listed:
-        found.append(causes.Failure(sheet, [index - 1, index], crossed[index][1]))
+        found.append(Failure(sheet, [index - 1, index], crossed[index][1]))
         body = evidence.indented_under(sheet, index)
         found[-1].add_details(at for at in body if re.fullmatch(_BOOKKEEPING, sheet.lines[at]))
         evidence.read(sheet, found[-1], body)

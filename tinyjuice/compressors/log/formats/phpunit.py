@@ -3,6 +3,7 @@
 import re
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PROGRESS
 from tinyjuice.compressors.log.library_paths import is_library
 from tinyjuice.compressors.log.sheet import Sheet
@@ -18,11 +19,11 @@ def claim(sheet: Sheet) -> None:
     runs.hide(sheet, runs.find(sheet, ("%)", rf"{marks}+ +\d+ / \d+ \( *\d+%\)", PROGRESS)))
     titles = dict(runs.matches(sheet, "There w", r"There (?:was|were) \d+ (.*?)s?:"))
     heads = dict(runs.matches(sheet, "::", r"\d+\) (\S+::.*)"))
-    sections: list[list[causes.Failure]] = [[]]
+    sections: list[list[Failure]] = [[]]
     names, kind = [], ""
     for index in titles:
         sheet.show(index, Rank.FAILURE)
-    found = {index: causes.Failure(sheet, [index], head[1]) for index, head in heads.items()}
+    found = {index: Failure(sheet, [index], head[1]) for index, head in heads.items()}
     for index in sorted([*titles, *found]):
         if index in titles:
             sections.append([])

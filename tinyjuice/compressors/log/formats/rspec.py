@@ -1,6 +1,7 @@
 """RSpec."""
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PROGRESS
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
@@ -16,7 +17,7 @@ def claim(sheet: Sheet) -> None:
     for index, head in list(runs.matches(sheet, ") ", r"  \d+\) (.*)")):
         if index > start:
             sheet.show(start, Rank.CONTEXT)
-            found.append(causes.Failure(sheet, [index], head[1]))
+            found.append(Failure(sheet, [index], head[1]))
             evidence.read(sheet, found[-1], evidence.indented_under(sheet, index))
     # These have the command that runs each test again.
     for index, _ in runs.matches(sheet, "rspec ", r"rspec \S+ # .*"):

@@ -1,6 +1,7 @@
 """XCTest and Swift Testing, as `swift test` and xcodebuild print them."""
 
 from tinyjuice.compressors.log import causes, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
@@ -36,7 +37,7 @@ def claim(sheet: Sheet) -> None:
         start = index
         while ": error: " in sheet.line(start - 1) and row[1] in sheet.lines[start - 1]:
             start -= 1
-        found.append(causes.Failure(sheet, [index], row[1]))
+        found.append(Failure(sheet, [index], row[1]))
         found[-1].add_message(range(start, index))
     for index, _ in runs.matches(sheet, "✘ ", r"✘ (?:Test|Suite) .*"):
         sheet.show(index, Rank.FAILURE)

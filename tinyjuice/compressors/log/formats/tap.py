@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from tinyjuice.base.text import indent_of
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.library_paths import is_library
 from tinyjuice.compressors.log.sheet import Sheet
@@ -43,7 +44,7 @@ def claim(sheet: Sheet) -> None:
     for index, _ in runs.matches(sheet, "1..", r" +1\.\.\d+"):
         rows[index] = OTHER
     # A suite's line follows its tests, so tests are grouped only with their siblings.
-    sections: list[list[causes.Failure]] = [[]]
+    sections: list[list[Failure]] = [[]]
     names, depth = [], 0
     for index, row in failed.items():
         if "# TODO" in row[1]:
@@ -101,8 +102,8 @@ def _yaml_under(sheet: Sheet, row: int) -> range:
     )
 
 
-def _failure(sheet: Sheet, head: int, name: str, block: range) -> causes.Failure:
-    failure, depth = causes.Failure(sheet, [head], name), indent_of(sheet.lines[block.start + 1])
+def _failure(sheet: Sheet, head: int, name: str, block: range) -> Failure:
+    failure, depth = Failure(sheet, [head], name), indent_of(sheet.lines[block.start + 1])
     keys = [at for at in block if sheet.lines[at] and indent_of(sheet.lines[at]) <= depth]
     for start, end in pairwise([*keys, block.stop]):
         key = sheet.lines[start].strip()

@@ -3,6 +3,7 @@
 import re
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED, PROGRESS
 from tinyjuice.compressors.log.sheet import Sheet
 
@@ -29,18 +30,18 @@ def claim(sheet: Sheet) -> None:
     runs.record(sheet, [one.name for one in found], [sum(map(int, some)) for some in numbers])
 
 
-def _failure(sheet: Sheet, head: int) -> causes.Failure | None:
+def _failure(sheet: Sheet, head: int) -> Failure | None:
     """The first line of the test's docstring may stand between its name and a rule."""
     rule = next((at for at in (head + 1, head + 2) if sheet.line(at) == "-" * _RULE_CHARS), None)
     if rule is None:
         return None
     sheet.drop(rule)
-    failure = causes.Failure(sheet, range(head, rule), sheet.lines[head].partition(": ")[2])
+    failure = Failure(sheet, range(head, rule), sheet.lines[head].partition(": ")[2])
     evidence.read(sheet, failure, evidence.until(sheet, rule + 1))
     return failure
 
 
-def _rows(sheet: Sheet, found: list[causes.Failure], has_ended: bool) -> runs.Rows:
+def _rows(sheet: Sheet, found: list[Failure], has_ended: bool) -> runs.Rows:
     """With `-v`, a test that has a docstring takes two lines: its name, and then that."""
     rows = runs.find(sheet, ("...", r"[.sxEF]{4,}" if has_ended else r"[.sx]{20,}", PROGRESS))
     by_name = {failure.name: failure for failure in found}

@@ -3,6 +3,7 @@
 import re
 
 from tinyjuice.compressors.log import causes, evidence, runs
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
@@ -39,7 +40,7 @@ def claim(sheet: Sheet) -> None:
     runs.record(sheet, names, [runs.count_before("failed", line) for line in counted])
 
 
-def _failures(sheet: Sheet) -> list[causes.Failure]:
+def _failures(sheet: Sheet) -> list[Failure]:
     """Tests that failed in the same way are listed together, above one message."""
     heads = [at for at, line in sheet.unclaimed() if line.startswith(" FAIL  ")]
     if not sheet.has("⎯⎯"):
@@ -58,14 +59,14 @@ def _failures(sheet: Sheet) -> list[causes.Failure]:
             while sheet.line(end).startswith(" FAIL  "):
                 end += 1
             names = (sheet.lines[at].removeprefix(" FAIL  ") for at in range(head, end))
-            found.append(causes.Failure(sheet, range(head, end), "\n".join(names)))
+            found.append(Failure(sheet, range(head, end), "\n".join(names)))
             evidence.read(sheet, found[-1], evidence.until(sheet, end, "⎯⎯", "FAIL  "))
     return found
 
 
-def _claim_failed_rows(sheet: Sheet, found: list[causes.Failure]) -> None:
+def _claim_failed_rows(sheet: Sheet, found: list[Failure]) -> None:
     """A row names the test with any number of its suites, and may have the message under it."""
-    by_name: dict[str, list[causes.Failure]] = {}
+    by_name: dict[str, list[Failure]] = {}
     for failure in found:
         for path in (name.split(" > ") for name in failure.name.split("\n")):
             for start in range(len(path)):
@@ -86,7 +87,7 @@ def _claim_failed_rows(sheet: Sheet, found: list[causes.Failure]) -> None:
                 )
 
 
-def _message_lines(sheet: Sheet, failure: causes.Failure, first: int) -> list[int]:
+def _message_lines(sheet: Sheet, failure: Failure, first: int) -> list[int]:
     """Under a row, a message of many lines is printed whole, as it is in the failure."""
     own, end = {"", *(sheet.lines[at] for at in failure.lines())}, first + 1
     while end < len(sheet.lines) and sheet.lines[end] in own and not sheet.claimed[end]:

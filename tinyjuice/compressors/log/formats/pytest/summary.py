@@ -3,7 +3,7 @@
 from collections import Counter
 
 from tinyjuice.compressors.log import causes, runs
-from tinyjuice.compressors.log.causes import Failure
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.formats.pytest import tracebacks
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
@@ -97,7 +97,7 @@ def _share_messages(sheet: Sheet, listed: dict[int, tuple[str, str]]) -> None:
     for index, (test, message) in listed.items():
         if message and counts[message] > 1 and index not in sheet.job.literal:
             title = sheet.shown(index).removesuffix(f" - {message}")
-            found.append(causes.Failure(sheet, [index], test, title))
+            found.append(Failure(sheet, [index], test, title))
             if found[-1].is_skimmed:
                 break
             found[-1].message = found[-1].add_quoted(f"  {message}")

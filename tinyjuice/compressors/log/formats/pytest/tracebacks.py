@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from tinyjuice.compressors.log.causes import Failure
+from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import SOURCE
 from tinyjuice.compressors.log.library_paths import is_library
 from tinyjuice.compressors.log.sheet import Sheet, is_underline

@@ -40,10 +40,10 @@ def read(sheet: Sheet, body: range) -> None:
             continue
         places = ", ".join(sheet.shown(own[0]).partition(": ")[0].strip() for own in copies)
         said = f"{places}: {text}"
-        speaker = title if len(sheet.shown(title)) + len(said) <= _WARNING_CHARS else indexes[0]
-        sheet.show(speaker, text=f"{sheet.shown(title)}\n{said}" if speaker == title else said)
+        shown_at = title if len(sheet.shown(title)) + len(said) <= _WARNING_CHARS else indexes[0]
+        sheet.show(shown_at, text=f"{sheet.shown(title)}\n{said}" if shown_at == title else said)
         for index in indexes:
-            if index != speaker:
-                sheet.fold(index, speaker)
-        if speaker != title:
-            sheet.set_aside([speaker], _MORE_WARNINGS, title)
+            if index != shown_at:
+                sheet.fold(index, shown_at)
+        if shown_at != title:
+            sheet.set_aside([shown_at], _MORE_WARNINGS, title)
