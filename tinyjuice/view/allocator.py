@@ -174,7 +174,7 @@ class Allocator:
         if rank not in _SAMPLED or not self._texts:
             return 0
         lines = self._by_rank[rank]
-        gaps = sum(later - index > _MIN_LISTED for index, later in pairwise(lines))
+        gaps = sum(later - index > 1 for index, later in pairwise(lines))
         size = sum(len(self._texts[at]) + 1 for at in lines) + gaps * MARKER_CHARS
         is_whole = rank is not Rank.OUTLIER and self._size + size <= room * _ROOM[rank][1]
         return 0 if is_whole else _DOUBT_CHARS
@@ -275,7 +275,10 @@ class Allocator:
     def _likeness(self, index: int, is_record: bool = False) -> Hashable:
         """Equal for the records of one table, or lines of one kind, under the same titles."""
         text = self._draft.shown[index] or ""
-        if "\n" in text or (self._ranking.ranks[index] is Rank.HEADING and not is_record):
+        rank = self._ranking.ranks[index]
+        # A title would seem to head nothing, and an indented line to belong to its neighbour.
+        needs_its_place = rank is Rank.HEADING or (rank <= Rank.ORDINARY and text[:1].isspace())
+        if "\n" in text or (needs_its_place and not is_record):
             return None
         titles = frozenset(self._unit(index)) - {index}
         return is_record or clues.kind_of(text), titles, self._draft.headings.get(index)

@@ -18,12 +18,15 @@ def claim(sheet: Sheet) -> None:
     found: list[Diagnostic] = []
     # The line that names each finding's file.
     file_lines: list[int] = []
-    above, is_whole = -1, True
+    above, is_whole, rows = -1, True, set[int]()
     for index, line in sheet.unclaimed():
         row = _ROW.match(line)
         if not row:
             above = above if line[0] == " " else index
             continue
+        # A line of unknown meaning among a file's rows needs the file's name above it.
+        is_whole &= index - 1 <= above or index - 1 in rows
+        rows.add(index)
         is_error = row["severity"] in ("error", "✖")
         if above >= 0:
             sheet.claimed[above] = True
