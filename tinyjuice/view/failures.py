@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache
-from itertools import accumulate, count, pairwise
+from itertools import accumulate, count
 from operator import add
 
-from tinyjuice.base.text import Haystack, lower_in_place
+from tinyjuice.base.text import Haystack, lower_in_place, zeroed
 
 
 class Strength(IntEnum):
@@ -64,9 +64,11 @@ _REPORT = (
     r"|Exception in thread|command not found|Permission denied"
 )
 _TOTALS_STEMS = ("pass", "fail", "error", "test", "problem", "warning", "issue", "offense", "exam")
-# The pattern is compiled only for a line with a number before one of these, or with a mark.
-_COUNTED = (*_TOTALS_STEMS, "spec", "snapshot", "check")
-_TOTALS_MARKS = ("# ", "ℹ ", "FAILED (", "test result: ", "Tests", "Fail", "Passed:")
+# Each match of the pattern has one of these, with 0 for any digit.
+_TOTALS_MARKS = (
+    *(f"0 {word}" for word in (*_TOTALS_STEMS, "spec", "snapshot", "check")),
+    *("# ", "ℹ ", "FAILED (", "test result: ", "Tests", "Fail", "Passed:"),
+)
 _TOTALS = (
     r"(?<![\w.:/=#-])\d+ (?:(?:tests?|specs?|snapshots?|checks?) )?(?:passed|passing|failed|failing"
     r"|errors?|problems?|warnings?|issues?|offenses?|examples?|failures?)"
@@ -128,13 +130,10 @@ def is_failure(line: str) -> bool:
 
 def is_totals(line: str) -> bool:
     line = line[:_SEEN_CHARS].strip()
-    lowered = line.lower()
-    if not any(map(lowered.__contains__, _TOTALS_STEMS)) or is_pass(line):
+    if not any(map(zeroed(line).__contains__, _TOTALS_MARKS)) or is_pass(line):
         return False
-    words = pairwise(line.split(" "))
-    has_count = any(one[-1:].isdigit() and other.startswith(_COUNTED) for one, other in words)
-    may_match = has_count or any(map(line.__contains__, _TOTALS_MARKS))
-    return may_match and bool(_compiled(_TOTALS).search(line))
+    has_stem = any(map(line.lower().__contains__, _TOTALS_STEMS))
+    return has_stem and bool(_compiled(_TOTALS).search(line))
 
 
 def scan(lines: Sequence[str]) -> dict[int, Strength]:

@@ -1,7 +1,6 @@
 """Finds the outliers among look-alike lines or rows. It knows no tool and no language."""
 
 import re
-from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress, count, islice
@@ -54,6 +53,7 @@ _WORD_BYTES = bytes(byte for byte in range(256) if byte >= 0x80 or chr(byte).isa
 _BETWEEN = b"\xff"
 _NOT_PUNCTUATION = _WORD_BYTES.replace(_BETWEEN, b"") + b" \t"
 _DIGITS = b"0123456789"
+_TO_ZEROS_AND_POINTS = bytes.maketrans(_DIGITS + b",", b"0000000000.")
 _TO_SPACES = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
 _BEFORE_A_VALUE, _AFTER_A_VALUE = b' \t|=",([', b' \t|",;)]}%'
 
@@ -238,20 +238,23 @@ def _join_long_numbers(
     texts: dict[int, bytes], words: dict[int, list[bytes]], groups: dict[_Shape, list[int]]
 ) -> None:
     """Move a line with `812.4` or `1,204` into the group whose lines have a plain number there."""
-    pattern = re.compile(_LONG_NUMBER)
     for own in [group for group in groups.values() if len(group) < MIN_ALIKE]:
         for at in own.copy():
             text = texts[at]
-            for number in islice(pattern.finditer(text), _MAX_LONG_NUMBERS):
+            if b"0.0" not in text.translate(_TO_ZEROS_AND_POINTS):
+                continue
+            for number in islice(re.finditer(_LONG_NUMBER, text), _MAX_LONG_NUMBERS):
                 whole = number[0].partition(b".")[0].replace(b",", b"")
                 plain = text[: number.start()] + whole + text[number.end() :]
                 cells = plain.translate(_TO_SPACES).split()
                 group = groups.get((plain.translate(None, _NOT_PUNCTUATION), len(cells)), [])
                 if len(group) >= MIN_ALIKE:
                     own.remove(at)
-                    insort(group, at)
+                    group.append(at)
                     texts[at], words[at] = plain, cells
                     break
+    for group in groups.values():
+        group.sort()
 
 
 def _lacks_digits(text: bytes) -> bool:

@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import filterfalse, pairwise
+from itertools import chain, compress, count, pairwise
 
 from tinyjuice.view import markers, tokens
 from tinyjuice.view.draft import Draft, View, Windows
@@ -108,12 +108,13 @@ def _parts(draft: Draft) -> Iterator[tuple[int, Sequence[int]]]:
     splits_by_heading = bool(headings) and draft.names_every_heading
     # A gap may hold nearly every line, and an array takes a tenth of a list's memory.
     run, listed = array("I"), list[int]()
-    size = len(draft.shown)
-    # Only these lines can end a gap.
-    stops = range(size) if splits_by_heading else filterfalse(hidden.__contains__, range(size))
-    for before, index in pairwise([-1, *sorted({*stops, *prefaces, size})]):
-        run.extend(range(before + 1, index))
-        if index == size:
+    may_end_gap = bytearray(b"\1") * (len(draft.shown) + 1)
+    for index in () if splits_by_heading else hidden:
+        may_end_gap[index] = index in prefaces
+    for before, index in pairwise(chain([-1], compress(count(), may_end_gap))):
+        if index > before + 1:
+            run.extend(range(before + 1, index))
+        if index == len(draft.shown):
             break
         text, is_hidden = draft.shown[index], index in hidden or index in orphans
         if not is_hidden and text is None and index not in prefaces:

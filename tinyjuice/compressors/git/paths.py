@@ -148,9 +148,11 @@ def _census(entries: list[_Entry], states: Counter[str]) -> str:
     """How many paths each state has, and each folder, as deep down as a line has room for."""
     named = [f"{count} `{state.strip(chr(9))}`" for state, count in states.items() if state.strip()]
     paths = {(one.folder, one.name.partition(" | ")[0]) for one in entries if one.name}
-    by_folder = Counter[str]()
+    folders, by_folder = Counter(folder for folder, _ in paths), Counter[str]()
     for depth in range(1, 5):
-        deeper = Counter("/".join(folder.split("/")[:-1][:depth]) or "." for folder, _ in paths)
+        deeper = Counter[str]()
+        for folder, count in folders.items():
+            deeper["/".join(folder.split("/")[:-1][:depth]) or "."] += count
         if len(deeper) <= _COUNTED_FOLDERS:
             by_folder = deeper
     parts = [f"{len(entries)} lines of paths", ", ".join(named)]

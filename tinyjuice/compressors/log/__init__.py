@@ -1,7 +1,7 @@
 """Test runs, builds, linters, installers, application logs and CI jobs."""
 
 from tinyjuice.compressors import detect
-from tinyjuice.compressors.log import formats, prefixes, ranking, tidy
+from tinyjuice.compressors.log import formats, ranking, tidy
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view import finish
 from tinyjuice.view.draft import Draft
@@ -25,8 +25,8 @@ def compress(job: Job) -> Draft | None:
         from tinyjuice.compressors.log import ci
 
         run = ci.read(sheet)
-    if prefixes.are_likely(sheet):
-        prefixes.lift(sheet)
+    if tidy.has_prefixes(sheet):
+        tidy.lift_prefixes(sheet)
     for known in formats.found_in(sheet):
         known.claim(sheet)
     share = sheet.known_share()

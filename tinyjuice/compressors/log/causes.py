@@ -5,7 +5,6 @@ A format reads each failure into a `Failure`, finds the rows of the other tests,
 
 from collections.abc import Iterator
 from itertools import groupby
-from math import inf
 
 from tinyjuice.compressors.log import grouping, runs
 from tinyjuice.compressors.log.failure import MOST_READ, Failure
@@ -153,7 +152,8 @@ def _without_repeats(sheet: Sheet, failures: list[Failure]) -> Iterator[Failure]
 
 
 def _within_cap(sheet: Sheet, chars: int) -> float:
-    return min(chars, max((sheet.job.max_chars or inf) * _UNIT_SHARE_OF_CAP, _SMALL_CHARS))
+    cap = sheet.job.max_chars
+    return min(chars, max(cap * _UNIT_SHARE_OF_CAP, _SMALL_CHARS)) if cap else chars
 
 
 def _is_unwieldy(sheet: Sheet, failure: Failure, is_tight: bool) -> bool:
