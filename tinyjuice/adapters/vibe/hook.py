@@ -23,7 +23,8 @@ def answer(payload: Json, flags: Flags) -> Json | None:
     if call_id.startswith("typescript:") or result is None:
         return None
     call = tool_call(NAME, "shell", payload["tool_input"], text_at(payload, "cwd"), flags, call_id)
-    call = call.replace(exit_code=result["returncode"]).with_reader(
+    call = call.replace(exit_code=result["returncode"])
+    call = call.with_reader(
         max_chars=_INLINE_CHARS - _MARGIN,
         can_retrieve=permissions.may_run(f"{flags.program} retrieve", payload["cwd"]),
     )
