@@ -11,6 +11,8 @@ _TO_SPACES = bytes.maketrans(b"\t\n\r\v\f", b"     ")
 _TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 # A shorter text is searched for every mark sooner than its words are listed.
 _LISTED_FROM_CHARS = 8_000
+# Past this many, which bounds the memory, a word may be listed again for each chunk.
+_MOST_KNOWN_WORDS = 50_000
 _last_listed: tuple[int | None, bytes] = None, b""
 
 
@@ -55,14 +57,19 @@ def _words_of(text: str) -> bytes:
     global _last_listed
     key, (last_key, words) = hash(text.strip("\n")), _last_listed
     if key != last_key:
-        words = b" ".join([b"", *map(_distinct_words, _chunks(text)), b""])
+        words = b" ".join([b"", *_distinct_words(text), b""])
         _last_listed = key, words
     return words
 
 
-def _distinct_words(text: str) -> bytes:
-    lines = set(_letters(text).split(b"\n"))
-    return b" ".join(set(b" ".join(lines).split()))
+def _distinct_words(text: str) -> Iterator[bytes]:
+    known: set[bytes] = set()
+    for chunk in _chunks(text):
+        lines = set(_letters(chunk).split(b"\n"))
+        words = set(b" ".join(lines).split()) - known
+        yield b" ".join(words)
+        if len(known) < _MOST_KNOWN_WORDS:
+            known |= words
 
 
 def _letters(text: str, table: bytes | None = None) -> bytes:
