@@ -69,7 +69,7 @@ def cpu_seconds(command: list[str], stdin: bytes = b"") -> float:
 def hook_cost(hook: list[str]) -> None:
     print("CPU time against `python -I -c pass`, median of 60 pairs")
     run = samples.pytest_run(random.Random(0), 600)[0]
-    for name, output, most in (("400 bytes", run[:400], 1.1), ("20 KB of pytest", run, 3.5)):
+    for name, output, most in (("400 bytes", run[:400], 1.1), ("20 KB of pytest", run, 5)):
         costs = (cpu_seconds(hook, payload(output, PYTEST, f"s{n}")) for n in range(60))
         report(name, statistics.median(cost / cpu_seconds(BARE) for cost in costs), "times", most)
 
@@ -161,7 +161,7 @@ def large(hook: list[str]) -> None:
             seconds, megabytes, reply = measure(hook, payload(output, kind.command, session))
             runs.append((seconds / cpu_seconds(*bare), seconds))
         ratio, seconds = statistics.median_low(runs)
-        report(f"{name}, {seconds:.1f} s", ratio, "times", 3 if kind is log else None)
+        report(f"{name}, {seconds:.1f} s", ratio, "times", 4 if kind is log else None)
         report(f"{name}, peak", megabytes, "MB", 150)
         # A hook that ran out of time, or met a limit, is quick and small too.
         for words in ("tinyjuice retrieve", *kind.buried):

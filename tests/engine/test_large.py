@@ -9,7 +9,7 @@ from tinyjuice import compress_tool_result
 from tinyjuice.base.text import Haystack
 from tinyjuice.compressors import browser, kubernetes
 from tinyjuice.view import tokens
-from tinyjuice.view.by_line import ByLine
+from tinyjuice.view.ranking import ByLine
 
 
 def test_a_haystack_holds_exactly_what_its_text_does():
@@ -20,6 +20,15 @@ def test_a_haystack_holds_exactly_what_its_text_does():
     haystack = Haystack(text)
     assert {mark in text for mark in marks} == {True, False}
     assert [mark for mark in marks if (mark in haystack) != (mark in text)] == []
+
+
+def test_haystacks_in_turn_each_answer_for_their_own_text_and_case():
+    first, second = ("ok 1\n" * 3000 + word for word in ("Ünknown PASSWORD", "other"))
+    assert "PASSWORD" in Haystack(first)
+    assert "password" not in Haystack(f"\n{first}\n")
+    assert Haystack(first, any_case=True).find("ünknown password") == first.index("Ü")
+    assert "other" in Haystack(second)
+    assert "PASSWORD" not in Haystack(second)
 
 
 @pytest.mark.parametrize("at", [0, 299_995, 600_000])

@@ -97,9 +97,10 @@ def publish(task: Task, raw: CompressOutput, draft: Draft, view: View) -> Compre
         )
 
     result = with_footer(_BLANK_TOKEN if is_stored else None)
-    if not _is_smaller(result.text, raw.body, before):
+    saved = before - tokens.estimate(result.text)
+    if not _is_smaller(result.text, raw.body, before, saved):
         return left_alone(raw, Reason.NOT_SMALLER)
-    if view.lossy and _saves_little(task, result.text, raw.body, before):
+    if view.lossy and _saves_little(task, raw.body, saved):
         return left_alone(raw, Reason.NOT_SMALLER)
     if not _fits(task, result.text):
         return left_alone(raw, Reason.OVER_HOST_CAP)
@@ -131,15 +132,15 @@ def _footer(task: Task, token: str, with_flags: bool) -> str:
     return markers.footer(reader.program, token, with_flags)
 
 
-def _saves_little(task: Task, view: str, original: str, before: int) -> bool:
+def _saves_little(task: Task, original: str, saved: int) -> bool:
     """Whether a gap is not worth its saving. It always is if the host would cut the original."""
     # A user who lowers `ccr_min_tokens` wants smaller outputs cut, so this limit follows it.
     least = min(_MIN_LOSSY_SAVING, task.verdict.options.ccr_min_tokens // 5)
-    return before - tokens.estimate(view) < least and _fits(task, original)
+    return saved < least and _fits(task, original)
 
 
-def _is_smaller(view: str, original: str, before: int) -> bool:
-    spare = before - tokens.estimate(view) - _MIN_SAVED_TOKENS
+def _is_smaller(view: str, original: str, before: int, saved: int) -> bool:
+    spare = saved - _MIN_SAVED_TOKENS
     if spare < before * _MIN_SAVED_SHARE:
         spare += max(tokens.padding(original) - tokens.padding(view), 0)
     if len(view) >= len(original) or spare < 0:

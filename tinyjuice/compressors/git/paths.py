@@ -147,12 +147,13 @@ class Rows:
 def _census(entries: list[_Entry], states: Counter[str]) -> str:
     """How many paths each state has, and each folder, as deep down as a line has room for."""
     named = [f"{count} `{state.strip(chr(9))}`" for state, count in states.items() if state.strip()]
-    paths = {(one.folder, one.name.partition(" | ")[0]) for one in entries if one.name}
-    folders, by_folder = Counter(folder for folder, _ in paths), Counter[str]()
+    folders, by_folder = dict[str, set[str]](), Counter[str]()
+    for one in filter(lambda one: one.name, entries):
+        folders.setdefault(one.folder, set()).add(one.name.partition(" | ")[0])
     for depth in range(1, 5):
         deeper = Counter[str]()
-        for folder, count in folders.items():
-            deeper["/".join(folder.split("/")[:-1][:depth]) or "."] += count
+        for folder, names in folders.items():
+            deeper["/".join(folder.split("/")[:-1][:depth]) or "."] += len(names)
         if len(deeper) <= _COUNTED_FOLDERS:
             by_folder = deeper
     parts = [f"{len(entries)} lines of paths", ", ".join(named)]

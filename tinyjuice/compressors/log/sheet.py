@@ -6,12 +6,11 @@ from operator import itemgetter
 
 from tinyjuice.base.text import Haystack
 from tinyjuice.view import tokens
-from tinyjuice.view.by_line import ByLine
 from tinyjuice.view.clues import Seen
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
 from tinyjuice.view.labels import Label
-from tinyjuice.view.ranking import Rank
+from tinyjuice.view.ranking import ByLine, Rank
 
 # Patterns see no more of a line than its start and its end.
 _START_CHARS, _END_CHARS = 2_000, 300

@@ -125,6 +125,8 @@ def _rows(sheet: Sheet, has_ended: bool) -> tuple[runs.Rows, dict[str, list[int]
 
 
 def _is_id(text: str) -> bool:
+    if " " not in text and "[" not in text:
+        return "::" in text
     name, bracket, _ = text.partition("[")
     name = name.partition(" <- ")[0]
     return "::" in name and " " not in name and (not bracket or text[-1] == "]")
