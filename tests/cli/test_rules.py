@@ -11,10 +11,12 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from tests.policies.support import write
 from tests.rules.helpers import LINES, OUTPUT, save
 from tests.support import TINYJUICE, cli, cli_here, python
 from tinyjuice.cli import rules as commands
 from tinyjuice.rules import layers
+from tinyjuice.storage import store
 
 
 @pytest.fixture
@@ -99,6 +101,36 @@ def test_reduce_json_options_and_flags(reduce_json, user):
     assert LINES[30] in json.loads(reduce_json(CALL, "--no-omit").stdout)["inlineText"]
     capped = reduce_json(CALL, "--max-inline-chars", "400")
     assert len(json.loads(capped.stdout)["inlineText"]) <= 400
+
+
+@pytest.mark.parametrize("flags", [(), ("--raw",)])
+@pytest.mark.parametrize(
+    ("policy", "output", "cause"),
+    [
+        ('[[override]]\ncommand = "acme"\nstore = false', "rows", "`store` is false"),
+        ("ccr_enabled = false", "rows", "`ccr_enabled` is false"),
+        ('[[override]]\ncommand = "acme"\nstor = false', "rows", "broken"),
+        ("", "DB_PASSWORD=q7Vx2LmZ9rTb", "holds a secret"),
+        ("", f"ghp_{'aB3d' * 9}", "holds a credential"),
+        ("", "rows", None),
+        ('[[override]]\ncommand = "acme"\nstore = true', "DB_PASSWORD=q7Vx2LmZ9rTb", None),
+    ],
+)
+def test_asking_to_store_yields_to_the_policy(reduce_json, flags, policy, output, cause):
+    write(None, policy)
+    result = reduce_json(CALL | {"stdout": output}, "--store", *flags)
+    reply = json.loads(result.stdout)
+    assert reply["inlineText"] == output
+    assert ("rawRef" in reply) == bool(store.entries()) == (cause is None)
+    assert cause in result.stderr if cause else not result.stderr
+
+
+def test_reduce_stores_no_file_of_secrets():
+    text = "".join(f"2026-03-01T10:00:00Z INFO handled item {n}\n" for n in range(900))
+    for name, is_stored in ((".env.local", False), ("app.txt", True)):
+        Path(name).write_text(text)
+        cli_here("reduce", name)
+        assert bool(store.entries()) is is_stored
 
 
 @pytest.mark.parametrize(

@@ -96,6 +96,38 @@ Config { password: Some("§") }
 my infra/prod.tfvars:db = "§"
 ⏎my infra/prod.tfvars⏎1:db = "§"⏎
 api-1 | .env:3:A=§
+"Cmd": [⏎    "--requirepass",⏎    "§"⏎]
+    command:⏎      - --password⏎      - §
+"db.password":{"value":"§","origin":"x"}
+a:1:{s:8:"password";s:16:"§";}
+http.Header{"X-Api-Key":[]string{"§"}}
+ Password: (string) (len=16) "§",
+{"log":"\u001b[36mpassword\u001b[0m=\u001b[1m§\n"}
+{"contrase\u00f1a": "§"}
+{"\u041f\u0430\u0440\u043e\u043b\u044c": "§"}
+INSERT INTO users (name, `password`, at) VALUES ('O''Hara, B', '§', now());
+insert into t(id,api_key) values⏎  (f(1,2), NULL),⏎  (2, '§');
+COPY public.users (id, password) FROM stdin;⏎1	§⏎\.
+     1→id,password⏎     2→1,§
+     1	id,password⏎     2	1,§
+a.csv:1:id,password⏎a.csv:2:1,§
+diff -r a/.env b/.env⏎1c1⏎< A=1⏎---⏎> A=§⏎diff -r a/b b/b
+./prod.auto.tfvars.json:3:  "db": "§"
+db-1  | id,user,password⏎db-1  | 1,bob,§
+db-1  | password: |⏎db-1  |   §
++  password: |⏎+    §
+**Password:** §
+**Password**: `§`
+Password: aws.String("§"),
+ConvertTo-SecureString -String "§" -AsPlainText
+Content-Disposition: form-data; name="password"⏎⏎§⏎--boundary
+{"text":"id,password\n1,§"}
+{"text":"| id | password |\r\n|---|---|\r\n| 1 | § |\r\n","n":1}
+{"columns":["id","password"],"rows":[[1,null],[[2,3],"§"]]}
+{⏎ "columns": [⏎  "password"⏎ ],⏎ "data": [⏎  [⏎   "§"⏎  ]⏎ ]⏎}
+Lösenord: §
+Hasło: §
+DB_CONTRASEÑA=§
 пароль: §
 数据库 密码：§
 ␛[34;1m"password"␛[0m: ␛[0;32m"§"␛[0m
@@ -137,6 +169,17 @@ Secret Access Key : §
 Root Token: §
 Unseal Key 1: §
 requirepass §
+HikariConfig - password............"§"
+<tr><th>Password</th><td>§</td></tr>
+X-Api-Key=[§], Accept=[*/*]
+Passwort für admin: §
+Zugangsschlüssel: §
+令牌：§
+Args:⏎      --token⏎      §
+Please use the following password to proceed:⏎⏎§
+[{user,"bob"},{password,<<"§">>}]
+NAME   USER NAME   PASSWORD⏎main   bob b       §
+Id Token Role⏎-- ----- ----⏎ 1 § a
 GH_PAT=§
 DB_CREDS=bob:§
 + vault login §
@@ -227,6 +270,17 @@ e.jwt=t=>e.check(k0(es,t1))
 ./.env⏎./my notes.txt
 	modified:   .env⏎	modified:   a.py
  .env | 2 +-
+INSERT INTO users (name, password) VALUES ($1, $2), (:name, :password), ('a', '***');
+NAME      SECRETS   AGE⏎default   0         12d4h30m
+NAME   READY   SECRET⏎web    True    web-tls
+  --password⏎        Specify what to log in with
+args = [⏎    "--password",⏎    "--verbose",⏎]
+names = [⏎    "token",⏎    "sha256sum",⏎]
+password=[FILTERED]
+<th>Password</th><td>required</td>
+{"columns":["id","password"],"rows":[[1,"***"]]}
+{"text":"def f(a,key,b):\n    g(1,2,3)"}
+Checking password.......... done
 """
 
 

@@ -43,10 +43,11 @@ def reduce(
         command=command,
         exit_code=exit_code,
         cwd=cwd,
+        path=None if file == "-" else file,
         query=query,
         reader=Reader(max_chars=max_inline_chars),
     )
-    # Naming a file here asks for its outline, so the path is a hint and not a read.
+    # Naming a file here asks for its outline, so the call is not a read.
     hint = ContentHint(None, os.path.splitext(file)[1][1:] or None, call.tool, query, kind)
     asked = Asked(hint=hint, classifier=classifier, outline_code=True, ledger=False)
     result = pipeline.run(call, policies.decide(call, asked))

@@ -60,6 +60,11 @@ def test_json_stays_json_and_a_long_line_is_quoted_in_part():
     assert "83749261" in masked.note() and len(masked.note()) < 300
 
 
+def test_a_table_in_a_json_string_leaves_the_json_whole():
+    masked = masking.of(json.dumps({"text": 'id,password\n1,"hunter2"\n2,hunter3\\', "n": 1}))
+    assert json.loads(masked.text)["n"] == 1 and "hunter" not in masked.text
+
+
 def test_nothing_is_lost_whatever_stands_around_a_secret():
     """Each line that the stored text lacks is in the note."""
     rng = random.Random(1)

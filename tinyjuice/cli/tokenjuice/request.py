@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import ConfigDict, Field, ValidationError
 
 from tinyjuice import rules
-from tinyjuice.base.call import Reader, ToolCall
+from tinyjuice.base.call import ToolCall
 from tinyjuice.base.reasons import Reason
 from tinyjuice.base.types import CompressOutput, ContentHint
 from tinyjuice.engine import pipeline, publish
@@ -63,21 +63,25 @@ def job_of(call: schema.Execution) -> Job:
     return Job.of(call.output, hint, call.command_line).replace(exit_code=call.exit_code)
 
 
-def compress(host: str, request: Request) -> CompressOutput:
-    given, options = request.input, request.options
-    program = "tinyjuice"
-    if options.store_dir:
-        folder = os.environ["TINYJUICE_CCR_DIR"] = os.path.abspath(options.store_dir)
-        program = f"TINYJUICE_CCR_DIR={shlex.quote(folder)} {program}"
-    call = ToolCall(
+def call_of(host: str, request: Request) -> ToolCall:
+    given = request.input
+    return ToolCall(
         host=host,
         output=given.output,
         tool="shell" if given.tool_name in matcher.SHELL_TOOLS else given.tool_name,
         command=given.command_line,
         exit_code=given.exit_code,
-        cwd=options.cwd or os.getcwd(),
-        reader=Reader(max_chars=options.max_inline_chars, program=program),
+        cwd=request.options.cwd or os.getcwd(),
     )
+
+
+def compress(host: str, request: Request) -> CompressOutput:
+    options = request.options
+    program = "tinyjuice"
+    if options.store_dir:
+        folder = os.environ["TINYJUICE_CCR_DIR"] = os.path.abspath(options.store_dir)
+        program = f"TINYJUICE_CCR_DIR={shlex.quote(folder)} {program}"
+    call = call_of(host, request).with_reader(max_chars=options.max_inline_chars, program=program)
     if options.raw:
         return publish.unchanged(call, Reason.RAW)
     if options.classifier and options.classifier not in rules.ids(call.cwd):

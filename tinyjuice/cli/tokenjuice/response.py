@@ -2,15 +2,19 @@
 
 import contextlib
 import os
+import sys
 from typing import Any
 
 import regex
 
+from tinyjuice import policies
+from tinyjuice.base.call import ToolCall
 from tinyjuice.base.text import strip_colour
 from tinyjuice.base.types import CompressOutput, ContentKind
-from tinyjuice.cli.tokenjuice.request import Options, Request, job_of
+from tinyjuice.cli.tokenjuice.request import Options, Request, call_of, job_of
 from tinyjuice.compressors import detect
 from tinyjuice.engine import publish
+from tinyjuice.policies import secrecy
 from tinyjuice.rules import interpreter, layers, loading, matcher, readings
 from tinyjuice.storage import store
 from tinyjuice.view.job import Job
@@ -38,12 +42,28 @@ def fields(request: Request, result: CompressOutput) -> dict[str, Any]:
                 reply["facts"] = facts
     if result.lossy:
         reply["compaction"] = {"authoritative": True, "kinds": ["head-tail-omission"]}
-    if token := result.ccr_token or (options.store and publish.keep(job.text)):
+    if token := result.ccr_token or (options.store and _stored(call_of("", request))):
         path = os.path.join(store.folder(), token)
         reply["rawRef"] = {"id": token, "storage": "file", "path": path}
     if options.trace:
         reply["trace"] = _trace(choice, job, reply["classification"])
     return reply
+
+
+def _stored(call: ToolCall) -> str | None:
+    """The token of an output that got no view. If it may not be stored, the user is told why."""
+    in_force = policies.settings_for(call)
+    forbidding = [key for key in ("store", "ccr_enabled") if not getattr(in_force.values, key)]
+    if in_force.problems:
+        why = "a policy file is broken; run `tinyjuice verify`"
+    elif forbidding:
+        why = f"`{forbidding[0]}` is false ({in_force.sources[forbidding[0]]})"
+    elif "store" not in in_force.sources and secrecy.holds_secret(call.output):
+        why = "it holds a secret; `store = true` in an override of your own allows that"
+    else:
+        return publish.keep(call.output)
+    print(f"tinyjuice: the output is not stored, and has no rawRef: {why}", file=sys.stderr)
+    return None
 
 
 def _graphemes(text: str) -> int:

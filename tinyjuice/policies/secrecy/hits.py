@@ -71,7 +71,8 @@ def _from_file(text: str, at: int, end: int) -> Iterator[Span]:
 def _under_heading(text: str, before: str, start: int, at: int) -> Iterator[Span]:
     """A path is all of the line from `start` to `at`, but for what stands `before` it."""
     first = text[at : at + _LONGEST_PATH].partition("\n")[0]
-    if before.startswith(("+++ ", "--- ", "==> ", "=== ")):
+    is_plain_diff = before.startswith("diff ") and re.match(r"[\d,]+[acd]\d", first)
+    if is_plain_diff or before.startswith(("+++ ", "--- ", "==> ", "=== ")):
         end = _DIFF_END
     elif before[:1] not in (" ", "\t") and _starts_hits(text, start, first, bool(before)):
         end = _SEARCH_END

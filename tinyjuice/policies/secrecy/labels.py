@@ -2,7 +2,7 @@
 
 import re
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 
 
 class Label(IntEnum):
@@ -20,17 +20,24 @@ def _words(listed: str) -> frozenset[str]:
 _PASSWORDS = (
     *("password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "wachtwoord"),
     *("contraseña", "contrasena", "senha", "пароль", "密码", "パスワード", "비밀번호"),
+    *("hasło", "heslo", "lösenord", "passord", "salasana", "jelszó", "şifre", "密碼", "口令"),
 )
+# "Key" and "token" in other languages.
+_TRANSLATED = ("schlüssel", "clave", "токен", "密钥", "令牌", "トークン")
 # Every label holds one of these, in lower case.
 STEMS = (
     *("pass", "pw", "secret", "token", "key", "auth", "cookie", "cred", "sess", "bearer"),
     *("sig", "jwt", "_pat", "psk", *(word for word in _PASSWORDS if "pass" not in word)),
+    *_TRANSLATED,
 )
 _STRONG_ENDINGS = (
     *(*_PASSWORDS, "secret", "apikey", "secretkey", "accesskey", "authtoken", "authorization"),
     *(f"{owner}pass" for owner in _words("db pg ssh smtp require store key user admin root")),
 )
-_WEAK_ENDINGS = ("token", "credential", "credentials", "secrets", "passwords", "sessid")
+_WEAK_ENDINGS = (
+    *("token", "credential", "credentials", "secrets", "passwords", "sessid"),
+    *_TRANSLATED,
+)
 _WEAK_WORDS = _words(
     "auth masterauth bearer jwt sessionid jsessionid sig privatekey cookie creds pat psk bindpw"
     " pass passe pw"
@@ -79,10 +86,18 @@ _PLACEHOLDER = "|".join(
         r"^[~^]?(?:\d+:)?\d+\.\d+[.-]\d",
     )
 )
-_NAME_WORDS = r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\dA-Z_]+\d*|\d+"
+_NAME_WORDS = r"[A-ZÀ-ÞŁŞ]+(?![a-zß-ÿ])\d*|[A-Z]?[^\W\dA-Z_]+\d*|\d+"
 # A date, a duration, an address in memory, and a name such as `ed25519Seed`.
 _MEANINGFUL = r"\d{4}-\d\d-\d\d.*|(?:[\d.]+[hmnµs]{1,2})+|0x[\da-f]{1,16}|\D+\d+(?:[A-Z][a-z]{3,})+"
 _SHORTEST_GENERATED = 8
+
+
+@cache
+def escaped_passwords() -> tuple[str, ...]:
+    """Those that are not ASCII, as JSON may escape them, with either case of the first letter."""
+    words = {form for word in _PASSWORDS if not word.isascii() for form in (word, word.title())}
+    escaped = ("".join(c if c.isascii() else f"\\u{ord(c):04x}" for c in word) for word in words)
+    return tuple({word.lower() for word in escaped})
 
 
 @lru_cache(maxsize=4096)

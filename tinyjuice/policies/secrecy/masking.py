@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from tinyjuice.base.record import Record
 from tinyjuice.base.text import Haystack, strip_colour
-from tinyjuice.policies.secrecy import hits, labels, notations, values
+from tinyjuice.policies.secrecy import columns, hits, labels, notations, values
 from tinyjuice.policies.secrecy.values import Span
 
 # It stands in the stored text, so that every way of retrieving it says what happened.
@@ -42,7 +42,7 @@ class Masked(Record):
 def spans_in(plain: str) -> Iterator[Span]:
     """Where a text without colour holds secrets. The spans are in no order, and may overlap."""
     lowered = Haystack(plain, any_case=True)
-    finders = (values.labelled, notations.placed, hits.quoted)
+    finders = (values.labelled, values.escaped_labels, notations.placed, columns.cells, hits.quoted)
     return chain.from_iterable(find(plain, lowered) for find in finders)
 
 

@@ -11,7 +11,7 @@ _FILES = (
     *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"),
 )
 _ENDINGS = (
-    *(".env", ".key", ".p12", ".pfx", ".tfstate", ".tfstate.backup", ".tfvars"),
+    *(".env", ".key", ".p12", ".pfx", ".tfstate", ".tfstate.backup", ".tfvars", ".tfvars.json"),
     *("/.kube/config", "/.docker/config.json", "/gh/hosts.yml", "/etc/shadow"),
     "/application_default_credentials.json",
 )

@@ -1,11 +1,11 @@
-"""Secrets that are known by their place: in an address, after a short option, under a column."""
+"""Secrets that are known by their place: in an address, after a short option, in a manifest."""
 
 import re
 from collections.abc import Iterator
 
 from tinyjuice.base.text import Haystack
-from tinyjuice.policies.secrecy import labels, values
-from tinyjuice.policies.secrecy.labels import Label, is_placeholder, looks_generated
+from tinyjuice.policies.secrecy import values
+from tinyjuice.policies.secrecy.labels import is_placeholder, looks_generated
 from tinyjuice.policies.secrecy.values import Span, places
 
 _WORD = r"""(?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|([^\s'"-]\S{0,200}))"""
@@ -26,6 +26,7 @@ _PATTERNS = {
         for sign, option in _OPTIONS.items()
     },
     "identified ": rf"identified (?:with \w{{1,40}} )?by (?=['\"]){_WORD}",
+    "convertto-securestring ": rf"convertto-securestring (?:-\w+ ){{0,3}}(?=['\"]){_WORD}",
     "vault login ": r"vault login (\w[^\s=]{8,200})(?!\S)",
     "jdbc:oracle": r"jdbc:oracle:\w{1,9}:\w{1,80}/(\S{1,200})@",
 }
@@ -35,14 +36,11 @@ _COOKIE = r'"value": ?"([^"\n]{1,4096}+)",\s*"domain"'
 _GO_ADDRESS = r"([\w.-]{1,80}+):(\S{1,200})@$"
 # A user's name of this length, with no password, is a token.
 _TOKEN_CHARS = 20
-_LONGEST_HEADER = 2000
-_COLUMN_NAME = r"(?:[^\W\d][\w -]{0,40})?"
 
 
 def placed(text: str, lowered: Haystack) -> Iterator[Span]:
     yield from _in_addresses(text)
     yield from _after_signs(text, lowered)
-    yield from _in_columns(text, lowered)
     yield from _in_cookie_jars(text)
     yield from _in_kubernetes_secrets(text)
 
@@ -77,46 +75,6 @@ def _after_signs(text: str, lowered: Haystack) -> Iterator[Span]:
                     yield found.span(found.lastindex)
 
 
-def _in_columns(text: str, lowered: Haystack) -> Iterator[Span]:
-    """The cells under a heading such as `password`, in CSV or a table with bars or tabs."""
-    for stem in ("passw", "secret", "token", "key"):
-        at = lowered.find(stem)
-        while at >= 0:
-            start, end = text.rfind("\n", 0, at) + 1, _line_end(text, at)
-            if end - start <= _LONGEST_HEADER and (header := _header(text[start:end])):
-                sign, columns = header
-                while end + 1 < len(text):
-                    start, end = end + 1, _line_end(text, end + 1)
-                    row = text[start:end]
-                    if row.count(sign) >= len(columns) - 1:
-                        yield from _cells(row, start, sign, columns)
-                    elif not row.strip() or row.strip("-+=:─┼├┤ \r"):
-                        break
-            at = lowered.text.find(stem, end)
-
-
-def _header(line: str) -> tuple[str, list[Label]] | None:
-    """The sign between a table's cells and each column's label, if any column is secret."""
-    sign = next(filter(line.__contains__, "|│\t,;"), None)
-    # A list of arguments has a comma at its end, or a space after each one.
-    if not sign or (sign in ",;" and (line.rstrip().endswith(sign) or f"{sign} " in line)):
-        return None
-    names = [name.strip('\ufeff"\r ') for name in line.split(sign)]
-    if sum(map(bool, names)) < 2 or not all(re.fullmatch(_COLUMN_NAME, name) for name in names):
-        return None
-    columns = list(map(labels.label_of, names))
-    return (sign, columns) if any(columns) else None
-
-
-def _cells(row: str, start: int, sign: str, columns: list[Label]) -> Iterator[Span]:
-    cells = re.finditer(rf'( *"(?:[^"]|"")*+"|[^{sign}]*+)(?:[{sign}]|$)', row)
-    for cell, label in zip(cells, columns, strict=False):
-        value = cell[1].strip('"\r ')
-        if label and labels.is_secret_literal(value[:_LONGEST_HEADER], label):
-            first = start + row.index(value, cell.start())
-            yield first, first + len(value)
-
-
 def _in_cookie_jars(text: str) -> Iterator[Span]:
     """A browser's cookies as JSON, whatever they are called."""
     for found in re.finditer(_COOKIE, text) if '"domain"' in text else ():
@@ -132,8 +90,4 @@ def _in_kubernetes_secrets(text: str) -> Iterator[Span]:
             start = max(text.rfind("apiVersion:", done, at), done)
             done = end if (end := text.find("apiVersion:", at)) >= 0 else len(text)
             for key in re.compile(r"(?m)^( *)(?:stringD|d)ata:\r?\n").finditer(text, start, done):
-                yield from values.nested(text, key.end(), len(key[1]), is_scalar=True)
-
-
-def _line_end(text: str, at: int) -> int:
-    return end if (end := text.find("\n", at)) >= 0 else len(text)
+                yield from values.nested(text, key.end(), key[1], is_scalar=True)

@@ -23,29 +23,42 @@ _MOST_NESTED_LINES = 200
 
 # Inside a JSON string, a quote is escaped.
 _QUOTE = r"""(?:\\{0,3}["'`]|&quot;)"""
+# So is a change of colour, which is then still in the text.
+_COLOUR = r"(?:\\{1,2}(?:u001b|x1b|033|e)\[[\d;]{0,20}m){0,4}+"
+_LINK = "(?:for|is|of|to|für|pour|para|de|для)"
 _SEPARATOR = (
-    rf"(?P<closing>{_QUOTE})?\]?(?:"
+    rf"(?P<closing>{_QUOTE})?{_COLOUR}(?:\]|\*\*)?(?:"
     # `=`, `:` and their kin, after any type (`: str =`), row of dots or snapshot's `[ref=e4]`.
     r"(?P<sign>(?:: ?[\w\[\]|&]{1,20} (?==)|(?: \[[\w=]{1,20}\]){1,4})?[ \t.]{0,60}+"
-    r"(?::=|=>|->(?= )|=(?![=~])|:(?!:)|%3D|[：＝]))"
+    r"(?::=|=>|->(?= )|=(?![=~])|:(?!:)|%3D|;s:\d+:|[：＝])(?:\*\*(?= ))?)"
     r'|(?P<tag>(?: [\w:]{1,40}="[^"\n]{0,80}"){0,5}>\s{0,80}(?:<!\[CDATA\[)?)'
     # `setPassword("x")`, `["--password", "x"]`
-    rf"|(?P<argument>[,(] ?(?=[bu]?{_QUOTE}))"
-    # `password for root@localhost: x`, `token is x`
-    r"|(?P<words> (?:(?:for|is|of|to) (?:[^\s:]{1,60} ){0,4}?[^\s:]{1,60}:|\d:|is:?|was|set to) )"
-    r"|(?P<cell> {0,60}+[|│])|(?=[ \t]))[ \t]{0,200}+"
+    rf"|(?P<argument>[,(] ?(?=(?:[bu]|<<)?{_QUOTE}))"
+    # The next item of a list that has one on each line.
+    r"|(?P<item>,?\r?\n {1,80}+(?:- )?)"
+    # `password for root@localhost: x`, `token is x`, `password.....x`
+    rf"|(?P<words> (?:{_LINK} (?:[^\s:]{{1,60}} ){{0,4}}?[^\s:]{{1,60}}:|\d:|is:?|was|set to) "
+    r"|\.{4,80}+"
+    # A sentence that announces a word on a line of its own.
+    rf"| {_LINK}\b[^\n]{{0,120}}(?<=:)\r?\n\s{{0,20}}+(?=\S{{8,200}}+\r?\n))"
+    r"|(?P<cell> {0,60}+[|│]|</t[hd]>\s{0,80}<td[^>]{0,80}>)"
+    rf"|(?=[ \t])){_COLOUR}[ \t]{{0,200}}+{_COLOUR}"
 )
 # The label is itself the value of a field, as in Kubernetes' `name: DB_PASSWORD`.
 _NAME_FIELD = rf"(?i)(?:name|key|type){_QUOTE}? *[:=>] *{_QUOTE}?(?:[\w/-]*/)?$"
 _VALUE_FIRST = r'(?i)(?:\{\s*"value": ?|- value: )("[^"\n]*",|[^\n]+\n)\s*"?(?:name|key)"?: ?"?$'
 _TO_VALUE_FIELD = (
-    r"(?i)(?:</\w+>)?(?:(?!name|key|\})[\s\S]){1,120}?(?<![a-z.])"
+    # A part of a form has its value after a blank line.
+    r'(?i)"\r?\n\r?\n(?=[^\n]+\n--)|'
+    r"(?:</\w+>)?(?:(?!name|key|\})[\s\S]){1,120}?(?<![a-z.])"
     rf"(?:parameter_?)?(?:value|(?<=<)string){_QUOTE}? *(?:[:=] *|>)"
 )
 _OPENING = (
-    # How YAML, Rust, pydantic and PHP's `var_dump` say that a string follows.
-    r"(?:!!\w+ |(?:Some|Secret\w*)\((?=[\"'])|\s{0,40}string\(\d+\) )?"
-    rf"(?:\[\s{{0,40}}(?={_QUOTE}|Bearer |Basic )|[bur](?=[\"']))?(?P<quote>{_QUOTE})?"
+    # How YAML, Rust, pydantic, PHP's `var_dump`, Go and Erlang say that a string follows.
+    r"(?:!!\w+ |\s{0,40}string\(\d+\) |(?:(?:Some|Secret\w*|\w+\.String)\(|\[\]string\{|<<"
+    r"|\(\*?string\)[ (\w=)]{1,40})(?=[\"']))?"
+    rf"(?:\[\s{{0,40}}(?={_QUOTE}|Bearer |Basic |(?=[a-zA-Z]{{0,20}}\d)\w{{12,200}}\])"
+    rf"|[bur](?=[\"']))?(?P<quote>{_QUOTE})?"
     r"(?:(?i:bearer|basic|token|digest|negotiate|ntlm|apikey|bot) +(?=\S))?"
 )
 # How far a value without quotes goes. Masking too much costs nothing, since the view has the line.
@@ -80,6 +93,13 @@ def labelled(text: str, lowered: Haystack) -> Iterator[Span]:
             offset, at = at - start + lead, lowered.text.find(stem, end)
             while same and at >= offset and text.startswith(same, at - offset):
                 at = lowered.text.find(stem, at - offset + len(same) - 1)
+
+
+def escaped_labels(text: str, lowered: Haystack) -> Iterator[Span]:
+    """JSON often has a label in another alphabet as escapes: `"\\u5bc6\\u7801": "x"`."""
+    for word in labels.escaped_passwords() if "\\u" in text else ():
+        for at in places(lowered.text, word) if word in lowered else ():
+            yield from _Site(text, at, at + len(word)).secrets(Label.STRONG)
 
 
 def _with_borders(text: str, start: int, end: int, takes_word: bool) -> tuple[str, int]:
@@ -124,7 +144,8 @@ class _Site:
 
     def secrets(self, label: Label) -> Iterator[Span]:
         text, name, lead = self._text, self._name, self._lead
-        if text.startswith('": {', self._end) or re.search(_NAME_FIELD, lead[-_LONGEST_NAME:]):
+        is_object = text.startswith(('": {', '":{'), self._end)
+        if is_object or re.search(_NAME_FIELD, lead[-_LONGEST_NAME:]):
             start = self._end - len(name)
             if first := re.compile(_VALUE_FIRST).search(text, max(start - 300, 0), start):
                 yield from self._value(first.start(1), label)
@@ -141,9 +162,11 @@ class _Site:
         label = Label.WEAK if "->" in found[0] else label
         block = re.compile(r"([|>][-+]?)?\r?\n").match(text, found.end())
         if block and found["sign"] == ":":
-            yield from nested(text, block.end(), len(lead), is_scalar=bool(block[1]))
+            yield from nested(text, block.end(), lead, is_scalar=bool(block[1]))
         elif found["sign"] or found["tag"]:
             yield from self._value(found.end(), label)
+        elif found["item"] and not self._is_flag:
+            return
         elif "]" not in found[0] and not text.startswith(("-", "`-", '"-', "'-"), found.end()):
             yield from self._value(found.end(), label if self._takes_next(found) else Label.WEAK)
 
@@ -153,6 +176,8 @@ class _Site:
         if separator["argument"]:
             is_setter = name.rpartition(".")[2].lower().startswith(("set", "with"))
             return self._is_flag or is_setter or self._lead.endswith(("define('", 'define("'))
+        if separator["item"]:
+            return separator["item"].startswith(",") or separator["item"].endswith("- ")
         if separator["words"] or separator["cell"] or separator["closing"]:
             return False
         is_sql = name.lower() == "password" and self._text.startswith("'", separator.end())
@@ -248,9 +273,12 @@ def _has_secret_cookie(header: str) -> bool:
     )
 
 
-def nested(text: str, at: int, indent: int, is_scalar: bool) -> Iterator[Span]:
-    """The secrets in the YAML from `at` on that stands under a key with this indentation."""
-    line = re.compile(rf"[ \t]{{{indent + 1},}}+(?:- )?([\w.\"'-]++: +)?([^\r\n]*+)\r?\n?")
+def nested(text: str, at: int, lead: str, is_scalar: bool) -> Iterator[Span]:
+    """The secrets in the YAML from `at` on that stands under a key, which follows `lead`."""
+    # A diff or a log puts a margin of its own before each line.
+    margin = len(lead.rstrip(" \t")) if lead[-1:].isspace() else 0
+    indent = rf"[^\n]{{{margin}}}[ \t]{{{len(lead) - margin + 1},}}+"
+    line = re.compile(rf"{indent}(?:- )?([\w.\"'-]++: +)?([^\r\n]*+)\r?\n?")
     for _ in range(_MOST_NESTED_LINES):
         if not (found := line.match(text, at)):
             return
