@@ -65,6 +65,16 @@ def test_a_table_in_a_json_string_leaves_the_json_whole():
     assert json.loads(masked.text)["n"] == 1 and "hunter" not in masked.text
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["export API_KEY=§", "- name: DB_PASSWORD\n  value: §", "+ mysql -p§", "<a:token>§</a:token>"],
+)
+def test_a_mask_ends_with_its_line_inside_a_json_string(line):
+    text = f"start\n{line}\nnext"
+    masked = masking.of(json.dumps({"text": text.replace("§", GENERATED[0]), "n": 1}))
+    assert json.loads(masked.text) == {"text": text.replace("§", masking.MASK), "n": 1}
+
+
 def test_nothing_is_lost_whatever_stands_around_a_secret():
     """Each line that the stored text lacks is in the note."""
     rng = random.Random(1)

@@ -20,7 +20,7 @@ _CONTENT = r"=|\S:? \S|^[\w+]{40}"
 _SEARCH_END = r"\r?\n(?:\r?\n|---\r?\n|File: )"
 _DIFF_END = r"\n(?:diff |--- \S|\+\+\+ |commit |Index: |==> |=== )"
 _ESCAPED_LINE = r'(?:(?!\\n)[^"\r\n]|(?<=\\)")*+'
-_RG_JSON = r'"\},"lines":\{"text":"((?:[^"\\]|\\.)*+)'
+_RG_JSON = r'"\},"lines":\{"text":"((?:[^"\\\n]|\\.)*+)'
 
 
 def quoted(text: str, lowered: Haystack) -> Iterator[Span]:

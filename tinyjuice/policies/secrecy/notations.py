@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from tinyjuice.base.text import Haystack
 from tinyjuice.policies.secrecy import values
 from tinyjuice.policies.secrecy.labels import is_placeholder, looks_generated
-from tinyjuice.policies.secrecy.values import Span, places
+from tinyjuice.policies.secrecy.values import NOT_STRING_END, Span, places
 
-_WORD = r"""(?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|([^\s'"-]\S{0,200}))"""
+_IN_WORD = rf"(?:{NOT_STRING_END}\S)"
+_WORD = rf"""(?:'([^'\n]{{1,200}})'|"([^"\n]{{1,200}})"|([^\s'"-]{_IN_WORD}{{0,200}}))"""
 # For each program, the short option that takes a password, as a trace of its command shows it.
 _OPTIONS = {
     **dict.fromkeys(("mysql", "mariadb"), "-p"),
@@ -27,7 +28,7 @@ _PATTERNS = {
     },
     "identified ": rf"identified (?:with \w{{1,40}} )?by (?=['\"]){_WORD}",
     "convertto-securestring ": rf"convertto-securestring (?:-\w+ ){{0,3}}(?=['\"]){_WORD}",
-    "vault login ": r"vault login (\w[^\s=]{8,200})(?!\S)",
+    "vault login ": rf"vault login (\w(?:(?!=){_IN_WORD}){{8,200}}+)(?!=)",
     "jdbc:oracle": r"jdbc:oracle:\w{1,9}:\w{1,80}/(\S{1,200})@",
 }
 # A password may hold any sign, so it goes on to the last `@` before a host.

@@ -62,12 +62,12 @@ _OPENING = (
     r"(?:(?i:bearer|basic|token|digest|negotiate|ntlm|apikey|bot) +(?=\S))?"
 )
 # How far a value without quotes goes. Masking too much costs nothing, since the view has the line.
-_NOT_STRING_END = r"""(?!\\+[rn"]|["'](?:[\s,\]})]|$))"""
+NOT_STRING_END = r"""(?!\\+[rn"]|["'](?:[\s,\]})]|$))"""
 _TO_LINE_END = r"[^\r\n]*+"
-_TO_CLOSING_TAG = r"(?:(?!\]\]>|</)[^\r\n])*+"
-_TO_STRING_END = rf"(?:{_NOT_STRING_END}[^\r\n])*+"
-_TO_SEMICOLON = rf"\{{[^}}\n]{{0,200}}\}}|(?:{_NOT_STRING_END}[^;\r\n])*+"
-_TO_SPACE = rf'(?:{_NOT_STRING_END}(?!&\w+=|,"|</)\S)*+'
+_TO_CLOSING_TAG = rf"(?:{NOT_STRING_END}(?!\]\]>|</)[^\r\n])*+"
+_TO_STRING_END = rf"(?:{NOT_STRING_END}[^\r\n])*+"
+_TO_SEMICOLON = rf"\{{[^}}\n]{{0,200}}\}}|(?:{NOT_STRING_END}[^;\r\n])*+"
+_TO_SPACE = rf'(?:{NOT_STRING_END}(?!&\w+=|,"|</)\S)*+'
 
 # A call, a subscript, a generic type, a struct or a member.
 _EXPRESSION = r"[&*!:@]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[\w$]+)*!?(?:[(\[<{]|=>|\.[a-z]\D*$)"
@@ -155,6 +155,9 @@ class _Site:
         found = re.compile(_SEPARATOR).match(text, self._end)
         if not found or lead.endswith("</") or text.startswith((":?", ":+"), self._end):
             return
+        # `</ns:password>` and `<your password>` open no element.
+        if found["tag"] and not re.search(r"<(?:\w+:)?$", lead):
+            return
         # A test's verdict, and the shell's folder.
         if (name == "PASS" and found["sign"] != "=") or (name == "PWD" and lead[-1:] != ";"):
             return
@@ -215,11 +218,15 @@ class _Site:
     def _extent(self, at: int, quote: str | None) -> str:
         lead, between = self._lead, self._text[self._end : at]
         if quote:
-            return rf"(?:(?!{re.escape(quote)})(?:\\.|[^\r\n])|{quote[-1] * 2}(?=\w))*+"
+            # An escaped quote may never close, but the JSON string around it does.
+            plain = r'[^\r\n"]' if quote.endswith('\\"') else r"[^\r\n]"
+            return rf"(?:(?!{re.escape(quote)})(?:\\.|{plain})|{quote[-1] * 2}(?=\w))*+"
         if between.rstrip().endswith((">", "CDATA[")) and "=>" not in between:
             return _TO_CLOSING_TAG
         if not lead.strip(" \t-+><#") or lead.endswith("export ") or "value: " in between:
-            return _TO_LINE_END
+            # In a JSON string, a line ends at an escape.
+            is_in_json = "\\n" in lead + between or '":"' in lead or '": "' in lead
+            return _TO_STRING_END if is_in_json else _TO_LINE_END
         is_header = self._name.lower().endswith(("cookie", "authorization")) and ":" in between
         if is_header or self._own_quote():
             return _TO_STRING_END
