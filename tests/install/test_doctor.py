@@ -259,8 +259,8 @@ def test_hermes_must_have_the_plugin_switched_on(text, is_on):
     assert bool(install.load("hermes").findings()) is not is_on
 
 
-def test_one_hosts_odd_file_does_not_cost_the_report_on_the_others(home):
+def test_one_hosts_odd_file_does_not_cost_the_report_on_the_others():
     cli_here("install", "copilot")
-    write(home / ".hermes/plugins/tinyjuice/hook.json", '{"argv": 7}')
+    write(install.load("hermes").home() / "plugins/tinyjuice/hook.json", '{"argv": 7}')
     assert "hermes: could not be checked" in findings("broken", 1)
     assert "copilot: the hook" in findings("ok", 1)

@@ -76,9 +76,9 @@ def test_openclaw_keeps_less_output_only_by_the_users_choice(before, flags, afte
     assert not said("openclaw")
 
 
-def test_hermes_keeps_one_child_until_it_dies_or_is_out_of_date(home, monkeypatch):
+def test_hermes_keeps_one_child_until_it_dies_or_is_out_of_date(monkeypatch):
     cli_here("install", "hermes")
-    plugin = runpy.run_path(str(home / ".hermes/plugins/tinyjuice/__init__.py"))
+    plugin = runpy.run_path(str(install.load("hermes").home() / "plugins/tinyjuice/__init__.py"))
     payload = support.hermes()
 
     def has_view():

@@ -152,8 +152,6 @@ def test_it_is_bounded_and_drops_the_oldest(monkeypatch):
 def test_parallel_hooks_lose_nothing_while_segments_turn_over():
     script = """
 import sys
-from tests.support import hook
-from tinyjuice.engine import faults
 from tinyjuice.storage import ledger
 ledger._SEGMENT_BYTES = 2000
 print(flush=True)
