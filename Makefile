@@ -9,7 +9,7 @@ NEWEST_PYTHON := 3.14
 # Under Wine only what touches files, paths and processes is run. The rest is the same everywhere.
 ON_WINDOWS := tests/windows tests/storage tests/cli/test_originals.py tests/install tests/mcp
 
-.PHONY: demo check test test-newest-python test-hosts test-mcp-servers test-examples test-package test-windows lint quality speed
+.PHONY: demo check test test-newest-python test-hosts test-mcp-servers test-examples test-package test-windows index lint quality speed
 
 demo: $(VENV)/.demo-ready
 	@$(BIN)/python demo/run.py
@@ -38,12 +38,17 @@ test-package: $(READY)
 test-windows: $(VENV)/windows/.ready
 	bash tests/windows/wine.sh $(VENV)/windows python tests/windows/run.py $(or $(ARGS),$(ON_WINDOWS))
 
+index: $(READY)
+	$(BIN)/python tools/index.py
+	$(BIN)/ruff format --quiet tinyjuice/_index.py
+	$(BIN)/python -m tinyjuice.rules.generate
+
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/python .ci/table_entries.py >$(VENV)/table_entries.py
-	$(BIN)/mypy $(VENV)/table_entries.py
+	$(BIN)/python tools/protocols.py >$(VENV)/protocols.py
+	$(BIN)/mypy $(VENV)/protocols.py
 	$(BIN)/lint-imports
 
 quality: $(READY)

@@ -149,6 +149,7 @@ def imported_by_hook(stdin):
 def test_small_output_imports_only_the_entry_point():
     assert imported_by_hook(payload("ok\n" * 60)) == {
         "tinyjuice",
+        "tinyjuice._index",
         "tinyjuice.entry",
         "tinyjuice.hosts",
     }

@@ -78,7 +78,7 @@ def test_openclaw_keeps_less_output_only_by_the_users_choice(before, flags, afte
 
 def test_hermes_keeps_one_child_until_it_dies_or_is_out_of_date(monkeypatch):
     cli_here("install", "hermes")
-    plugin = runpy.run_path(str(install.load("hermes").home() / "plugins/tinyjuice/__init__.py"))
+    plugin = runpy.run_path(str(load("hermes").home() / "plugins/tinyjuice/__init__.py"))
     payload = support.hermes()
 
     def has_view():

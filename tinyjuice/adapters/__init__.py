@@ -8,13 +8,17 @@ Json = dict[str, Any]
 
 
 class HostFolder(Protocol):
-    """What `adapters/HOST/__init__.py` provides: where the user's own hook is.
+    """What `adapters/HOST/__init__.py` provides: the cheap facts about a host.
+
+    `SAVED_NOTICES`, `READ_TOOLS` and `LOG_PATHS` are optional. `hosts.Host` explains them and
+    `OUTPUT_KEY`; run `make index` after changing one. Hosts are listed by their `ORDER`.
 
     If that file lists hooks by event, `EVENT` names the one that follows a tool. A host that may
     skip a hook in that file adds `is_personal_hook_on() -> bool`.
     """
 
-    # The path from `config_dir`.
+    OUTPUT_KEY: bytes
+    # The path of the user's own hook, from `config_dir`.
     HOOK_FILE: str
 
     def config_dir(self) -> str:

@@ -1,13 +1,15 @@
-"""The command line. Each group of commands is a module with a `register(app)`."""
+"""The command line. Each group of commands is a module with a `register(app)`.
+
+`--help` lists the groups by their `ORDER`.
+"""
 
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
+from tinyjuice import _index
 from tinyjuice.base.version import VERSION
-
-_GROUPS = ("hosts", "reduce", "originals", "savings", "policy", "rules")
 
 
 def _print_version(wanted: bool) -> None:
@@ -32,7 +34,7 @@ def main() -> None:
         rich_markup_mode=None,  # the framed help prints `<bool>` beside each flag
     )
     app.callback()(_root)
-    for group in _GROUPS:
+    for group in _index.COMMANDS:
         import_module(f"tinyjuice.cli.{group}").register(app)
     for command in app.registered_commands:
         # Left to itself, the list of commands cuts each summary at the end of its line.

@@ -21,6 +21,8 @@ from tinyjuice.install.host import Edit, Finding, Scope, SettingsError, Setup, S
 from tinyjuice.install.installer import Installer
 from tinyjuice.storage import handover, purge, store
 
+ORDER = 10
+
 _HOST_HELP = f"One of {', '.join(HOSTS)}."
 _TOP_SUGGESTIONS = 3
 _INSTALLED, _NOT_FOUND = "installed", "not found"

@@ -13,6 +13,8 @@ from tinyjuice.cli.common import Format, FormatOption, refuse, say
 from tinyjuice.reports import chart
 from tinyjuice.storage import caches, handover, ledger, purge, store
 
+ORDER = 30
+
 
 def register(app: typer.Typer) -> None:
     # `entry` runs these two without loading typer. They are here to be listed in --help.

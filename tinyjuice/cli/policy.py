@@ -19,6 +19,8 @@ from tinyjuice.shell import options
 from tinyjuice.shell.stage import Pipeline
 from tinyjuice.storage import files, paths
 
+ORDER = 50
+
 _STARTER = """\
 # tinyjuice's policy. Remove a line's `#` to use it.
 # `tinyjuice explain 'COMMAND'` shows every key in force, and `tinyjuice verify` checks this file.

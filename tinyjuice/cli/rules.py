@@ -20,6 +20,8 @@ from tinyjuice.storage import trust as trust_records
 if TYPE_CHECKING:
     from tinyjuice.rules.checks import Checked
 
+ORDER = 60
+
 
 def register(app: typer.Typer) -> None:
     app.command()(verify)

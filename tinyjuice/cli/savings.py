@@ -21,6 +21,8 @@ from tinyjuice.cli.common import Format, FormatOption, emit, refuse
 from tinyjuice.reports import chart, discover, show, stats, summary, tally
 from tinyjuice.storage import ledger, store
 
+ORDER = 40
+
 _SECONDS = {"h": 3600, "d": 24 * 3600, "w": 7 * 24 * 3600}
 _FINDINGS_SHOWN = 10
 

@@ -15,6 +15,9 @@ from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
 
+ORDER = 30
+MARKS = ("apiVersion: ",)
+
 _OPENINGS = ("apiVersion: ", "- apiVersion: ")
 _MANAGED = f"/metadata/{MANAGED_FIELDS}"
 _APPLIED = f"/metadata/annotations/{LAST_APPLIED}"

@@ -1,12 +1,14 @@
-"""The table of compressors: one pure module for each kind of content.
+"""Which compressors are asked about an output, and in what order.
 
-A module is imported only when it is asked, so that a hook pays for no other. `make lint` has mypy
-check each one against `Compressor`.
+A compressor is a pure module that declares the fields of `Candidate` in capitals, and an `ORDER`.
+It is imported only when it is asked, so that a hook pays for no other.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Protocol
 
+from tinyjuice import _index
+from tinyjuice.base.record import Record
 from tinyjuice.base.text import Haystack
 from tinyjuice.base.types import CompressOptions, ContentKind
 from tinyjuice.view.draft import Draft
@@ -18,46 +20,17 @@ class Compressor(Protocol):
         """A draft of the view, or None for content that this compressor does not understand."""
 
 
-class Candidate:
-    def __init__(
-        self,
-        *kinds: ContentKind,
-        marks: tuple[str, ...] = (),
-        switch: Callable[[CompressOptions], bool] = lambda _: True,
-    ) -> None:
-        self.kinds = kinds
-        # For a format that names itself: it is asked first, if the output has one of these.
-        self.marks = marks
-        # The option that turns it on.
-        self.switch = switch
+class Candidate(Record):
+    """When a compressor is asked."""
+
+    kinds: tuple[str, ...]
+    # For a format that names itself: it is asked first, if the output has one of these.
+    marks: tuple[str, ...]
+    # The field of `CompressOptions` that turns it on.
+    switch: str | None
 
 
-_JSON, _LOG = ContentKind.JSON, ContentKind.LOG
-_SEARCH, _TEXT = ContentKind.SEARCH, ContentKind.PLAIN_TEXT
-# Each module's name and what leads to it. They are asked in this order, until one does not decline.
-COMPRESSORS = {
-    "browser": Candidate(
-        marks=("[ref=", " RootWebArea", "Total messages: ", "\nmsgid=", "\nreqid=", " => [20")
-    ),
-    "terraform": Candidate(
-        marks=(
-            *("will perform the following actions", ": Refreshing state..."),
-            *(": Creating...", ": Modifying...", ": Destroying..."),
-        )
-    ),
-    "kubernetes": Candidate(marks=("apiVersion: ",)),
-    "json": Candidate(_JSON),
-    "code": Candidate(ContentKind.CODE, switch=lambda options: options.code_enabled),
-    "diff": Candidate(ContentKind.DIFF),
-    "html": Candidate(ContentKind.HTML, switch=lambda options: options.html_enabled),
-    "search": Candidate(_SEARCH, switch=lambda options: options.search_enabled),
-    "listing": Candidate(_SEARCH, _TEXT),
-    "log": Candidate(_JSON, _LOG, _SEARCH, _TEXT),
-    "git": Candidate(_TEXT),
-    "records": Candidate(_JSON, _LOG, _SEARCH, _TEXT),
-    # The router asks it last, once the rules have had their turn.
-    "generic": Candidate(),
-}
+COMPRESSORS = {name: Candidate(*facts) for name, facts in _index.COMPRESSORS.items()}
 _QUOTES_OTHERS = (ContentKind.JSON, ContentKind.DIFF, ContentKind.HTML)
 
 
@@ -70,11 +43,11 @@ def marked(job: Job, kind: ContentKind) -> list[str]:
     if kind in _QUOTES_OTHERS or job.hint.explicit is not None or job.reading.patterns:
         return []
     has = Haystack(job.text).__contains__
-    return [name for name, entry in COMPRESSORS.items() if any(map(has, entry.marks))]
+    return [name for name, candidate in COMPRESSORS.items() if any(map(has, candidate.marks))]
 
 
 def _by_kind(job: Job, kind: ContentKind) -> tuple[str, ...]:
-    names = tuple(name for name, entry in COMPRESSORS.items() if kind in entry.kinds)
+    names = tuple(name for name, candidate in COMPRESSORS.items() if kind in candidate.kinds)
     if job.command is None or job.hint.explicit is not None:
         return names
     # Source that a command printed may be about to be edited, so it is never outlined.
@@ -99,4 +72,5 @@ def load(name: str) -> Compressor:
 
 def is_enabled(name: str, options: CompressOptions) -> bool:
     """`name` may also be a kind, which has the switch of the compressor that is named after it."""
-    return name not in COMPRESSORS or COMPRESSORS[name].switch(options)
+    switch = COMPRESSORS[name].switch if name in COMPRESSORS else None
+    return switch is None or getattr(options, switch)

@@ -9,6 +9,15 @@ from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
 
+ORDER = 20
+MARKS = (
+    "will perform the following actions",
+    ": Refreshing state...",
+    ": Creating...",
+    ": Modifying...",
+    ": Destroying...",
+)
+
 _PREFIX = r"\d\d:\d\d:\d\d\.\d+ [A-Z]+ +(?:\[([^]]+)\] )?(?:terraform|tofu):(?: |$)"
 _ADDRESS = r'(?:[^ "]|"[^"]*")+(?: \(deposed(?: object)? \w+\))?'
 _HEADER = re.compile(rf" {{1,2}}# ({_ADDRESS}) ((?:will|must|is|has) .*)")

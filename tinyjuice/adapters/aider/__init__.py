@@ -2,6 +2,9 @@
 
 import os
 
+ORDER = 60
+OUTPUT_KEY = b'"output"'
+
 HOOK_FILE = ".aider.conf.yml"
 
 

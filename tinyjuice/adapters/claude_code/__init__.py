@@ -2,6 +2,12 @@
 
 import os
 
+ORDER = 10
+OUTPUT_KEY = b'"tool_response"'
+SAVED_NOTICES = (b"persistedOutputPath", b"saved to")
+READ_TOOLS = (b"Read",)
+LOG_PATHS = (b'.output"', b"tool-results")
+
 HOOK_FILE = "settings.json"
 EVENT = "PostToolUse"
 

@@ -2,6 +2,9 @@
 
 import os
 
+ORDER = 80
+OUTPUT_KEY = b'"output"'
+
 HOOK_FILE = "plugins/tinyjuice.js"
 
 

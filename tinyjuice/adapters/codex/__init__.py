@@ -2,6 +2,9 @@
 
 import os
 
+ORDER = 20
+OUTPUT_KEY = b'"tool_response"'
+
 HOOK_FILE = "hooks.json"
 EVENT = "PostToolUse"
 

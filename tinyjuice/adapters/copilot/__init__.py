@@ -2,6 +2,10 @@
 
 import os
 
+ORDER = 50
+OUTPUT_KEY = b'"toolResult"'
+SAVED_NOTICES = (b"Saved to",)
+
 HOOK_FILE = "hooks/tinyjuice.json"
 EVENT = "postToolUse"
 

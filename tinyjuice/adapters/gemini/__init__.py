@@ -2,6 +2,9 @@
 
 import os
 
+ORDER = 30
+OUTPUT_KEY = b'"tool_response"'
+
 HOOK_FILE = "settings.json"
 EVENT = "AfterTool"
 

@@ -3,6 +3,9 @@
 import os
 import sys
 
+ORDER = 120
+OUTPUT_KEY = b'"result"'
+
 HOOK_FILE = "plugins/tinyjuice/hook.json"
 
 

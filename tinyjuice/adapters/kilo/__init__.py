@@ -4,6 +4,10 @@ import os
 
 from tinyjuice.storage import paths
 
+ORDER = 90
+OUTPUT_KEY = b'"output"'
+SAVED_NOTICES = (b"saved to",)
+
 HOOK_FILE = "plugins/tinyjuice.js"
 
 

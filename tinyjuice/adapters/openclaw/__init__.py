@@ -2,6 +2,9 @@
 
 import os
 
+ORDER = 100
+OUTPUT_KEY = b'"text"'
+
 HOOK_FILE = "extensions/tinyjuice/index.js"
 
 

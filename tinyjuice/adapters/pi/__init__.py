@@ -2,6 +2,10 @@
 
 import os
 
+ORDER = 70
+OUTPUT_KEY = b'"content"'
+SAVED_NOTICES = (b'"saved"',)
+
 HOOK_FILE = "extensions/tinyjuice.js"
 
 

@@ -2,6 +2,9 @@
 
 import os
 
+ORDER = 110
+OUTPUT_KEY = b'"tool_output"'
+
 HOOK_FILE = "hooks.toml"
 
 

@@ -8,6 +8,9 @@ from tinyjuice.view.job import PROSE_BUDGET_FACTOR, REPORT_BUDGET_FACTOR, Job
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
 
+ORDER = 10
+MARKS = ("[ref=", " RootWebArea", "Total messages: ", "\nmsgid=", "\nreqid=", " => [20")
+
 # No model has room for a longer page, so it is cut to a budget and its end is only searched.
 _MAX_PAGE_LINES = 25_000
 _PAGE_LINES = Label("lines of the page", HideReason.PROSE, "line of the page")

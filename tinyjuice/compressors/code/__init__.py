@@ -3,11 +3,16 @@
 import re
 
 from tinyjuice.base import limits
+from tinyjuice.base.types import ContentKind
 from tinyjuice.compressors.code import braces, languages
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
+
+ORDER = 50
+KINDS = (ContentKind.CODE,)
+SWITCH = "code_enabled"
 
 _MARKER = re.compile(r"\b(?:TODO|FIXME|XXX|HACK|panic|unsafe|[Ee]rror)\b|[a-z]Error\b")
 _BODY = Label("lines", HideReason.PROSE)

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from tinyjuice.base.types import ContentKind
 from tinyjuice.compressors.diff import context, patch
 from tinyjuice.compressors.diff.patch import FilePatch
 from tinyjuice.view import labels
@@ -12,6 +13,9 @@ from tinyjuice.view.job import Job
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.markers import MARKER_CHARS
 from tinyjuice.view.ranking import Rank
+
+ORDER = 60
+KINDS = (ContentKind.DIFF,)
 
 _LONG_DELETION_LINES = 20
 _LONG_LINE_CHARS = 320

@@ -4,8 +4,12 @@ import re
 from collections import Counter
 from itertools import groupby
 
+from tinyjuice.base.types import ContentKind
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
+
+ORDER = 110
+KINDS = (ContentKind.PLAIN_TEXT,)
 
 _SUMMARY = ("\n create mode ", "\n delete mode ", "\n rename ", "Auto-merging ")
 _LOGS = ("git log", "git show", "git whatchanged", "git reflog")

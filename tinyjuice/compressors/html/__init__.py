@@ -1,6 +1,7 @@
 """A web page as readable text: title, headings, prose, lists, tables and code blocks."""
 
 from tinyjuice.base import limits
+from tinyjuice.base.types import ContentKind
 from tinyjuice.compressors.html import source
 from tinyjuice.compressors.html.reader import Line, read
 from tinyjuice.view import failures
@@ -8,6 +9,10 @@ from tinyjuice.view.draft import Draft, Span
 from tinyjuice.view.job import PROSE_BUDGET_FACTOR, Job
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
+
+ORDER = 70
+KINDS = (ContentKind.HTML,)
+SWITCH = "html_enabled"
 
 # With less text than this, what matters in a page is its markup or its scripts.
 _MIN_TEXT_CHARS = 40

@@ -5,6 +5,7 @@ from itertools import islice
 
 from tinyjuice.base import limits
 from tinyjuice.base.text import strip_colour
+from tinyjuice.base.types import ContentKind
 from tinyjuice.compressors.json import bookkeeping, thinning, values
 from tinyjuice.compressors.json.outline import Outline, Spot
 from tinyjuice.compressors.json.page import Page
@@ -13,6 +14,9 @@ from tinyjuice.view import failures, finish, tokens
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
 from tinyjuice.view.ranking import Rank
+
+ORDER = 40
+KINDS = (ContentKind.JSON,)
 
 _LEVEL_KEYS = frozenset(("level", "levelname", "lvl", "severity", "log.level", "@level", "@l"))
 _MESSAGE_KEYS = frozenset(("message", "msg", "event", "@message", "@m", "@mt"))

@@ -1,8 +1,12 @@
 """File listings. All plain text is offered here first, so the test for one is only string calls."""
 
+from tinyjuice.base.types import ContentKind
 from tinyjuice.shell.stage import Stage
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import Job
+
+ORDER = 90
+KINDS = (ContentKind.SEARCH, ContentKind.PLAIN_TEXT)
 
 _MIN_LINES = 8
 _SAMPLE_LINES = 64

@@ -1,11 +1,15 @@
 """Test runs, builds, linters, installers, application logs and CI jobs."""
 
+from tinyjuice.base.types import ContentKind
 from tinyjuice.compressors import detect
 from tinyjuice.compressors.log import formats, ranking, tidy
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view import finish
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
+
+ORDER = 100
+KINDS = (ContentKind.JSON, ContentKind.LOG, ContentKind.SEARCH, ContentKind.PLAIN_TEXT)
 
 # Below this share of known lines, text is something else that quotes a log.
 _MIN_KNOWN_SHARE = 0.15

@@ -9,8 +9,12 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import chain, groupby, islice
 
+from tinyjuice.base.types import ContentKind
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
+
+ORDER = 120
+KINDS = (ContentKind.JSON, ContentKind.LOG, ContentKind.SEARCH, ContentKind.PLAIN_TEXT)
 
 # Folding a smaller output saves less than its legend and the footer cost.
 _MIN_LINES, _MIN_CHARS = 10, 1_000

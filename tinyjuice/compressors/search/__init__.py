@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from itertools import groupby
 
+from tinyjuice.base.types import ContentKind
 from tinyjuice.compressors.search import hits as reader
 from tinyjuice.compressors.search import query
 from tinyjuice.compressors.search.hits import Hit
@@ -10,6 +11,10 @@ from tinyjuice.view import tokens
 from tinyjuice.view.clipping import MINIFIED_LINE_CHARS
 from tinyjuice.view.draft import Draft
 from tinyjuice.view.job import REPORT_BUDGET_FACTOR, Job
+
+ORDER = 80
+KINDS = (ContentKind.SEARCH,)
+SWITCH = "search_enabled"
 
 # Past the budget, a line gives way to other matches from this length on.
 _WIDE_LINE_CHARS = 400

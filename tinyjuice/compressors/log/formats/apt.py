@@ -6,6 +6,9 @@ from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.compressors.log.steps import SIZE
 from tinyjuice.view.labels import HideReason, Label
 
+ORDER = 260
+MARKS = ("Reading package lists", "Get:", "Preparing to unpack ", "Setting up ")
+
 _OFFERED = Label("lines of related packages", HideReason.DETAIL, "line of related packages")
 _PACKAGE = r"\S+ \([^\s()]+\)"
 # What will be installed is listed again under its own title.

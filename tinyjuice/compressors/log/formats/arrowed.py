@@ -6,6 +6,9 @@ from tinyjuice.compressors.log import findings
 from tinyjuice.compressors.log.findings import Diagnostic, Remark
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 460
+MARKS = ("--> ", "┌─ ")
+
 _ARROW = re.compile(r"\s*(?:-->|┌─) (?P<path>\S+?)(?P<at>:\d+:\d+)$")
 _ANNOTATED = re.compile(r"\d* *[|│]|\d+ +[-+~](?: |$)|[-+](?: |$)|--> |::: |\.\.\.")
 _ADVICE = ("help:", "note:", "= ", "info:")

@@ -4,6 +4,9 @@ from tinyjuice.compressors.log import runs
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import HideReason, Label
 
+ORDER = 230
+MARKS = (" PASSED in ",)
+
 _TARGETS = Label("passing targets", HideReason.ROUTINE)
 
 

@@ -8,6 +8,9 @@ from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
 
+ORDER = 100
+MARKS = ("\n(pass) ", "\n(fail) ", "\nbun test v")
+
 _TIME = r"(?: \[[\d.]+m?s\])?"
 _TOTALS = r" *\d+ (?:pass|fail|skip|todo|errors?|expect\(\) calls)|Ran \d+ tests? across .*"
 

@@ -4,6 +4,9 @@ from tinyjuice.compressors.log import steps
 from tinyjuice.compressors.log.labels import BUILD, FETCH
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 300
+MARKS = ("  Compiling ", "  Checking ", "  Downloaded ", "  Fresh ", "  Documenting ")
+
 _CRATE = r"[\w-]+ v\d+\.\d+\.\S+(?: \((?:/|[A-Z]:\\|\w+://)[^()]*\))?"
 
 

@@ -9,6 +9,9 @@ from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import OTHER, HideReason, Label
 from tinyjuice.view.ranking import Rank
 
+ORDER = 70
+MARKS = ("\ntest result: ", " ... ok\n", " stdout ----\n")
+
 _EMPTY = Label(
     "lines of targets that ran no test", HideReason.ROUTINE, "line of a target that ran no test"
 )

@@ -5,6 +5,9 @@ from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import HideReason, Label
 
+ORDER = 250
+MARKS = ("...Passed\n", " ... ok", "✓ ", "✔ ", "√ ")
+
 _CHECKS = Label("passing checks", HideReason.ROUTINE)
 # Scripts and installers print a few ticks too, and theirs carry news.
 _MIN_ROWS = 20

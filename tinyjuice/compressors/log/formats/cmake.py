@@ -5,6 +5,9 @@ from tinyjuice.compressors.log.labels import BUILD
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.compressors.log.steps import PATH
 
+ORDER = 310
+MARKS = ("-- Detecting ", "-- Configuring ", "%] ", "] Building ", "] Compiling ", "] CXX ")
+
 # Of more targets than this, only the last is named.
 _NAMED_TARGETS = 3
 

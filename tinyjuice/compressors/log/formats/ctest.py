@@ -7,6 +7,9 @@ from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
 
+ORDER = 160
+MARKS = (" Test #", " Test  #", " Test   #")
+
 _ROW = r" *\d+/\d+ Test +#(\d+): (\S+) \.*"
 # What `-V` prints before the tests, and before each.
 _SET_UP = (

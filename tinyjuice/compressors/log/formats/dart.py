@@ -4,6 +4,9 @@ from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 140
+MARKS = (" +0: ", ": All tests passed!", ": Some tests failed.")
+
 _ROW = r"\d+:\d\d \+\d+(?: ~\d+)?(?: -(\d+))?: (.*)"
 _VERDICTS = (
     "All tests passed!",

@@ -6,6 +6,9 @@ from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
 
+ORDER = 60
+MARKS = ("\nok | ", "\nFAILED | ", " ... ok (")
+
 _TIME = r"\((?:\d+m)?[\d.]+[µm]?s\)"
 _HEAD = r"(.+) => \S+:\d+:\d+"
 

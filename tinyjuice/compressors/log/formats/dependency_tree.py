@@ -13,6 +13,9 @@ from tinyjuice.view.job import REPORT_BUDGET_FACTOR
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
 
+ORDER = 370
+MARKS = ("\n+--- ", "\n├─", "\n└─", "] +- ", "\n+-- ")
+
 _ROW = re.compile(r"(?:\[INFO\] )?([│| ]*)(?:[├└]─+[┬─]?|[+\\`]-+) (\S.*)")
 _VERSION = r"(?:[@: ]v?|==|-> )\d+\.\d"
 _UNNEEDED = r"UNMET OPTIONAL |.* (?:deduped|\[deduped\]|\([*c]\))$"

@@ -5,6 +5,9 @@ from tinyjuice.compressors.log.labels import BUILD, FETCH
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.compressors.log.steps import SIZE
 
+ORDER = 350
+MARKS = (" DONE ", " CACHED", ": Pull", ": Pushed", ": Layer already ", " ---> ")
+
 _TOOK = r"(?: [\d.]+s)?(?: done)?"
 
 

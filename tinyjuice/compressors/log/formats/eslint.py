@@ -7,6 +7,9 @@ from tinyjuice.compressors.log import findings
 from tinyjuice.compressors.log.findings import Diagnostic, Remark
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 470
+MARKS = ("  error  ", "  warning  ", "  ✖  ", "  ⚠  ")
+
 _ROW = re.compile(r"\s+(?P<at>\d+:\d+)\s+(?P<severity>error|warning|info|✖|⚠)\s+")
 _FILE = r"(?:[A-Za-z]:)?[^\s:][^:]*\.\w+"
 # Fewer findings are read most easily under their files, as the tool wrote them.

@@ -11,6 +11,9 @@ from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import OTHER, HideReason, Label
 from tinyjuice.view.ranking import Rank
 
+ORDER = 40
+MARKS = ("=== RUN ", "--- FAIL: ", "--- PASS: ", "\nok  \t", "\nFAIL\t", "\n?   \t")
+
 _PACKAGES = Label("passing packages", HideReason.ROUTINE)
 _UNTESTED = Label("packages without tests", HideReason.ROUTINE, "package without tests")
 _UNMATCHED = Label("packages that ran no test", HideReason.ROUTINE, "package that ran no test")

@@ -6,6 +6,9 @@ from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
 
+ORDER = 30
+MARKS = ("\nDONE ", "s)\nPASS ")
+
 _TIME = r"\([\d.]+s\)"
 
 

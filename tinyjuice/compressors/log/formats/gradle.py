@@ -4,6 +4,9 @@ from tinyjuice.compressors.log import steps
 from tinyjuice.compressors.log.labels import ADVICE, BUILD, FETCH
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 360
+MARKS = ("> Task :", " actionable task", " UP-TO-DATE", "FAILURE: Build ")
+
 
 def claim(sheet: Sheet) -> None:
     steps.show_verdicts(sheet, r"BUILD (?:SUCCESSFUL|FAILED) in .*", r"\d+ actionable tasks?: .*")

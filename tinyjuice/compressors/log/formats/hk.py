@@ -4,6 +4,9 @@ from tinyjuice.compressors.log import runs, steps
 from tinyjuice.compressors.log.labels import PROGRESS
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 240
+MARKS = (" files – ",)
+
 _STARTED = r"❯ (\S+)(?:  \[[=> ]+\] \d+/\d+)?"
 # A step, its number of files, their patterns, and the command for one batch of them, cut short.
 _BATCH = r"  (\S+) – \d+ files? – [^–]+ – (\S+) [^–]*\S …"

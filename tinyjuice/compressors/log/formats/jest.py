@@ -9,6 +9,9 @@ from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
 
+ORDER = 90
+MARKS = ("\nTests: ", "\n  ● ", "\nPASS ", "\n PASS ")
+
 _FILE = r" ?(PASS|FAIL) +(?:\S+ )?\S+\.\w+(?: \([\d.]+ m?s(?:, .*)?\))?"
 _MANY_FILES, _SHORT_LINES = 4, 20
 _NO_TESTS = "Test suite failed to run"

@@ -7,6 +7,9 @@ from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import OTHER
 from tinyjuice.view.ranking import Rank
 
+ORDER = 180
+MARKS = ("Tests run: ", " PASSED\n\n", "\nJUnit version ")
+
 _COUNTS = r"Tests run: \d+, +Failures: (\d+)(?:, Errors: (\d+), Skipped: \d+(?:, Flakes: \d+)?)?"
 _LEVEL = r"(?:\[[A-Z]+\] )?"
 _CLEAN = r"Tests run: \d+, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: [\d.,]+ s(?:ec)?"

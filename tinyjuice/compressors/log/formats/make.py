@@ -5,6 +5,9 @@ from tinyjuice.compressors.log.labels import BUILD
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.compressors.log.steps import ARGUMENTS, PATH
 
+ORDER = 320
+MARKS = ("make[", "make: ", "cc -", "cc  -", "++ -", "++  -", "clang -", " -c ", "  CC  ")
+
 _COMPILER = r"(?:\S*[/-])?(?:cc|c\+\+|gcc|g\+\+|clang(?:\+\+)?|gfortran|nvcc|rustc)(?:-[\d.]+)?"
 
 

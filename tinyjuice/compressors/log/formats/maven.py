@@ -6,6 +6,9 @@ from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.compressors.log.steps import PATH, SIZE
 from tinyjuice.view.ranking import Rank
 
+ORDER = 380
+MARKS = ("[INFO] --", "[INFO] Download", "[INFO] Scanning for ", "[INFO] Compiling ")
+
 _STEPS = (
     r"-{20,}|-+(?:< \S+ >|\[ [\w-]+ \])-+|Scanning for projects\.\.\.|  from \S*pom\.xml",
     r"Copying \d+ resources?(?: from \S+ to \S+| to \S+)?|skip non existing resourceDirectory \S+",

@@ -5,6 +5,9 @@ from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 210
+MARKS = (" assertions, ", " s = .\n")
+
 _ROW = r"\S+#\S.* = [\d.]+ s = "
 
 

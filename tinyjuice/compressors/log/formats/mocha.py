@@ -7,6 +7,9 @@ from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 110
+MARKS = (" passing (",)
+
 
 def claim(sheet: Sheet) -> None:
     totals = [

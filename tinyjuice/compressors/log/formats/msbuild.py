@@ -6,6 +6,9 @@ from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.compressors.log.steps import PATH
 from tinyjuice.view.labels import HideReason, Label
 
+ORDER = 390
+MARKS = ("proj]", 'proj"', "Build succeeded.", "Build FAILED.", " to restore", ") : ")
+
 _RECAP = Label("repeated findings", HideReason.DETAIL, "repeated finding")
 _FILE = r'"[^"]+"'
 _TARGETS = r"\((?:default|[\w;: ]+) target(?:s|\(s\))\)"

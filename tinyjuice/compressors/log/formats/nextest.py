@@ -8,6 +8,9 @@ from tinyjuice.compressors.log.formats import cargo_test
 from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 50
+MARKS = (" PASS [", " FAIL [", "\nPASS [", " tests run: ")
+
 _ROW = r"\[ *[\d.]+s\] (?:\( *\d+/\d+\) |\(─+\) )?(\S+ \S+)"
 # The harness in that process reports on its one test.
 _HARNESS = (

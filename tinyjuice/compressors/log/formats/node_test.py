@@ -6,6 +6,9 @@ from tinyjuice.compressors.log import causes, evidence, runs
 from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 120
+MARKS = ("\nℹ tests ",)
+
 _CROSSED = r" *✖ (.*) \([\d.]+ms\)"
 _BOOKKEEPING = r" +(?:generatedMessage: \w+,|code: 'ERR_ASSERTION',|diff: 'simple')"
 

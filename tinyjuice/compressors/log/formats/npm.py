@@ -4,6 +4,9 @@ from tinyjuice.compressors.log import steps
 from tinyjuice.compressors.log.labels import FETCH
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 280
+MARKS = ("npm http ", "npm timing ", "Progress: resolved ")
+
 
 def claim(sheet: Sheet) -> None:
     steps.hide(

@@ -4,6 +4,9 @@ from tinyjuice.compressors.log import steps
 from tinyjuice.compressors.log.labels import FETCH, INSTALL
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 290
+MARKS = ("go: downloading ", "Bundle ", "Fetching gem ", "- Downloading ")
+
 
 def claim(sheet: Sheet) -> None:
     steps.hide(

@@ -9,6 +9,9 @@ from tinyjuice.compressors.log.library_paths import is_library
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
 
+ORDER = 220
+MARKS = ("\nPHPUnit ", ", Assertions: ")
+
 _TOTALS = r"OK \(\d+ tests?, \d+ assertions?\)|Tests: \d+, Assertions: \d+.*\."
 
 

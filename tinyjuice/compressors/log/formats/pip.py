@@ -5,6 +5,9 @@ from tinyjuice.compressors.log.labels import FETCH, INSTALL
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.compressors.log.steps import PATH, SIZE
 
+ORDER = 270
+MARKS = ("Collecting ", "Requirement already satisfied: ", ".whl")
+
 _REQUIREMENT = r"[\w.\[\],<>=!~*-]+"
 _FROM = r" \(from (?:[^()]|\(line \d+\))+\)"
 _SATISFIED = rf"Requirement already satisfied: {_REQUIREMENT} in \S+"

@@ -7,6 +7,9 @@ from tinyjuice.compressors.log.findings import Diagnostic, Remark
 from tinyjuice.compressors.log.library_paths import is_library
 from tinyjuice.compressors.log.sheet import Sheet, is_underline
 
+ORDER = 490
+MARKS = (*(f"{end}: " for end in "0123456789)"), ") : ", " - error ", ":[", ".kt:", " MD0")
+
 _PLACE = re.compile(
     r"(?P<tag>\[(?:ERROR|WARN\w*)\] +|[ew]: |ERROR: |\s{0,12}+)"
     r"(?P<path>[A-Za-z]:[\\/][^:]{1,300}?\.\w+|(?:file:)?/[^:(]{1,300}+|[^\s:(\[]{1,300}+)"

@@ -4,6 +4,9 @@ from tinyjuice.compressors.log import steps
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
 
+ORDER = 450
+MARKS = (" errors:\n- ", " error:\n- ", "\nreformatted ", "\nFixing ")
+
 
 def claim(sheet: Sheet) -> None:
     for index in steps.matching(sheet, rf"(?:reformatted|Fixing) {steps.PATH}"):

@@ -6,6 +6,9 @@ from tinyjuice.compressors.log.labels import PROGRESS
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
 
+ORDER = 200
+MARKS = (" examples, ", " example, ")
+
 
 def claim(sheet: Sheet) -> None:
     totals = dict(runs.matches(sheet, " example", r"\d+ examples?, (\d+) failures?(?:, .*)?"))

@@ -4,6 +4,9 @@ from tinyjuice.compressors.log import steps
 from tinyjuice.compressors.log.labels import BUILD
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 340
+MARKS = ("running egg_info", "running build", " -> build", ".dist-info/RECORD'")
+
 
 def claim(sheet: Sheet) -> None:
     steps.hide(

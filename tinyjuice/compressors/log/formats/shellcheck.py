@@ -7,6 +7,9 @@ from tinyjuice.compressors.log.findings import Diagnostic, Remark
 from tinyjuice.compressors.log.labels import DETAILS
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 480
+MARKS = ("^ SC", "^-- SC")
+
 _PLACE = re.compile(r"In (?P<path>.+) line (?P<number>\d+):$")
 
 

@@ -4,6 +4,9 @@ from tinyjuice.compressors.log import steps
 from tinyjuice.compressors.log.labels import PROGRESS
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 410
+MARKS = ("Running Sphinx", "pickling environment", "reading sources...")
+
 
 def claim(sheet: Sheet) -> None:
     steps.hide(

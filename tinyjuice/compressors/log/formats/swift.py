@@ -6,6 +6,9 @@ from tinyjuice.compressors.log.labels import PASSED
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.ranking import Rank
 
+ORDER = 150
+MARKS = ("Test Case '", "Test case '", "◇ Test ")
+
 _CASE = r"Test [Cc]ase '(.+)'"
 _ENDING = r"(?: on '.*')? \([\d.]+ seconds\)\.?"
 _CLOCK = r"at [\d-]+ [\d:.]+"

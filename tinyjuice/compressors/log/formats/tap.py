@@ -12,6 +12,9 @@ from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import OTHER
 from tinyjuice.view.ranking import Rank
 
+ORDER = 130
+MARKS = ("\nok ", " ok 1", "not ok ", "\nResult: ")
+
 _BOOKKEEPING = (
     r"---|\.\.\.|duration_ms: [\d.]+|type: '\w+'|failureType: '(?:testCodeFailure|subtestsFailed)'"
     r"|code: 'ERR_(?:ASSERTION|TEST_FAILURE)'|name: 'AssertionError'|stack: \|-?|operator: '?\w+'?"

@@ -5,6 +5,9 @@ from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
 
+ORDER = 440
+MARKS = ("  at ", "\tat ", 'File "', " +0x", "from /", ":in ", "❯ ", "#0 ", "\n   0: ")
+
 _LIBRARY = Label("library frames", HideReason.DETAIL)
 _LIBRARY_LINES = Label("lines of library frames", HideReason.DETAIL, "line of a library frame")
 _MIDDLE = Label("lines of frames", HideReason.CUT, "line of a frame")

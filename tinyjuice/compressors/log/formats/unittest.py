@@ -7,6 +7,9 @@ from tinyjuice.compressors.log.failure import Failure
 from tinyjuice.compressors.log.labels import PASSED, PROGRESS
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 20
+MARKS = ("\nRan ", "\nFAIL: ", "\nERROR: test", ") ... ")
+
 _TEST = r"\w+ \([\w.]+\)"
 _RULE_CHARS = 70
 

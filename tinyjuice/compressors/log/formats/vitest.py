@@ -8,6 +8,9 @@ from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
 
+ORDER = 80
+MARKS = (" Test Files ", "\n RUN  v", "\nstdout | ", "\nstderr | ", "⎯ Failed ", " tests) ")
+
 _CLOCK = r" +Start at  [\d:]+|( +Duration  [\d.]+m?s)(?: \(transform .*\))?"
 _FILE = r"✓ (?:\|?[\w@/-]+\|? +)?\S+ +\(\d+ tests?(?: \| \d+ (?:skipped|todo))*\)(?: +[\d.]+m?s)?"
 _SKIPPED_FILE = r"↓ (?:\|?[\w@/-]+\|? +)?\S+ +\((\d+) tests? \| \1 skipped\)"

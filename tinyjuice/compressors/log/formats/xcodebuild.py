@@ -4,6 +4,9 @@ from tinyjuice.compressors.log import steps
 from tinyjuice.compressors.log.labels import BUILD
 from tinyjuice.compressors.log.sheet import Sheet
 
+ORDER = 400
+MARKS = ("(in target '", "CompileC ")
+
 _TITLES = (
     r"[A-Z]\w+ .*\(in target '[^']+' from project '[^']+'(?: at path '[^']+')?\)",
     r"CompileC .* com\.apple\.compilers\.\S+|Ld \S+ normal(?: \w+)?",

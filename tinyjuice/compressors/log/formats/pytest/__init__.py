@@ -12,6 +12,18 @@ from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view.labels import HideReason, Label
 from tinyjuice.view.ranking import Rank
 
+ORDER = 10
+MARKS = (
+    " session starts",
+    "= FAILURES =",
+    "= ERRORS =",
+    " summary ",
+    "\nE   ",
+    ".py::",
+    "%]\n",
+    " passed in ",
+)
+
 _HEADER = Label("header lines", HideReason.DETAIL)
 _HEADER_LIST = (
     "platform |cachedir: |rootdir: |configfile: |testpaths: |plugins: |hypothesis profile "

@@ -1,14 +1,14 @@
-"""Print a program that assigns each module named in a table to its Protocol, for mypy to check."""
+"""Print a program that assigns each indexed module to its Protocol, for mypy to check."""
 
-from tinyjuice import adapters, compressors, hosts, install
+from tinyjuice import _index, adapters, compressors, hosts, install
 from tinyjuice.compressors import table
 from tinyjuice.compressors.log import formats
 from tinyjuice.reports import transcripts
 
 SHELL_HOOKS = [f"{name}-{host.shell_hook}" for name, host in hosts.HOSTS.items() if host.shell_hook]
 MODULES = {
-    formats.Format: [f"{formats.__name__}.{name}" for name in formats.FORMATS],
-    table.Compressor: [f"{compressors.__name__}.{name}" for name in table.COMPRESSORS],
+    formats.Format: [f"{formats.__name__}.{name}" for name in _index.FORMATS],
+    table.Compressor: [f"{compressors.__name__}.{name}" for name in _index.COMPRESSORS],
     transcripts.Transcripts: [module.__name__ for module in transcripts.readers().values()],
     adapters.HostFolder: [adapters.folder_of(name).__name__ for name in hosts.HOSTS],
     adapters.Adapter: [hosts.hook_module(name) for name in hosts.HOSTS],
