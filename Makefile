@@ -42,6 +42,8 @@ index: $(READY)
 	$(BIN)/python tools/index.py
 	$(BIN)/ruff format --quiet tinyjuice/_index.py
 	$(BIN)/python -m tinyjuice.rules.generate
+	$(BIN)/python -m tinyjuice.policies.schema >$(VENV)/policy.schema.json
+	mv $(VENV)/policy.schema.json tinyjuice/policies/
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -53,8 +55,8 @@ lint: $(READY)
 
 quality: $(READY)
 	$(BIN)/python -m benchmarks.pinned_set $(VENV)/pinned.jsonl.gz
-	$(BIN)/python benchmarks/score.py --run '$(BIN)/tinyjuice hook generic --lines' $(VENV)/pinned.jsonl.gz
-	$(BIN)/python benchmarks/needles.py --run '$(BIN)/tinyjuice hook generic --lines' $(ARGS) $(VENV)/pinned.jsonl.gz
+	$(BIN)/python benchmarks/score.py --strict --run '$(BIN)/tinyjuice hook generic --lines' $(VENV)/pinned.jsonl.gz
+	$(BIN)/python benchmarks/needles.py --least 94 --run '$(BIN)/tinyjuice hook generic --lines' $(ARGS) $(VENV)/pinned.jsonl.gz
 
 # Installed as a user's copy is: an editable install slows the baseline, which flatters the ratios.
 speed: $(READY)

@@ -143,10 +143,15 @@ def main() -> None:
     parser.add_argument("--run", required=True, help="the compressor's command line")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--explain", action="store_true", help="list each hidden needle")
+    parser.add_argument("--least", type=float, default=0, help="exit 1 below this percentage")
     args = parser.parse_args()
     rows = [row for path in args.sets for row in load(path)]
-    for name, (shown, total) in measure(args.run, rows, args.seed, explain=args.explain).items():
+    counts = measure(args.run, rows, args.seed, explain=args.explain)
+    for name, (shown, total) in counts.items():
         print(f"{name:<8}{shown:>5} of {total:<5}{100 * shown / total:6.1f}%")
+    shown, total = counts["all"]
+    if 100 * shown < args.least * total:
+        sys.exit(f"fewer than {args.least:g}% of the needles are shown; --explain lists the others")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ ERROR = "FAILED test_pay - AssertionError: 1 != 2"
 
 
 def test_generated_files_are_current():
-    fix = "run `python -m tinyjuice.rules.generate`"
+    fix = "run `make index`"
     assert Path(generate.SCHEMA).read_text() == generate.schema_text(), fix
     assert Path(layers.INDEX).read_text() == generate.index_text(), fix
 

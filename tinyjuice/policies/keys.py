@@ -1,8 +1,8 @@
 """The one table of policy keys, the types of their values, and where policy files are.
 
 A key's validation, JSON Schema, environment variable, need for trust and line in `explain` all
-follow from its line in `Values`. After a change, regenerate the schema (see schema.py) and give the
-key a row in docs/policy.md.
+follow from its line in `Values`. After a change, run `make index` and give the key a row
+in docs/policy.md.
 """
 
 import os

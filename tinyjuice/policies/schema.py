@@ -1,6 +1,6 @@
 """A policy file as pydantic models, built from the table of keys. A warm hook never imports this.
 
-After a change: `python -m tinyjuice.policies.schema > tinyjuice/policies/policy.schema.json`.
+After a change, run `make index`.
 """
 
 import json
