@@ -1,3 +1,4 @@
+import base64
 import os
 import random
 import time
@@ -8,7 +9,7 @@ import pytest
 
 from tests import support
 from tests.pinned_views import cases
-from tinyjuice.engine import repeats
+from tinyjuice.engine import pipeline, repeats
 from tinyjuice.storage import memory, paths
 
 WORDS = "alder birch cedar damson elm fir gorse hazel ivy juniper larch maple".split()  # noqa: SIM905
@@ -228,3 +229,24 @@ def test_a_failure_is_shown_whole_again_even_if_the_run_exits_with_0():
     first, again = (hook(report, "./ci.sh", context="s").text for _ in "ab")
     assert "same as earlier" not in again
     assert set(first.splitlines()) <= set(again.splitlines())
+
+
+def test_a_reference_does_not_renew_the_lines_behind_it():
+    now = 1000
+    shown = memory.Memory(lambda: now)
+    call = support.call_of(TEXT, "./survey", exit_code=0)
+    pipeline.rehearse(call, shown)
+    now += memory.MAX_AGE_SECONDS - 60
+    assert "same as earlier" in pipeline.rehearse(call, shown).text
+    now += 120
+    assert pipeline.rehearse(call, shown).text == TEXT
+
+
+def test_a_line_that_was_shown_in_part_is_not_remembered():
+    blob = base64.b64encode(random.Random(0).randbytes(3000)).decode()
+    logo, shown = f"The logo is data:image/png;base64,{blob}", memory.Memory()
+    view = pipeline.rehearse(support.call_of(f"{TEXT}\n{logo}", "./survey", exit_code=0), shown)
+    assert blob not in view.text
+    (result,) = shown.recall()
+    whole, clipped = memory.checksums([LINES[0], logo])
+    assert whole in result.lines and clipped not in result.lines
