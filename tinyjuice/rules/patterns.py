@@ -11,6 +11,7 @@ from itertools import compress, islice
 from typing import TYPE_CHECKING
 
 from tinyjuice.base import limits
+from tinyjuice.base.text import Haystack
 
 if TYPE_CHECKING:
     import regex
@@ -168,7 +169,7 @@ class Scanner:
         found: set[int] = set()
         sources, remaining = list(sources), iter(among)
         if sources and not (self.limited or flags):
-            whole = "\n".join(self.lines)
+            whole = Haystack("\n".join(self.lines))
             sources = [source for source in sources if required_text(source) in whole]
         while sources and (some := list(islice(remaining, _LINES_AT_ONCE))):
             texts = {index: self.lines[index].rstrip() for index in some}

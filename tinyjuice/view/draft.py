@@ -239,9 +239,9 @@ class Draft:
         return (index + 1, index + 1) if self.origins is None else self.origins[index]
 
     def span(self, indexes: Sequence[int]) -> Span | None:
-        """The original's lines that hold all of these, which a rewrite may have reordered."""
+        """The original's lines that hold all of these. They ascend, but their origins need not."""
         if self.origins is None:
-            return min(indexes) + 1, max(indexes) + 1
+            return indexes[0] + 1, indexes[-1] + 1
         origins = [self.origins[index] for index in indexes]
         if not (origins[0] and origins[-1]):
             return None

@@ -84,7 +84,7 @@ def render(draft: Draft) -> View:
             view.markers.append((out[-1], run))
             view.gaps += filter(None, [draft.span(run)])
         elif text is not None and index in draft.clips:
-            lines = [index, *folds.get(index, ())]
+            lines = sorted([index, *folds.get(index, ())])
             out.append(_clipped(text, draft.clips[index], _flag(draft, lines)))
             view.gaps += filter(None, [draft.span(lines)])
             view.lossy = True
@@ -141,7 +141,7 @@ def _parts(draft: Draft) -> Iterator[tuple[int, Sequence[int]]]:
 
 def _omission(draft: Draft, name: str, view: View) -> str:
     """Its name and, if whole lines went with it, the range that holds them."""
-    lines = [index for index, own in draft.omitted.items() if own == name]
+    lines = sorted(index for index, own in draft.omitted.items() if own == name)
     view.gaps += filter(None, [draft.span(lines) if lines else None])
     return f"{name}, within {_flag(draft, lines)}" if lines else name
 

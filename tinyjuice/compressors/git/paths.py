@@ -147,13 +147,13 @@ class Rows:
 def _census(entries: list[_Entry], states: Counter[str]) -> str:
     """How many paths each state has, and each folder, as deep down as a line has room for."""
     named = [f"{count} `{state.strip(chr(9))}`" for state, count in states.items() if state.strip()]
-    folders, by_folder = dict[str, set[str]](), Counter[str]()
+    folders, by_folder = dict[str, list[str]](), Counter[str]()
     for one in filter(lambda one: one.name, entries):
-        folders.setdefault(one.folder, set()).add(one.name.partition(" | ")[0])
+        folders.setdefault(one.folder, []).append(one.name.partition(" | ")[0])
     for depth in range(1, 5):
         deeper = Counter[str]()
         for folder, names in folders.items():
-            deeper["/".join(folder.split("/")[:-1][:depth]) or "."] += len(names)
+            deeper["/".join(folder.split("/")[:-1][:depth]) or "."] += len(set(names))
         if len(deeper) <= _COUNTED_FOLDERS:
             by_folder = deeper
     parts = [f"{len(entries)} lines of paths", ", ".join(named)]

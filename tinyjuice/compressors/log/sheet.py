@@ -42,7 +42,7 @@ class Sheet:
         # Bulk, with its rank. Above `Rank.SPARE` it may be what a failed test printed.
         self.aside: ByLine[Rank] = ByLine()
         self._movable = range(0)
-        if "\x1b" in job.text or any("\r" in line for line in job.lines):
+        if "\x1b" in job.text or ("\r" in job.text and any("\r" in line for line in job.lines)):
             from tinyjuice.compressors import redrawing
 
             redrawing.keep_last_frames(self.draft, job)
@@ -59,8 +59,9 @@ class Sheet:
         for index, text in enumerate(shown):
             if text and text[-1].isspace() and index not in literal:
                 self.draft.restate(index, text.rstrip())
-        texts = (text or "" for text in shown)
-        self.lines = [text if len(text) <= _START_CHARS else _both_ends(text) for text in texts]
+        self.lines = [text or "" for text in shown]
+        if max(map(len, self.lines), default=0) > _START_CHARS:
+            self.lines = list(map(_both_ends, self.lines))
         self._text = Haystack("\n".join(["", *self.lines, ""]))
 
     def has(self, *marks: str) -> bool:

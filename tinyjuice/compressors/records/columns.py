@@ -33,7 +33,7 @@ def transposed(rows: Iterable[Sequence[str]]) -> list[Column]:
     while chunk := list(islice(remaining, _CHUNK_ROWS)):
         columns, seen = columns or [[] for _ in chunk[0]], seen or [{} for _ in chunk[0]]
         for column, known, values in zip(columns, seen, zip(*chunk, strict=True), strict=True):
-            if values[0] == values[-1] and not varies(values):
+            if not varies(values):
                 column += repeat(values[0], len(values))
             elif len(known) > _SHARED_VALUES:
                 column += values
@@ -43,7 +43,7 @@ def transposed(rows: Iterable[Sequence[str]]) -> list[Column]:
 
 
 def varies(values: Sequence[str]) -> bool:
-    return values.count(values[0]) < len(values)
+    return values[0] != values[-1] or values.count(values[0]) < len(values)
 
 
 class Quantities:

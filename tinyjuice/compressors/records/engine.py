@@ -109,7 +109,7 @@ def _texts(draft: Draft, job: Job, indexes: Iterable[int]) -> list[str]:
         text = draft.shown[index]
         if text and "\n" not in text and not text.isspace():
             # PowerShell pads each line to the console's width.
-            if text.endswith(_PADDING):
+            if text[-1] == " " and text.endswith(_PADDING):
                 draft.restate(index, text.rstrip())
             texts[index] = text
     return texts

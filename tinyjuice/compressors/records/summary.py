@@ -39,12 +39,12 @@ def describe(column: Column, spell: Spelling = quoted) -> str:
     if len(counts) == 1:
         return spell(column[0]) if len(column[0]) <= _COUNTED_CHARS else "1 long value"
     ends, named = _range(counts)
-    has_usual = max(counts.values()) >= len(column) * _USUAL_SHARE and ":" not in ends
+    commonest = max(counts.values())
+    has_usual = commonest >= len(column) * _USUAL_SHARE and ":" not in ends
     is_few = len(counts) <= (_MAX_COUNTED if has_usual or not ends else _MAX_CODES)
     if is_few and sum(map(len, counts)) <= _COUNTED_CHARS:
         return ", ".join(f"{spell(value)} ×{count}" for value, count in counts.most_common())
-    if not ends:
-        least = max(len(column) * _COMMON_SHARE, 2)
+    if not ends and commonest >= (least := max(len(column) * _COMMON_SHARE, 2)):
         named = [value for value in counts if counts[value] >= least and len(value) <= _VALUE_CHARS]
     named.sort(key=lambda value: -counts[value])
     others = len(counts) - len(named)

@@ -66,7 +66,7 @@ def find(texts: list[str]) -> Iterator[Table]:
 
 def _possible_tops(texts: list[str]) -> list[int]:
     """A table's first line has a delimiter or padding, or is in capitals."""
-    found = set(compress(count(), map(str.isupper, texts)))
+    found = {at for at, text in enumerate(texts) if not text[:1].isdecimal() and text.isupper()}
     for sign in filter("\n".join(texts).__contains__, (*_DELIMITERS, "  ")):
         found.update(compress(count(), map(contains, texts, repeat(sign))))
     return sorted(found)
