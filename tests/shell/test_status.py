@@ -70,6 +70,7 @@ def test_looking_at_things_has_no_status_to_hide(command):
     [
         ("make -ki all", "make -k all"),
         ("sudo docker compose -f a.yml up", "docker compose build"),
+        ("docker-compose up web", "docker-compose up -d web"),
         ("psql -f up.sql", "psql -c 'select 1'"),
         ("script -qc ./run /dev/null", "flock lock ./run"),
         ("setsid ./run", "nohup ./run"),

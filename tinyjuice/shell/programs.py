@@ -86,6 +86,8 @@ class Program(Record):
     # Whether it exits with 0 though its work failed: always, or under these options and operands.
     forgives: bool = False
     forgives_with: str = ""
+    # The options that make it report a failure after all.
+    strict_with: str = ""
     # A searcher that goes through folders, or numbers its lines, without being told to.
     walks_folders: bool = False
     numbers_lines: bool = False
@@ -277,7 +279,10 @@ _TABLE = {
     "pwsh, powershell, cmd, sshpass, runuser": Program(runs=Runs.SCRIPT),
     "wsl, chroot, nsenter, nix, dotenv": Program(runs=Runs.WORDS),
     "docker, docker-compose, podman, nerdctl": Program(
-        runs=Runs.WORDS, runs_with=_EXEC, forgives_with="up"
+        runs=Runs.WORDS,
+        runs_with=_EXEC,
+        forgives_with="up",
+        strict_with="-d --detach --wait --exit-code-from --abort-on-container-exit",
     ),
     "lxc, incus, pixi, devcontainer, limactl, multipass": Program(runs=Runs.WORDS, runs_with=_EXEC),
     # Wrappers

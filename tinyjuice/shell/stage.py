@@ -139,7 +139,9 @@ class Stage(Record):
     def forgives_failure(self) -> bool:
         """Whether it exits with 0 though its work failed, as `make -i` and `script -c` do."""
         is_told = any(word.lower().startswith(_FORGIVING) for word in self.argv[1:])
-        return is_told or self.facts.forgives or self._is_given(self.facts.forgives_with)
+        facts = self.facts
+        is_lenient = self._is_given(facts.forgives_with) and not self._is_given(facts.strict_with)
+        return is_told or facts.forgives or is_lenient
 
     def _is_given(self, words: str) -> bool:
         """Whether any of them is among its options or operands."""

@@ -15,6 +15,8 @@ _LONGEST_HEADER = 2000
 _NAME = r"(?:[^\W\d][\w -]{0,40})?"
 # What a read, a search or Compose puts before a line: `   12→`, `users.csv:12:`, `db-1  | `.
 _GUTTER = r" *\d+[→\t]|(?:[^\s:,;]+:)?\d+:|[\w.-]+ +\| "
+# How a heading ends inside a JSON string. Most such strings are code or prose, where none does.
+_ENDS_HEADING = r'\w{0,40}+(?:\\")?(?:[,;][^ ]| *+[|│]|  |\\[rnt])'
 _RULE_SIGNS = "-+=:─┼├┤ \r"
 _SQL_COLUMNS = r"(?i)\b(insert into|copy) [^\s(]{1,200} ?\(([^()]+)\)\s*(?:values|from stdin)"
 _JSON_COLUMNS = r'"columns": ?\[([\w\s",-]{1,2000})\],\s*(?:"index": ?\[[^\]]*+\],\s*)?"\w+": ?\['
@@ -42,8 +44,9 @@ def _under(stem: str, text: str, lowered: str, may_be_escaped: bool) -> Iterator
             end = max(end, done)
             yield from spans
         elif may_be_escaped and "\\n" in line and '"' in line:
-            inner = _under(stem, _unescaped(line), lowered[start:end], may_be_escaped=False)
-            yield from ((start + a, start + b) for a, b in inner)
+            if re.compile(stem + _ENDS_HEADING).search(lowered, at, end):
+                inner = _under(stem, _unescaped(line), lowered[start:end], may_be_escaped=False)
+                yield from ((start + a, start + b) for a, b in inner)
         elif len(line) <= _LONGEST_HEADER:
             read = _reader(line, text[end + 1 : _line_end(text, end + 1)], sql)
             while read and end + 1 < len(text):
