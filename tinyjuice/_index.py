@@ -130,4 +130,4 @@ FORMATS: dict[str, tuple[str, ...]] = {
     ),
 }
 
-COMMANDS = ("hosts", "originals", "savings", "policy", "rules", "reduce")
+COMMANDS = ("hosts", "reduce", "originals", "savings", "policy", "rules")

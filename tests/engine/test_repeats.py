@@ -145,7 +145,7 @@ def test_reads_are_referred_back_only_when_the_policy_asks(monkeypatch):
 
 def test_parallel_writers_and_a_torn_record_lose_nothing_else():
     def remember(n):
-        repeats.remember(memory.StoredMemory("s"), repeats.Name(f"job {n}"), LINES)
+        repeats.remember(memory.StoredMemory("s"), repeats.Name(f"job {n}"), LINES, None)
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(remember, range(32)))
@@ -250,3 +250,15 @@ def test_a_line_that_was_shown_in_part_is_not_remembered():
     (result,) = shown.recall()
     whole, clipped = memory.checksums([LINES[0], logo])
     assert whole in result.lines and clipped not in result.lines
+
+
+@pytest.mark.parametrize("padding", ["", "\x1b[32m" + " " * 80], ids=["unchanged", "a view"])
+def test_around_a_secret_lines_are_remembered_and_its_own_line_is_not(padding):
+    secret, shown = "DB_PASSWORD=hunter2", memory.Memory()
+    lines = [*LINES[:24], secret, *(line + padding for line in LINES[24:])]
+    call = support.call_of("\n".join(lines), "./survey", exit_code=0)
+    assert pipeline.rehearse(call, shown).applied is bool(padding)
+    (result,) = shown.recall()
+    assert memory.checksums([secret])[0] not in [*result.lines, *result.bare_lines]
+    again = pipeline.rehearse(call, shown).text
+    assert "same as earlier" in again and secret in again

@@ -16,6 +16,8 @@ from tinyjuice.cli.common import Format, FormatOption, emit, read_input, refuse
 from tinyjuice.engine import pipeline
 from tinyjuice.policies.verdict import Asked
 
+ORDER = 20
+
 
 def register(app: typer.Typer) -> None:
     app.command()(reduce)

@@ -79,6 +79,6 @@ def run(
         return result
     is_large = result.original_bytes >= verdict.options.min_bytes_to_compress
     if memory is not None and verdict.remembered and is_large and call.is_shown_whole:
-        repeats.remember(memory, task.name, split_lines(call.output))
+        repeats.remember(memory, task.name, split_lines(call.output), task.harmless_lines)
     # The body may be only the text inside a tool's JSON wrapper.
     return result.replace(body=call.output)

@@ -110,7 +110,7 @@ def publish(task: Task, raw: CompressOutput, draft: Draft, view: View) -> Compre
         except OSError as error:
             return left_alone(raw, Reason.STORE_FAILED.detailed(error.strerror or error))
     if task.referable is not None:
-        repeats.remember_view(task.referable, task.name, draft)
+        repeats.remember_view(task.referable, task.name, draft, task.harmless_lines)
     return result
 
 

@@ -17,7 +17,6 @@ def guarded(task: Task) -> Task:
     may_be_stored = verdict.options.ccr_enabled and not (isinstance(verdict, Raw) or is_exact_read)
     if not verdict.masks_secrets or not (may_be_stored or (task.memory and verdict.remembered)):
         return task
-    # The checksum of a line would give away a short password in it.
     unremembered = task.replace(verdict=verdict.replace(repeats=False, remembered=False))
     if publish.closed_gate(task, publish.unchanged(task.call, "")):
         return unremembered
@@ -32,7 +31,7 @@ def guarded(task: Task) -> Task:
     # A read has no place for a note, as every line in it must be the file's own.
     if isinstance(verdict, Read) or len(masked.note()) > room:
         return _unstored(unremembered)
-    return unremembered.replace(masked=masked)
+    return task.replace(masked=masked)
 
 
 def _unstored(task: Task) -> Task:

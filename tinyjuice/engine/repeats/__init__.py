@@ -13,6 +13,8 @@ from tinyjuice.view.labels import HideReason, Reference
 _NAME_CHARS = 80
 # Four lines are the least that are referred to, so fewer repeated ones need no search.
 _MIN_REPEATED_LINES = 4
+# Remembered in place of a line that was clipped, or that holds a secret.
+_MATCHES_NOTHING = "\0"
 
 
 class Name(Record):
@@ -86,22 +88,28 @@ def refer_back(
     return result if len(result.hidden) > hidden_before else draft
 
 
-def remember(memory: Memory, name: Name, lines: list[str]) -> None:
-    """Note that the model got these lines as they are, from the call that `name` describes."""
-    _add(memory, name, lines, memory.clock(), None)
+def remember(memory: Memory, name: Name, lines: list[str], only: frozenset[str] | None) -> None:
+    """Note that the model got these lines as they are, from the call that `name` describes.
+
+    With `only`, any other line is remembered as one that matches nothing.
+    """
+    _add(memory, name, _among(lines, only), memory.clock(), None)
 
 
-def remember_view(memory: Memory, name: Name, draft: Draft) -> None:
+def remember_view(memory: Memory, name: Name, draft: Draft, only: frozenset[str] | None) -> None:
     """The same for a view. Lines behind a reference count too, dated by their first showing."""
     had, when = draft.visible(), memory.clock()
     for index in draft.hidden_as(HideReason.SEEN):
         if isinstance(label := draft.hidden[index], Reference):
             when = min(when, label.shown_at or when)
             had += [index] if draft.shown[index] is not None else []
-    # A clipped line must match nothing.
-    lines = ["\0" if at in draft.clips else draft.shown[at] or "" for at in sorted(had)]
+    lines = [_MATCHES_NOTHING if at in draft.clips else draft.shown[at] or "" for at in sorted(had)]
     failed = None if draft.failed_tests is None else tuple(draft.failed_tests)
-    _add(memory, name, lines, when, failed)
+    _add(memory, name, _among(lines, only), when, failed if only is None else None)
+
+
+def _among(lines: list[str], only: frozenset[str] | None) -> list[str]:
+    return lines if only is None else [line if line in only else _MATCHES_NOTHING for line in lines]
 
 
 def _add(
