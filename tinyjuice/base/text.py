@@ -13,7 +13,7 @@ _TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _LISTED_FROM_CHARS = 8_000
 # Past this many, which bounds the memory, a word may be listed again for each chunk.
 _MOST_KNOWN_WORDS = 50_000
-_last_listed: tuple[int | None, bytes] = None, b""
+_last_listed: tuple[tuple[int, ...], bytes] = (), b""
 
 
 class Haystack:
@@ -55,10 +55,11 @@ class Haystack:
 def _words_of(text: str) -> bytes:
     """Several steps search the same output, so the last list is kept, though not its text."""
     global _last_listed
-    key, (last_key, words) = hash(text.strip("\n")), _last_listed
-    if key != last_key:
+    hashes, words = _last_listed
+    # A string remembers its hash, so the first test is free.
+    if hash(text) not in hashes and (bare := hash(text.strip("\n"))) not in hashes:
         words = b" ".join([b"", *_distinct_words(text), b""])
-        _last_listed = key, words
+        _last_listed = (hash(text), bare), words
     return words
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise, takewhile
 
-from tinyjuice.base.text import printable
+from tinyjuice.base.text import Haystack, printable
 from tinyjuice.rules.layers import Rule
 from tinyjuice.rules.patterns import Scanner
 from tinyjuice.view import failures
@@ -24,7 +24,8 @@ class Guard:
     def __init__(self, job: Job, draft: Draft, spares_changes: bool) -> None:
         self.job = job
         self.draft = draft
-        self.spares_changes = spares_changes and ("\n@@ " in job.text or "m@@ " in job.text)
+        has = Haystack(job.text).__contains__
+        self.spares_changes = spares_changes and (has("\n@@ ") or has("m@@ "))
 
     def spares(self, index: int, floor: Rank = Rank.REPEATED_FAILURE) -> bool:
         line = self.draft.lines[index]
