@@ -40,11 +40,12 @@ _ROOM = {
 # The same for a view that is about a failure and nothing else.
 _FOCUSED_ROOM = dict.fromkeys(Rank, (0.0, 0.0)) | {
     Rank.TOTALS: (1.0, 1.0),
-    Rank.FAILURE: (1.0, 1.0),
+    Rank.FAILURE: (1.3, 1.0),
     Rank.REPEATED_FAILURE: (0.0, 1.0),
     Rank.EXPLANATION: (0.3, 1.0),
-    Rank.NOTABLE: (0.0, 0.5),
+    Rank.NOTABLE: (0.1, 0.9),
     Rank.OUTLIER: (0.08, 0.0),
+    Rank.CONTEXT: (0.0, 0.7),
 }
 # What one more gap costs the reader besides its marker, in characters. It is charged to outliers
 # and samples, so that they extend what is shown rather than scatter.

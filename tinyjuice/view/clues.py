@@ -24,8 +24,8 @@ _MENTIONS_PER_FORM = 3
 _MOST_MENTIONS = 500
 # This many more causes are worth one more line that explains the first.
 _CAUSES_PER_STEP = 5
-# Beside a failure, a line's distance grows by one with each kind of line before it, and with each
-# of these lengths. Past the farthest, it is ranked like any other line.
+# Beside a failure, a line's distance grows by one with each kind of line before it, and a little
+# with its length. Past the farthest, it is ranked like any other line.
 _LONG_LINE_CHARS, _FARTHEST = 150, 24
 _LIST_LINES = 10
 # What is added to the distance of a line that may well belong to something else.
@@ -259,7 +259,7 @@ class Clues:
             is_stale = index not in self._earlier and self._seen.has(line)
             self._is_news(index)
             is_counting = near.of_form(line) > 2
-            own = away + len(line) // _LONG_LINE_CHARS + is_stale * _STRAY_DISTANCE
+            own = away + min(len(line) // _LONG_LINE_CHARS, 3) + is_stale * _STRAY_DISTANCE
             if own <= _FARTHEST and not is_counting and ranking.ranks[index] is not Rank.SPARE:
                 ranking.promote(index, Rank.EXPLANATION, round(own))
             # A short list is taken whole, and a long one soon uses up the reach.

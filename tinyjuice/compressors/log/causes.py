@@ -115,7 +115,8 @@ class _Order:
             return self._news // _PER_STEP
         staleness = self._messages.staleness(message)
         if self._messages.of_form(message) == 1:
-            return 1 + staleness
+            is_list_of_names = not any(lines for _, lines in failures[0].parts)
+            return 1 + is_list_of_names + staleness
         return _REPEAT_DISTANCE + 4 * staleness
 
 

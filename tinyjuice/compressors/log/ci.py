@@ -6,7 +6,7 @@ from itertools import pairwise
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view import failures, finish
 from tinyjuice.view.clues import Clues
-from tinyjuice.view.labels import HideReason, Label
+from tinyjuice.view.labels import CUT_FAILURES, HideReason, Label
 from tinyjuice.view.ranking import Rank
 
 _OTHER_STEPS = Label("lines of other steps", HideReason.CUT, "line of another step", "other steps")
@@ -34,6 +34,8 @@ _SAMPLE_LINES = 50
 _TERSE_LINES = 25
 # Of a failed step, this many lines of its script explain the failure.
 _SCRIPT_LINES = 12
+# What room is left goes to this many lines at the end of a failed step.
+_TAIL_LINES = 200
 # A job prints far more words of failure than fit, most of them from tests that pass. So it gets
 # this share of the budget, and its failures as much again.
 _BUDGET_SHARE = 0.6
@@ -191,6 +193,12 @@ def _rank_failed(sheet: Sheet, step: Step, last_error: int, clues: Clues) -> Non
         sheet.show(last_error - 1, Rank.EXPLANATION)
     # Unless a format has read the failures, the step's last words are the best guess at them.
     clues.rank_beside(last_error, -1, distance=0, pace=3 if sheet.failures_met else 0.6)
+    tail = () if sheet.failures_met else range(step.output.start, last_error)[-_TAIL_LINES:]
+    for index in reversed(tail):
+        if sheet.draft.ranking.labels.get(index) is CUT_FAILURES:
+            break  # from here back, the step only repeats its failures
+        if not sheet.claimed[index] and index not in sheet.aside:
+            sheet.draft.ranking.promote(index, Rank.CONTEXT, last_error - index)
 
 
 def _rank_down(sheet: Sheet, step: Step) -> None:

@@ -48,7 +48,7 @@ def _trace(sheet: Sheet, trace: list[frames.Frame], seen: set[str], is_short: bo
         key = "\n".join(sheet.lines[frame.lines.start : frame.lines.stop])
         for index in evidence.without_underlines(sheet, frame):
             if frame is nearest:
-                sheet.show(index, Rank.NOTABLE if key in seen else Rank.EXPLANATION, distance=away)
+                sheet.show(index, Rank.ORDINARY if key in seen else Rank.EXPLANATION, distance=away)
             elif frame in wanted and key not in seen:
                 sheet.show(index, Rank.EXPLANATION, distance=away + 2 + 2 * others.index(frame))
             else:
