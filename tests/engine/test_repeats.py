@@ -118,10 +118,10 @@ def test_a_reference_never_hides_which_lines_a_diff_adds():
 
 
 def test_the_items_of_a_list_are_not_called_removed_lines():
-    items = "\n".join(f"- {line}" for line in LINES[:12])
+    items = "\n".join(f"- {line}" for line in LINES[:20])
     hook(items, "gh pr view 1", context="s")
     body = hook(f"{items}\n+ one more", "gh pr view 2", context="s").body
-    assert "[… 10 lines same as earlier in `gh pr view …`" in body
+    assert "[… 18 lines same as earlier in `gh pr view …`" in body
 
 
 def test_a_run_repeated_in_one_output_refers_to_the_first():
@@ -218,8 +218,8 @@ def test_no_reference_in_a_run_whose_status_is_unknown(command, exit_code):
 def test_no_reference_covers_the_header_of_rows_that_are_shown(sign):
     header = sign.join(["Kunde", "Ort", "Betrag"])
     rows = [sign.join([line[:40], WORDS[n % 12], "9"]) for n, line in enumerate(LINES[20:26])]
-    hook("\n".join([*LINES[:12], header, *rows[:4]]), "./report", context="s")
-    body = hook("\n".join([*LINES[:12], header, *rows]), "./report", context="s").body
+    hook("\n".join([*LINES[:20], header, *rows[:4]]), "./report", context="s")
+    body = hook("\n".join([*LINES[:20], header, *rows]), "./report", context="s").body
     assert "same as earlier" in body
     assert header in body
 

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import hook
 from tests.view import long_runs
+from tinyjuice.view import tokens
 from tinyjuice.view.clues import Seen
 
 
@@ -59,12 +60,15 @@ def test_scattered_rows_share_one_marker_whose_counts_fill_its_range():
     assert view.index(marker) < view.index("90,") < view.index("400,") < view.index("700,")
 
 
-@pytest.mark.parametrize(("passes", "is_applied"), [(5, False), (40, True)])
-def test_a_view_with_gaps_must_save_enough_to_be_worth_a_retrieval(passes, is_applied):
+def test_a_view_with_gaps_must_save_a_hundred_tokens():
     prose = [f"Note {n}: {' '.join(long_runs.WORDS[n:] + long_runs.VERBS[:n])}." for n in range(12)]
-    steps = [f"   Compiling crate{n} v1.{n}.0" for n in range(passes)]
-    result = hook("\n".join([*prose, *steps, *reversed(prose)]), "cargo build", exit_code=0)
-    assert result.applied is is_applied
+    savings = []
+    for count in range(5, 25):
+        steps = [f"   Compiling crate{n} v1.{n}.0" for n in range(count)]
+        output = "\n".join([*prose, *steps, *reversed(prose)])
+        if (result := hook(output, "cargo build", exit_code=0)).lossy:
+            savings.append(tokens.estimate(output) - tokens.estimate(result.text))
+    assert 100 <= min(savings) < 120
 
 
 def test_a_failure_stands_under_the_title_of_its_own_group():

@@ -135,7 +135,7 @@ def _footer(task: Task, token: str, with_flags: bool) -> str:
 def _saves_little(task: Task, original: str, saved: int) -> bool:
     """Whether a gap is not worth its saving. It always is if the host would cut the original."""
     # A user who lowers `ccr_min_tokens` wants smaller outputs cut, so this limit follows it.
-    least = min(_MIN_LOSSY_SAVING, task.verdict.options.ccr_min_tokens // 5)
+    least = min(_MIN_LOSSY_SAVING, task.verdict.options.ccr_min_tokens)
     return saved < least and _fits(task, original)
 
 
