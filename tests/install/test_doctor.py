@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -151,6 +152,13 @@ def test_a_command_that_works_in_an_entry_that_does_not(host, old, new, status, 
     path = install.load(host).path(Scope.USER)
     path.write_text(path.read_text().replace(old, new))
     assert said in findings(status, int(status == "broken"))
+
+
+def test_files_that_an_earlier_release_did_not_write_are_missing_and_not_edited(home):
+    cli_here("install", "claude-code")
+    shutil.rmtree(home / ".claude/skills")
+    (warning,) = findings("warning", 0).splitlines()
+    assert "are missing" in warning and "register.js" in warning and "edited" not in warning
 
 
 def test_the_ledger_shows_whether_the_host_runs_the_hook():

@@ -92,14 +92,16 @@ def _project_file_skipped(host: Installer, hooks: list[Hook]) -> Iterator[Findin
 def _outdated(host: Installer, hooks: list[Hook]) -> Iterator[Finding]:
     """The trial runs a hook's command alone, so it cannot judge the settings or code around it."""
     for scope in dict.fromkeys(hook.scope for hook in hooks if hook.is_installed):
+        missing, changed = list[str](), list[str]()
         for edit in host.edits(Setup(scope)):
             with settings.naming(edit.path):
-                is_current = edit.add(text := settings.text_of(edit.path)) == text
-            if not is_current:
-                message = f"our part of {edit.path} was edited, or is another tinyjuice's"
-                yield Finding(
-                    host.name, Status.WARNING, message, commands.reinstall(host.name, scope)
-                )
+                if edit.add(text := settings.text_of(edit.path)) != text:
+                    (changed if edit.path.exists() else missing).append(str(edit.path))
+        messages = [f"our part of {one} was edited, or is another release's" for one in changed]
+        if missing:
+            messages.append(f"files of this release are missing: {', '.join(missing)}")
+        for message in messages:
+            yield Finding(host.name, Status.WARNING, message, commands.reinstall(host.name, scope))
 
 
 def _traffic(host: Installer, hooks: list[Hook]) -> list[Finding]:
