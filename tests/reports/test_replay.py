@@ -231,6 +231,13 @@ def test_a_repeat_saves_only_while_the_model_has_the_first(between, fields, view
     assert total(write(rows))["views"] == views
 
 
+def test_a_result_that_an_ageing_recorded_again_counts_once():
+    rows = bash(1, "./story", PROSE)
+    boundary = {"type": "system", "subtype": "compact_boundary", "uuid": "c"}
+    again = [*rows, boundary, *bash(1, "./story", PROSE, uuid="copy")]
+    assert total(write(again)) == total(write(rows))
+
+
 @pytest.mark.parametrize("path", [CLAUDE / "first.jsonl", CODEX / "direct.jsonl"])
 def test_a_name_that_the_view_would_have_hidden_is_reported(path):
     sums = total(path)

@@ -15,7 +15,7 @@ from tinyjuice.view.tokens import estimate
 SYSTEM = 10_000
 TESTS = "".join(f"test_shop.py::test_{n} PASSED\n" for n in range(300)) + "300 passed in 1s\n"
 IDLE = support.run("true", "ok")
-PAUSE, SUMMARY = "an hour passes", "the host summarises"
+PAUSE, SUMMARY, AGEING = "an hour passes", "the host summarises", "the user has it aged"
 
 
 def transcript(*steps, ratio=1.0, ttl="5m", name="made.jsonl"):
@@ -26,8 +26,10 @@ def transcript(*steps, ratio=1.0, ttl="5m", name="made.jsonl"):
         if step == PAUSE:
             now, last = now + 3601, 0
             continue
-        if step == SUMMARY:
+        if step in (SUMMARY, AGEING):
             rows.append(common | {"type": "system", "subtype": "compact_boundary"})
+            opening = {"type": "user", "message": {"content": "Go on."}}
+            rows.append(common | opening | ({"isCompactSummary": True} if step == SUMMARY else {}))
             continue
         sent = SYSTEM + round(size * ratio)
         usage = {"cache_read_input_tokens": last, "cache_creation_input_tokens": sent - last}
@@ -128,6 +130,11 @@ def test_summaries_that_ageing_could_have_replaced_are_counted():
     found = usage(path)
     assert (found["ageing"]["instead_of_summary"]["times"], found["summaries"]) == (1, 2)
     assert "in place of 1 of 2 summaries" in run("replay", path).stdout
+
+
+def test_an_ageing_is_not_counted_as_a_summary():
+    found = usage(transcript(read("a.py"), read("b.py"), IDLE, IDLE, AGEING, IDLE))
+    assert (found["ageing"]["instead_of_summary"]["times"], found["summaries"]) == (0, 0)
 
 
 def test_a_fork_repeats_requests_which_count_once():

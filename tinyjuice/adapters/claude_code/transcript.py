@@ -63,16 +63,22 @@ class Reader:
         self._before_prompts: set[str] = set()
         # By context, the id of the latest reply. Each block of a reply has a record of its own.
         self._replies: dict[str, str | None] = {}
+        # The contexts just compacted. Only the next record tells a summary from an ageing.
+        self._compacted: set[str] = set()
 
     def context_of(self, record: Json) -> str:
         """Earlier versions wrote a sub-agent's records into its parent's file."""
         return (text_at(record, "agentId") or "sub-agent") if record.get("isSidechain") else ""
 
     def events(self, record: Json) -> Iterator[Event]:
+        context = self.context_of(record)
         if record["type"] == "system":
             if record.get("subtype") == "compact_boundary":
-                yield Compacted(is_summary=True)
+                self._compacted.add(context)
             return
+        if context in self._compacted:
+            self._compacted.remove(context)
+            yield Compacted(is_summary=bool(record.get("isCompactSummary")))
         content = record["message"]["content"]
         if record["type"] == "user":
             if isinstance(content, str) and self._is_rewound(record):
@@ -120,8 +126,9 @@ class Reader:
         unknown = (ToolCall(config.NAME, "", "other"), "", None)
         call, name, inputs = self._pending.pop(block["tool_use_id"], unknown)
         texts = texts_of(block.get("content"))
+        # Ageing records the conversation again, under new uuids but with the old times.
         result = Returned(
-            f"{record['uuid']} {block['tool_use_id']}",
+            f"{record.get('timestamp', record['uuid'])} {block['tool_use_id']}",
             call,
             "\n".join(texts),
             arguments=inputs if isinstance(inputs, dict) else {},
