@@ -73,7 +73,7 @@ def test_on_request_and_across_a_resume(claude, project):
         bash("cat broken.txt missing.txt"),
         nested,
         *LATER_TURNS,
-        "/compact tinyjuice",
+        "/tinyjuice",
         "thanks",
         write(project / "other.py", "blind = True\n"),
         args=["--session-id", SESSION],

@@ -249,8 +249,11 @@ def _wait(process: subprocess.Popen, text: str) -> None:
 def _ask(process: subprocess.Popen, prompt: str, printed: list[Json]) -> None:
     message = {"type": "user", "message": {"role": "user", "content": prompt}}
     print(json.dumps(message), file=process.stdin, flush=True)
+    # Our command ends at once, and the `/compact` that it starts has a result of its own.
+    awaited = 2 if prompt == "/tinyjuice" else 1
     for line in process.stdout:
         if line.startswith("{"):
             printed.append(json.loads(line))
-            if printed[-1].get("type") == "result":
+            awaited -= printed[-1].get("type") == "result"
+            if not awaited:
                 return
