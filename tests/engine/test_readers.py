@@ -3,6 +3,7 @@
 import inspect
 import os
 import pydoc
+import re
 
 import pytest
 
@@ -57,5 +58,6 @@ def test_public_types_show_their_fields():
     assert parameters["min_bytes_to_compress"].annotation is int
     assert str(inspect.signature(CompressInput)).startswith("(content: str, hint: ")
     manual = pydoc.plain(pydoc.render_doc(tinyjuice))
-    assert "CompressInput(content: str" in manual
+    # Newer Pythons put each parameter of a long signature on a line of its own.
+    assert re.search(r"CompressInput\([\s|]*content: str", manual)
     assert "route(input: " in manual

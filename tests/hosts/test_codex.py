@@ -114,7 +114,7 @@ def test_a_sub_agent_gets_no_reference_to_its_parents_result(run, home, project)
     task = {"message": "look", "task_name": "look", "fork_turns": "none"}
     # The two ask the model in either order, and the pause leaves one call for each.
     spawn = codex.call("spawn_agent", task, "collaboration")
-    call, wait = codex.shell(f"{command}; sleep 2"), codex.shell("sleep 2")
+    call, wait = codex.shell(f"{command} && sleep 2"), codex.shell("sleep 2")
     result = run(
         codex.shell(command), spawn, call, call, wait, wait, args=["--enable", "multi_agent_v2"]
     )
