@@ -9,7 +9,7 @@ NEWEST_PYTHON := 3.14
 # Under Wine only what touches files, paths and processes is run. The rest is the same everywhere.
 ON_WINDOWS := tests/windows tests/storage tests/cli/test_originals.py tests/install tests/mcp
 
-.PHONY: demo check test test-newest-python test-hosts test-mcp-servers test-examples test-package test-windows index lint quality speed
+.PHONY: demo hosts check test test-newest-python test-hosts test-mcp-servers test-examples test-package test-windows index lint quality speed
 
 demo: $(VENV)/.demo-ready
 	@$(BIN)/python demo/run.py
@@ -22,8 +22,10 @@ test: $(READY)
 test-newest-python: $(VENV)/newest/.ready
 	$(VENV)/newest/bin/python $(PYTEST)
 
-test-hosts: $(READY)
+hosts: $(READY)
 	PATH="$(abspath $(BIN)):$$PATH" bash tests/hosts/install-hosts.sh $(HOSTS)
+
+test-hosts: hosts
 	TINYJUICE_TEST_HOSTS="$(abspath $(HOSTS))" $(BIN)/python $(PYTEST) -o addopts= tests/hosts
 
 test-mcp-servers: $(READY) $(VENV)/mcp-servers/.ready
