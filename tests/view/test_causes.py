@@ -1,13 +1,16 @@
 """A distinct error is shown wherever it stands in a failure of a long run, in any language."""
 
+import random
 import re
+from itertools import cycle
 
 import pytest
 
 from tests.support import hook
 from tests.view import long_runs
-from tinyjuice.view import tokens
+from tinyjuice.view import failures, tokens
 from tinyjuice.view.clues import Seen
+from tinyjuice.view.structure import less_indented
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -111,3 +114,81 @@ def test_an_error_that_an_earlier_step_survived_is_shown_in_the_step_that_it_end
         lines += [*chatter[: 3 if last else None], error, *last]
     view = hook("\n".join(lines), "gh run view 7 --log").text
     assert error in view.partition("Run build")[2] and "[…" in view
+
+
+def chatter():
+    """Lines of which no two are alike, so that none stands out."""
+    pick = random.Random(1).choices
+    words = long_runs.WORDS + long_runs.VERBS
+    return [" ".join(pick(words, k=3 + n % 9)) for n in range(400)]
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "src/cart/Till.java:447:\tUnusedPrivateField:\tAvoid unused private fields",
+        "Diff in /srv/shop/src/till.rs:17:",
+        "cp: 'tarif.csv' を stat できません: そのようなファイルはありません",
+        "would reformat src/till.py",
+    ],
+)
+def test_a_complaint_with_no_word_of_failure_is_shown_far_from_the_end(complaint):
+    assert complaint in failed_job([*chatter(), complaint, *chatter(), "make: *** [lint] Error 1"])
+
+
+def test_the_end_of_a_long_diff_stands_under_its_file():
+    changes = [f"+ {line}" for line in chatter()]
+    diff = ["diff --git a/api/gen.go b/api/gen.go", "@@ -1,0 +1,400 @@", *changes]
+    view = failed_job([*chatter(), *diff, "Run make generate."])
+    assert view.index("api/gen.go") < view.index(changes[-1])
+
+
+def test_a_numbered_title_heads_its_error():
+    lines = ["  1) cart.e2e › pays by card", "", "    Error: no button"]
+    assert list(less_indented(lines, 2, -1)) == [0]
+    assert list(less_indented(["  70 | click()", "     | ^"], 1, -1)) == []
+
+
+def test_failures_that_no_row_names_keep_their_names_when_their_details_are_cut():
+    names = [f"test_{verb}_{word}" for verb in long_runs.VERBS[:2] for word in long_runs.WORDS]
+    lines = ["F" * len(names)]
+    for n, name in enumerate(names):
+        lines += ["=" * 70, f"FAIL: {name} (shop.Tests.{name})", "-" * 70]
+        lines += ["Traceback (most recent call last):"]
+        lines += [f'  File "/srv/shop/tests.py", line {n}, in {name}', f"    check({name!r})"]
+        lines += [f"AssertionError: {list(range(n, n + 40))} != {name}", ""]
+    lines += ["-" * 70, f"Ran {len(names)} tests in 0.1s", "", f"FAILED (failures={len(names)})"]
+    view = failed_job(lines)
+    assert view.count("AssertionError") < len(names)
+    assert all(f"FAIL: {name}" in view for name in names)
+
+
+def test_a_cause_keeps_its_frame_after_many_stacks_of_errors_that_were_survived():
+    survived = []
+    for n in range(300):
+        survived += [
+            f"org.db.SqlException: no table t{n} in {long_runs.WORDS[n % 12]}_db",
+            f"\tat shop.Db.get(Db.java:{n})",
+        ]
+    cause = ["java.lang.NullPointerException: till is null", "\tat shop.Db.get(Db.java:347)"]
+    assert "\n".join(cause) in failed_job([*survived, *cause, *survived, "BUILD FAILED"])
+
+
+def test_a_step_that_went_on_after_failed_tests_keeps_its_own_last_words():
+    tests = [long_runs.Test("cart", "sums", ["TypeError: no total"])]
+    rule = "├" + "─" * 30 + "┤"
+    rows = [f"│ {word} │ {verb} │" for word, verb in zip(long_runs.WORDS, cycle(long_runs.VERBS))]
+    table = [line for row in rows for line in (row, rule)]
+    view = failed_job([*long_runs.jest_run(tests, tests), *chatter(), *table])
+    assert all(row in view for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("line", "strength"),
+    [
+        ("CMake Error at CMakeLists.txt:235 (message):", failures.Strength.REPORT),
+        ("DEBUG config: not loaded (error: no file)", failures.Strength.MENTION),
+    ],
+)
+def test_a_report_is_told_from_a_remark(line, strength):
+    assert failures.strength(line) is strength

@@ -143,8 +143,8 @@ class Allocator:
             if rank not in misses or index in self._kept:
                 continue
             unit = sorted(set(self._unit(index)) - self._kept)
-            if not self._draft.shown[index] and self._new_gaps(index) > 0:
-                continue  # a blank line is not worth splitting a gap
+            if not self._draft.shown[index] and self._neighbour(index, -1) not in self._kept:
+                continue  # a blank line is not worth ending a gap
             size = gaps = 0
             for at in unit:
                 size += self._length(at, limit)

@@ -225,8 +225,13 @@ class Clues:
         for index, distance in sorted(anchors.items(), key=lambda item: item[1]):
             self.rank_beside(index, 1, distance)
             self.rank_beside(index, -1, distance, pace=3)
+        for index in self._causes:
+            self._rank_place(index, 1)
+            self._rank_place(index, -1)
         for index, distance in self._mentions.items():
             self.rank_beside(index, 1, distance + _STRAY_DISTANCE // 2, pace=4)
+            if index and self._texts[index - 1].endswith(":"):
+                self._draft.ranking.promote(index - 1, Rank.EXPLANATION, distance + 1)
         news = list(filter(self._is_news, sorted(self._printed)[:_MOST_BULK_LINES]))
         for index, own in self._echoes.items():
             if index in self._printed or len(news) > _MOST_KINDS:
@@ -263,7 +268,18 @@ class Clues:
             if own <= _FARTHEST and not is_counting and ranking.ranks[index] is not Rank.SPARE:
                 ranking.promote(index, Rank.EXPLANATION, round(own))
             # A short list is taken whole, and a long one soon uses up the reach.
-            away += pace / 2 + alike / _LIST_LINES if (alike := near.add(line)) else pace
+            if any(map(str.isalnum, line)):
+                away += pace / 2 + alike / _LIST_LINES if (alike := near.add(line)) else pace
+
+    def _rank_place(self, cause: int, step: int) -> None:
+        """A format ranks a stack by how many came before it. A cause's own goes with the cause."""
+        ranking, texts = self._draft.ranking, self._texts
+        for at in range(cause + step, cause + step * _MOST_LINES_AWAY, step):
+            if not 0 <= at < len(texts) or texts[at] or not self._draft.shown[at]:
+                return
+            if ranking.ranks[at] is Rank.EXPLANATION:
+                ranking.promote(at, Rank.EXPLANATION, ranking.distances.get(cause, 0) + 1)
+                return
 
     def _rank_particulars(self, index: int, distance: int) -> None:
         """The lines under a further failure that say how it differs: its values or its place."""

@@ -37,6 +37,8 @@ _PASS_LAST = (" PASSED", "... ok", "...ok", " Passed", "...Passed", "' passed")
 # These only name a test that is about to run.
 _ANNOUNCEMENTS = ("=== RUN", "=== CONT", "=== PAUSE", "=== NAME", "[ RUN ", "# Subtest:")
 _NOT_RUN = ("SKIP", "XPASS ", "--- SKIP", "○ ", "↓ ")
+# A program does not log what ends it at these levels.
+_MINOR_LEVELS = ("DEBUG ", "TRACE ", "[DEBUG]", "[TRACE]", "##[debug]")
 _VERDICT_FIRST = ("FAILED ", "ERROR ", "not ok")
 # Counts of nothing, and settings that are named after failures.
 _HARMLESS = (
@@ -56,7 +58,7 @@ _REPORT = (
     r"|(?<![\w/.-])(?:[Ee]rror|[Ff]atal|panic|Failure)(?:\[\w+\]| [A-Z]+\d+)?:(?!:)"
     r"|(?:Error|Exception|Failure)(?<=\w{10})(?:: |$| \[)|[a-zA-Z]Error(?:: |$)"
     r"|^(?:not ok\b|(?:npm )?error |Failed |Assertion|assertion |Caused by|Traceback \()"
-    r"|^(?:Killed|Aborted)"
+    r"|^(?:Killed|Aborted|(?:\w+ )?Error (?:at|in) )"
     r"|^(?:Expected|Received)\b.{0,20}:|\[(?:error|crit|emerg)\]|\*\*\* ?(?:\[|Failed|No rule)"
     r"|(?:level|severity)\"?[=:] ?\"?(?:error|fatal|crit|panic)|\.Failed$|\(Failed\)$"
     r"|panicked at|Segmentation fault|core dumped|undefined reference|: undefined: "
@@ -117,7 +119,7 @@ def strength(line: str) -> Strength:
     if is_pass(line) or line.startswith(_ANNOUNCEMENTS):
         return Strength.NONE
     if not _PLAIN_REPORTS.isdisjoint(line.split()) or _compiled(_REPORT).search(line):
-        return Strength.REPORT
+        return Strength.MENTION if line.startswith(_MINOR_LEVELS) else Strength.REPORT
     mention = _compiled(_MENTION)
     if mention.search(lowered) and mention.search(_compiled(_HARMLESS).sub("", lowered)):
         return Strength.MENTION

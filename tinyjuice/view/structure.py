@@ -71,10 +71,15 @@ def less_indented(lines: Sequence[str], index: int, top: int) -> Iterator[int]:
         if not depth:
             return
         line = lines[at]
-        # Numbers are aligned to the right, so their indent means nothing.
-        if indent_of(line) < depth and line.strip() and not line.lstrip()[0].isdigit():
+        if indent_of(line) < depth and line.strip() and not _is_aligned_number(line):
             depth = indent_of(line)
             yield at
+
+
+def _is_aligned_number(line: str) -> bool:
+    """Numbers are aligned to the right, so their indent means nothing. A title's `1)` is not."""
+    word = line.split(None, 1)[0]
+    return word[0].isdigit() and word.lstrip("0123456789") != ")"
 
 
 def _possible_headings(lines: list[str]) -> Iterator[int]:

@@ -36,6 +36,8 @@ _GROUP_CHARS, _UNIT_SHARE_OF_CAP, _SMALL_CHARS = 1_500, 0.2, 700
 _REPEAT_DISTANCE = 6
 # This many more failures, or names of failures, are worth one more line that explains the first.
 _PER_STEP = 4
+# So many failures have no room to be shown whole. Their names are, up to this size in all.
+_CROWD, _NAMES_CHARS = 12, 3_000
 
 
 def will_be_cut(sheet: Sheet, failures: list[Failure]) -> bool:
@@ -58,6 +60,9 @@ def show(sheet: Sheet, rows: runs.Rows, *sections: list[Failure]) -> None:
     reading = sheet.job.reading
     is_fixed = reading.picks_lines or reading.asks_for_order
     is_tight = will_be_cut(sheet, everything)
+    names = sum(len(failure.title) for failure in everything)
+    can_name_all = names <= _within_cap(sheet, _NAMES_CHARS)
+    is_crowded = is_tight and len(everything) >= _CROWD and can_name_all
     for place, failure in enumerate(everything):
         for index in failure.head if failure.is_skimmed else ():
             sheet.show(index, Rank.REPEATED_FAILURE, distance=place)
@@ -73,9 +78,15 @@ def show(sheet: Sheet, rows: runs.Rows, *sections: list[Failure]) -> None:
         for failure in read if is_fixed else _without_repeats(sheet, read):
             sheet.hide(failure.details, _DETAIL)
             sheet.set_aside(failure.output, runs.PRINTED, failure.head[0], Rank.FILLER)
-            if is_fixed or _is_unwieldy(sheet, failure, is_tight):
+            # Folded, a failure is kept or cut whole. If no row names it, its name would go too.
+            needs_name = is_crowded and not failure.rows and failure is not read[0]
+            if is_fixed or needs_name or _is_unwieldy(sheet, failure, is_tight):
                 _find_news(sheet, failure, [failure.opening.partition("\n")[0]])
-                _show_in_place(sheet, failure, order.distance([failure]))
+                distance = order.distance([failure])
+                distance += 2 * (needs_name and not failure.has_new_error)
+                _show_in_place(sheet, failure, distance)
+                for index in failure.head if needs_name else ():
+                    sheet.draft.ranking.promote(index, Rank.FAILURE, 1)
                 continue
             _find_news(sheet, failure, [text for text, lines in failure.parts if lines])
             is_cause = is_tight and failure.has_news

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from tinyjuice.compressors.log import complaints
 from tinyjuice.compressors.log.sheet import Sheet
 from tinyjuice.view import failures, finish
 from tinyjuice.view.clues import Clues
@@ -36,6 +37,10 @@ _TERSE_LINES = 25
 _SCRIPT_LINES = 12
 # What room is left goes to this many lines at the end of a failed step.
 _TAIL_LINES = 200
+# A runner's report that ends within this many lines of the step's end is why the step failed.
+_ENDING_LINES = 60
+# After an earlier report, the step's last words have this distance.
+_AFTER_FAILURES = 4
 # A job prints far more words of failure than fit, most of them from tests that pass. So it gets
 # this share of the budget, and its failures as much again.
 _BUDGET_SHARE = 0.6
@@ -192,8 +197,14 @@ def _rank_failed(sheet: Sheet, step: Step, last_error: int, clues: Clues) -> Non
     if last_error - 1 in step.output and sheet.shown(last_error - 1):
         sheet.show(last_error - 1, Rank.EXPLANATION)
     # Unless a format has read the failures, the step's last words are the best guess at them.
-    clues.rank_beside(last_error, -1, distance=0, pace=3 if sheet.failures_met else 0.6)
-    tail = () if sheet.failures_met else range(step.output.start, last_error)[-_TAIL_LINES:]
+    # A step that went on long after them may have survived those, and failed for another reason.
+    ending = range(step.output.start, last_error)[-_ENDING_LINES:]
+    ranks = (sheet.draft.ranking.ranks[index] for index in ending if sheet.claimed[index])
+    is_explained = sheet.failures_met and max(ranks, default=Rank.SPARE) >= Rank.FAILURE
+    distance = _AFTER_FAILURES if sheet.failures_met and not is_explained else 0
+    clues.rank_beside(last_error, -1, distance, pace=3 if is_explained else 0.6)
+    complaints.rank(sheet, range(step.output.start, last_error))
+    tail = () if is_explained else range(step.output.start, last_error)[-_TAIL_LINES:]
     for index in reversed(tail):
         if sheet.draft.ranking.labels.get(index) is CUT_FAILURES:
             break  # from here back, the step only repeats its failures
