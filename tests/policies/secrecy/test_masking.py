@@ -103,3 +103,14 @@ def test_nothing_is_lost_whatever_stands_around_a_secret():
 def test_copies_of_a_harmless_name_do_not_hide_a_label_like_it(harmless, line):
     text = harmless * 3 + line + harmless
     assert [text[start:stop] for start, stop in set(masking.spans_in(text))] == ["q7Vx2LmZ9rTb"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ii  passwd      1:4.13+dfsg1-1+deb12u1   amd64  change and administer password data",
+        "Setting up passwd (1:4.13+dfsg1-1+deb12u1) ...",
+    ],
+)
+def test_the_version_of_a_package_is_no_secret(line):
+    assert masking.of(among_lines(line)) is None

@@ -88,7 +88,11 @@ _PLACEHOLDER = "|".join(
 )
 _NAME_WORDS = r"[A-ZÀ-ÞŁŞ]+(?![a-zß-ÿ])\d*|[A-Z]?[^\W\dA-Z_]+\d*|\d+"
 # A date, a duration, an address in memory, and a name such as `ed25519Seed`.
-_MEANINGFUL = r"\d{4}-\d\d-\d\d.*|(?:[\d.]+[hmnµs]{1,2})+|0x[\da-f]{1,16}|\D+\d+(?:[A-Z][a-z]{3,})+"
+_MEANINGFUL = (
+    r"\d{4}-\d\d-\d\d.*|(?:[\d.]+[hmnµs]{1,2})+|0x[\da-f]{1,16}|\D+\d+(?:[A-Z][a-z]{3,})+"
+    # A package's version, as `dpkg` and `apt` print it after the name `passwd`.
+    r"|\(?(?:\d+:)?\d+(?:\.\d+)+[-+~][a-z\d.+~-]+\)?"
+)
 _SHORTEST_GENERATED = 8
 
 
