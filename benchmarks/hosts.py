@@ -25,9 +25,9 @@ from tinyjuice.adapters.codex import hook as codex
 from tinyjuice.adapters.command import Flags
 from tinyjuice.adapters.opencode import hook as opencode
 from tinyjuice.base.call import ToolCall
+from tinyjuice.base.hosts import HOOK_FLOOR
 from tinyjuice.engine import pipeline
 from tinyjuice.engine.reads.excerpt import OUTLINE
-from tinyjuice.hosts import HOOK_FLOOR
 from tinyjuice.reports.transcripts.events import Returned
 from tinyjuice.storage.memory import Memory
 from tinyjuice.view.tokens import estimate

@@ -8,7 +8,7 @@ cannot move.
 import os
 import sys
 
-from tinyjuice.hosts import HOSTS
+from tinyjuice.base.hosts import HOSTS
 
 
 def _hook(host: str, flags: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Print a program that assigns each indexed module to its Protocol, for mypy to check."""
 
-from tinyjuice import _index, adapters, compressors, hosts, install
+from tinyjuice import _index, adapters, compressors, install
+from tinyjuice.base import hosts
 from tinyjuice.compressors import table
 from tinyjuice.compressors.log import formats
 from tinyjuice.reports import transcripts

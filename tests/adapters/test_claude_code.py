@@ -12,7 +12,7 @@ from tests.hosts.logs import FAILURE, NOTES, pytest_log
 from tests.support import TINYJUICE, cli
 from tinyjuice.adapters.claude_code import footer
 from tinyjuice.adapters.command import Flags
-from tinyjuice.hosts import HOSTS
+from tinyjuice.base.hosts import HOSTS
 from tinyjuice.storage import ledger
 
 HITS = "\n".join(f"src/billing/invoices/tax.py:{n}:    rate = {n * 7}" for n in range(1, 60))

@@ -11,7 +11,7 @@ from tests.hosts.logs import FAILURE
 from tinyjuice.adapters.claude_code import hook, install_plugin, mod
 from tinyjuice.adapters.claude_code.rows import Rows
 from tinyjuice.adapters.command import Flags, hook_argv
-from tinyjuice.hosts import HOSTS
+from tinyjuice.base.hosts import HOSTS
 from tinyjuice.storage import ledger
 
 FLAGS = Flags(("--program", "'/my tools'/tinyjuice", "--by-name"))

@@ -13,7 +13,7 @@ from tests.support import cli
 from tinyjuice.adapters.claude_code import hook as claude_code
 from tinyjuice.adapters.claude_code.file_reads import NOTE_HEADING
 from tinyjuice.adapters.command import Flags
-from tinyjuice.hosts import HOSTS
+from tinyjuice.base.hosts import HOSTS
 
 SOURCE = module(40)
 FLAGS = Flags(("--repeats", "--reads"))

@@ -8,9 +8,9 @@ import pytest
 from tests.adapters import support
 from tests.adapters.support import LOG, original_of, recorded
 from tests.hosts.logs import FAILURE, pytest_log
-from tinyjuice import hosts
 from tinyjuice.adapters import payloads
 from tinyjuice.adapters.command import Flags
+from tinyjuice.base import hosts
 
 
 def answer(host, payload):

@@ -10,9 +10,9 @@ import pytest
 from tests.adapters import support
 from tests.adapters.support import LOG, PAYLOADS, original_of, recorded
 from tests.support import cli
-from tinyjuice import hosts, install
+from tinyjuice import install
 from tinyjuice.adapters import hook
-from tinyjuice.base import limits
+from tinyjuice.base import hosts, limits
 from tinyjuice.engine import pipeline
 from tinyjuice.storage import ledger
 

@@ -150,8 +150,9 @@ def test_small_output_imports_only_the_entry_point():
     assert imported_by_hook(payload("ok\n" * 60)) == {
         "tinyjuice",
         "tinyjuice._index",
+        "tinyjuice.base",
+        "tinyjuice.base.hosts",
         "tinyjuice.entry",
-        "tinyjuice.hosts",
     }
 
 

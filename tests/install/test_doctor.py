@@ -13,8 +13,8 @@ from tests.install.test_settings import write
 from tests.support import TINYJUICE, cli, cli_here, path_with_only, program
 from tinyjuice import install
 from tinyjuice.adapters.codex import config as codex_config
+from tinyjuice.base.hosts import HOSTS
 from tinyjuice.cli import hosts
-from tinyjuice.hosts import HOSTS
 from tinyjuice.install import versions
 from tinyjuice.install.doctor import trial
 from tinyjuice.install.host import Scope

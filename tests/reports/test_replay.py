@@ -9,7 +9,7 @@ import pytest
 
 from tests.reports.books import report, run
 from tests.support import cli
-from tinyjuice import hosts
+from tinyjuice.base import hosts
 from tinyjuice.engine import pipeline
 from tinyjuice.reports import names, replay
 from tinyjuice.reports.transcripts import files

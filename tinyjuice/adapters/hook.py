@@ -3,10 +3,9 @@
 import json
 import sys
 
-from tinyjuice import hosts
 from tinyjuice.adapters import Adapter, ShellAdapter
 from tinyjuice.adapters.command import SHARED, Flags
-from tinyjuice.base import deadline, limits
+from tinyjuice.base import deadline, hosts, limits
 from tinyjuice.base.reasons import Reason
 from tinyjuice.base.text import to_bytes
 from tinyjuice.engine import faults

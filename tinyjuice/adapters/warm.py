@@ -11,9 +11,8 @@ import os
 import sys
 import time
 
-from tinyjuice import hosts
 from tinyjuice.adapters import hook
-from tinyjuice.base import limits, streams
+from tinyjuice.base import hosts, limits, streams
 
 # Python seldom gives memory back, so the process ends after heavy work. Beside such work a new
 # start costs little.

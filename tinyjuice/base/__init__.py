@@ -1,1 +1,1 @@
-"""Small pieces that every other part may import. Nothing here imports another part."""
+"""Small pieces that every other part may import. They import nothing but the index."""

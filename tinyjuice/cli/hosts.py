@@ -14,8 +14,8 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from tinyjuice import install as installers
+from tinyjuice.base.hosts import HOSTS
 from tinyjuice.cli.common import Format, FormatOption, refuse, say
-from tinyjuice.hosts import HOSTS
 from tinyjuice.install import commands, settings
 from tinyjuice.install.host import Edit, Finding, Scope, SettingsError, Setup, Status, Switch
 from tinyjuice.install.installer import Installer

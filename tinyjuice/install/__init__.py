@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Protocol
 
-from tinyjuice import hosts
+from tinyjuice.base import hosts
 from tinyjuice.install.installer import Installer
 
 

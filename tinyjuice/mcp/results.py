@@ -6,8 +6,8 @@ from itertools import groupby
 from tinyjuice.adapters import Json, payloads
 from tinyjuice.adapters.payloads import object_at, text_at
 from tinyjuice.base.call import ToolCall
+from tinyjuice.base.hosts import HOOK_FLOOR
 from tinyjuice.base.json_spans import Node, children, spelled
-from tinyjuice.hosts import HOOK_FLOOR
 from tinyjuice.mcp import wire
 
 # A block this long is compacted alone. Joined to its neighbours, its format might go unrecognised.

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tinyjuice.base import deadline
 from tinyjuice.base.call import ToolCall
+from tinyjuice.base.hosts import HOOK_FLOOR
 from tinyjuice.engine import pipeline
-from tinyjuice.hosts import HOOK_FLOOR
 from tinyjuice.reports.transcripts import files
 from tinyjuice.reports.transcripts.events import Returned
 from tinyjuice.shell import family

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from tinyjuice.base import deadline
 from tinyjuice.base.call import ToolCall
+from tinyjuice.base.hosts import HOOK_FLOOR
 from tinyjuice.base.reasons import Reason
 from tinyjuice.base.text import to_bytes
 from tinyjuice.base.types import CompressOutput
 from tinyjuice.engine import pipeline
 from tinyjuice.engine.reads.excerpt import OUTLINE
-from tinyjuice.hosts import HOOK_FLOOR
 from tinyjuice.policies import keys, settings
 from tinyjuice.reports import sources
 from tinyjuice.reports.names import Tracker, Use

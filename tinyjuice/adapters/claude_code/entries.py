@@ -18,7 +18,7 @@ from tinyjuice.adapters.claude_code.config import (
 from tinyjuice.adapters.claude_code.footer import spellings
 from tinyjuice.adapters.command import QUIET_BOOTSTRAP, REPEATS, Flags, hook_argv
 from tinyjuice.adapters.payloads import list_at
-from tinyjuice.hosts import READS
+from tinyjuice.base.hosts import READS
 from tinyjuice.install import commands, hook_table, json_text
 from tinyjuice.install.host import Scope, Setup, Switch, project_root
 

@@ -6,7 +6,7 @@ from tinyjuice.adapters.claude_code.config import GUARD_EVENT, RESET_EVENTS
 from tinyjuice.adapters.command import REPEATS, SHARED, Flags
 from tinyjuice.adapters.payloads import text_at
 from tinyjuice.base.call import ToolCall
-from tinyjuice.hosts import READS
+from tinyjuice.base.hosts import READS
 
 NAME = config.NAME
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tinyjuice.adapters.claude_code import entries
 from tinyjuice.adapters.claude_code.config import GUARD_EVENT, NAME
 from tinyjuice.adapters.command import Flags
-from tinyjuice.hosts import READS
+from tinyjuice.base.hosts import READS
 from tinyjuice.install import json_text
 from tinyjuice.install.host import Finding, Setup, Status
 from tinyjuice.policies import keys, settings

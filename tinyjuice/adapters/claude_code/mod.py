@@ -7,7 +7,7 @@ from tinyjuice.adapters.claude_code import EVENT, config, footer, tools
 from tinyjuice.adapters.command import REPEATS, Flags
 from tinyjuice.adapters.payloads import list_at, text_at, view, with_notice_of_cut
 from tinyjuice.base.call import ToolCall
-from tinyjuice.hosts import HOOK_FLOOR, READS
+from tinyjuice.base.hosts import HOOK_FLOOR, READS
 
 _FAILURE = re.compile(r"(Exit code (\d+)\n)(.*)", re.DOTALL)
 # How the host starts the line that stands for the middle of a failure's output.

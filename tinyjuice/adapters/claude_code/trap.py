@@ -8,8 +8,8 @@ import sys
 from tinyjuice.adapters.bare_name import BY_NAME
 from tinyjuice.adapters.claude_code import config, footer
 from tinyjuice.adapters.command import BOOTSTRAP, Flags, hook_argv
+from tinyjuice.base.hosts import HOOK_FLOOR
 from tinyjuice.base.text import to_bytes
-from tinyjuice.hosts import HOOK_FLOOR
 
 HOOK = f"{config.NAME}-exit"
 # Git Bash could set the trap, but on Windows we cannot check whose file it would rewrite.

@@ -6,9 +6,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
-from tinyjuice import hosts
 from tinyjuice.adapters import Json
 from tinyjuice.adapters.command import Flags
+from tinyjuice.base import hosts
 from tinyjuice.reports.transcripts.events import Event
 
 
