@@ -149,3 +149,8 @@ def test_a_fault_changes_nothing(monkeypatch):
 def test_any_text_comes_back_exactly():
     text = log("한글 🙂 \ud83d\r") + "\x00"
     assert original_of(aged_results(run("./odd", text))[0]) == text
+
+
+def test_a_low_count_from_the_host_does_not_inflate_the_share_that_is_freed():
+    told, untold = outcome(sent=10), outcome()
+    assert told.freed < told.size == untold.size

@@ -137,7 +137,8 @@ def _weighed(planned: Sequence[Stub], messages: Sequence[Message], sent: int | N
     freed = sum(stub.freed for stub in planned)
     known = {stub.piece.text: stub.tokens_before for stub in planned}
     counts = (known.get(text) or tokens.estimate(text) for text in texts_of(messages) if text)
-    size = max(sent or sum(counts), freed, 1)
+    # `freed` is our estimate, so against a lower count from the host its share would be too high.
+    size = max(sent or 0, sum(counts), 1)
     message = f"Ageing would free about {freed:,} of {size:,} tokens."
     is_worthwhile = is_enough(Moment.COLD, freed, size)
     return Outcome(message, freed=freed, size=size, is_worthwhile=is_worthwhile)
