@@ -32,7 +32,7 @@ def _host_facts(module: ModuleType) -> tuple[object, ...]:
 
 
 def _compressor_facts(module: ModuleType) -> tuple[object, ...]:
-    """The arguments of `compressors.table.Lead`."""
+    """The arguments of `compressors.table.Candidate`."""
     kinds = tuple(kind.value for kind in getattr(module, "KINDS", ()))
     return kinds, getattr(module, "MARKS", ()), getattr(module, "SWITCH", None)
 

@@ -48,7 +48,7 @@ def decide(call: ToolCall, asked: Asked | None = None) -> Verdict:
         repeats=values.repeats and may_store and may_repeat,
         remembered=values.repeats and may_store and (not is_raw or reason in _FILE_TEXT),
         ledger=values.ledger and asked.ledger and not (own and reads.is_counted(call)),
-        masks_secrets="store" not in in_force.sources,
+        masks_secrets=in_force.masks_secrets,
     )
     if not is_raw:
         callback = None if lossless else asked.ml_callback or values.ml_callback

@@ -58,6 +58,11 @@ class Settings:
         return None if self.values.router_enabled else "router_enabled"
 
     @property
+    def masks_secrets(self) -> bool:
+        """False once `store` is set either way: then all of the output is stored, or none."""
+        return "store" not in self.sources
+
+    @property
     def ages(self) -> bool:
         """Whether a conversation may be aged without the user asking for it."""
         is_on = not self.turned_off_by and not self.problems

@@ -58,7 +58,7 @@ def _stored(call: ToolCall) -> str | None:
         why = "a policy file is broken; run `tinyjuice verify`"
     elif forbidding:
         why = f"`{forbidding[0]}` is false ({in_force.sources[forbidding[0]]})"
-    elif "store" not in in_force.sources and secrecy.holds_secret(call.output):
+    elif in_force.masks_secrets and secrecy.holds_secret(call.output):
         why = "it holds a secret; `store = true` in an override of your own allows that"
     else:
         return publish.keep(call.output)
